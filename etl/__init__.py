@@ -1,0 +1,1 @@
+"""Machines, to transcripts, to rows in Postgres."""

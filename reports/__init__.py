@@ -1,0 +1,1 @@
+"""Views, to one prepared set of figures, to PDF, mail, JSON and terminal."""

@@ -1,0 +1,1 @@
+"""The database: its migrations, its views, and the Python that opens it."""

@@ -1,0 +1,13 @@
+"""Errors that are shown to the user as one message, with no traceback."""
+
+
+class Failure(Exception):
+    """The job could not be done. The message names the cause and the remedy."""
+
+    exit_status = 1
+
+
+class Misuse(Failure):
+    """An argument or a setting is wrong, so a retry cannot help."""
+
+    exit_status = 2
