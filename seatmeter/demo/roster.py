@@ -1,0 +1,94 @@
+"""Who is on the made-up team, and how each seat works."""
+
+from dataclasses import dataclass
+
+from seatmeter.demo.context import OPUS, SONNET
+
+
+@dataclass(frozen=True)
+class Role:
+    session_name: str
+    machine: str
+    project: str
+    steps_a_day: int
+    steps_a_task: int
+    kinds: dict[str, int]
+    triggers: dict[str, int]
+    model: str = OPUS
+    # None for a seat that never starts fresh of its own accord.
+    clears_above: int | None = 110_000
+    compacts_above: int = 640_000
+    starts_at_hour: int = 8
+
+
+_BUILDING = {"read": 33, "edit": 29, "test": 12, "shell": 14, "ship": 7, "message": 2, "delegate": 2}
+_FROM_QUEUE = {"queue": 7, "agent_message": 2, "human": 1}
+
+COORDINATOR = Role(
+    "ops-coordinator@shop",
+    "studio",
+    "shop",
+    steps_a_day=250,
+    steps_a_task=4,
+    kinds={"read": 55, "message": 25, "shell": 10, "wait": 10},
+    triggers={"queue": 12, "agent_message": 7, "human": 1},
+    clears_above=None,
+    compacts_above=965_000,
+)
+LEAD = Role(
+    "dev-lead@shop",
+    "studio",
+    "shop",
+    steps_a_day=75,
+    steps_a_task=14,
+    kinds={"read": 50, "edit": 14, "shell": 10, "ship": 5, "message": 14, "delegate": 5},
+    triggers={"human": 7, "agent_message": 3},
+)
+ROLES = (
+    COORDINATOR,
+    LEAD,
+    Role("api-builder@shop", "build-1", "shop-api", 135, 22, _BUILDING, _FROM_QUEUE),
+    Role("web-builder@shop", "build-2", "shop-web", 115, 20, _BUILDING, _FROM_QUEUE),
+    Role(
+        "qa-tester@shop",
+        "build-2",
+        "shop-web",
+        steps_a_day=100,
+        steps_a_task=14,
+        kinds={"test": 38, "read": 30, "shell": 13, "edit": 10, "wait": 5, "message": 4},
+        triggers=_FROM_QUEUE,
+        clears_above=None,
+        starts_at_hour=10,
+    ),
+    Role(
+        "qa-reviewer@shop",
+        "build-1",
+        "shop-api",
+        steps_a_day=70,
+        steps_a_task=11,
+        kinds={"read": 66, "test": 8, "shell": 7, "message": 10, "delegate": 6},
+        triggers=_FROM_QUEUE,
+        starts_at_hour=11,
+    ),
+    Role(
+        "ops-release@shop",
+        "build-1",
+        "shop-infra",
+        steps_a_day=40,
+        steps_a_task=10,
+        kinds={"ship": 28, "shell": 28, "read": 20, "test": 10, "wait": 10, "message": 4},
+        triggers={"queue": 5, "scheduled": 4, "human": 1},
+        starts_at_hour=14,
+    ),
+    Role(
+        "docs-writer@shop",
+        "studio",
+        "shop-docs",
+        steps_a_day=40,
+        steps_a_task=12,
+        kinds={"read": 42, "edit": 42, "ship": 8, "shell": 5, "delegate": 2},
+        triggers=_FROM_QUEUE,
+        model=SONNET,
+        starts_at_hour=13,
+    ),
+)

@@ -1,0 +1,139 @@
+"""One seat's working days, before and after the team's change."""
+
+from random import Random
+
+from seatmeter.demo import prompts
+from seatmeter.demo.context import MAIN_BOOT, SHORT_REPLY, SONNET, Context
+from seatmeter.demo.roster import COORDINATOR, LEAD, Role
+from seatmeter.demo.subagents import fan_out, in_background
+from seatmeter.demo.transcript import Desk
+from seatmeter.demo.truth import Truth
+from seatmeter.demo.work import Work
+
+_HANDOVER_TOKENS = 2000
+_STEPS_A_BATCH = 22
+# Room for the longest step, and for the longest delegation, to end before the clock does.
+_STEP_SECONDS = 480
+_DELEGATION_SECONDS = 1200
+
+
+class Seat:
+    """`scale` is at most 1, since one seat's day holds only so many steps."""
+
+    def __init__(self, role: Role, desk: Desk, truth: Truth, random: Random, scale: float, end: int) -> None:
+        self._role, self._desk, self._truth = role, desk, truth
+        self._random, self._scale, self._end = random, scale, end
+        # With fewer steps, the long contexts must grow faster to reach the sizes that the story needs.
+        self._work = Work(random, bulk=1.0 if role.clears_above else min(3.0, scale**-0.5))
+        self._context: Context | None = None
+        self._steps_owed = 0.0
+
+    def close(self) -> None:
+        if self._context:
+            self._context.close()
+
+    def work_a_day(self, start: int, load: float, *, changed: bool) -> None:
+        coordinates = self._role is COORDINATOR
+        self._work.effort = "high" if changed else "medium"
+        if changed:
+            load *= 0.9 if coordinates else 1.26
+        # A task that overruns the day's share comes out of the next day's, which keeps weeks steady.
+        self._steps_owed += self._role.steps_a_day * self._scale * load
+        now = max(start, self._context.now if self._context else start)
+        first_of_day = True
+        while self._steps_owed > 0 and now + 2 * _STEP_SECONDS < self._end:
+            steps_before = len(self._truth.steps)
+            if coordinates:
+                context, pause = self._run_a_batch(now) if changed else self._react(now)
+            else:
+                context, pause = self._take_a_task(now, first_of_day=first_of_day)
+            self._steps_owed -= len(self._truth.steps) - steps_before
+            now, first_of_day = context.now + pause, False
+
+    def _react(self, now: int) -> tuple[Context, int]:
+        context = self._resume(now, fresh=False)
+        if self._random.random() < 0.58:
+            self._idle(context, self._work.pick({"queue": 7, "agent_message": 1, "watchdog": 2}))
+        else:
+            self._task(context, self._role.steps_a_task)
+        return context, self._work.around(290)
+
+    def _run_a_batch(self, now: int) -> tuple[Context, int]:
+        context = self._resume(now, fresh=True)
+        self._task(context, _STEPS_A_BATCH)
+        if self._random.random() < 0.3:
+            self._idle(context, "watchdog", after=600)
+        return context, self._work.around(2200, 0.3)
+
+    def _take_a_task(self, now: int, *, first_of_day: bool) -> tuple[Context, int]:
+        limit = self._role.clears_above
+        history = self._context.cache.history if self._context else 0
+        context = self._resume(now, fresh=limit is not None and (first_of_day or history > limit))
+        if self._role is LEAD and self._random.random() < 0.08:
+            context.model = SONNET
+        elif self._random.random() < 0.02:
+            context.cache.invalidate("tools_changed")
+        self._task(context, self._role.steps_a_task)
+        if self._random.random() < 0.12:
+            self._idle(context, "watchdog", after=900)
+        takes_a_break = self._random.random() < 0.15
+        return context, self._random.randint(3900, 6600) if takes_a_break else self._random.randint(300, 3000)
+
+    def _resume(self, now: int, *, fresh: bool) -> Context:
+        first = self._context is None
+        if fresh or self._context is None:
+            self.close()
+            boot = MAIN_BOOT + _HANDOVER_TOKENS + self._random.randint(-1500, 1500)
+            self._context = Context(self._desk, self._truth, now, boot=boot)
+        context = self._context
+        context.now, context.model, context.effort = now, self._role.model, self._work.effort
+        if first:
+            context.wake(prompts.identity(self._role.session_name), 200)
+            context.use(*self._work.turn("read"))
+            context.answer(self._work.output("answer"))
+        return context
+
+    def _task(self, context: Context, typical_steps: int) -> None:
+        work = self._work
+        context.wake(self._prompt(work.pick(self._role.triggers)), work.around(700))
+        for index in range(work.around(typical_steps, 0.4)):
+            if context.now + _STEP_SECONDS > self._end:
+                return
+            if context.cache.history > self._role.compacts_above:
+                context.compact(MAIN_BOOT + work.around(22_000, 0.2))
+            kind = work.pick(self._role.kinds) if index else "read"
+            if kind != "delegate":
+                context.use(*work.turn(kind))
+            elif context.now + _DELEGATION_SECONDS < self._end:
+                self._delegate(context)
+        context.answer(work.output("answer"))
+
+    def _delegate(self, context: Context) -> None:
+        runs, output = self._work.runs(), self._work.output("delegate")
+        if len(runs) == 1 and self._random.random() < 0.35:
+            in_background(context, runs[0], output)
+        else:
+            fan_out(context, runs, output)
+
+    def _idle(self, context: Context, trigger: str, after: int = 0) -> None:
+        if context.now + after + _STEP_SECONDS > self._end:
+            return
+        context.now += after
+        context.wake(self._prompt(trigger), self._work.around(250))
+        if self._random.random() < 0.65:
+            context.use(*self._work.turn("wait"))
+        context.answer(self._work.output("wait"), SHORT_REPLY)
+
+    def _prompt(self, trigger: str) -> prompts.Prompt:
+        sender = (LEAD if self._role is COORDINATOR else COORDINATOR).session_name
+        match trigger:
+            case "queue":
+                return prompts.queue(sender, self._role.session_name, "the refunds item has moved.")
+            case "agent_message":
+                return prompts.agent_message(sender, self._role.session_name, "The basket branch is up.")
+            case "watchdog":
+                return prompts.watchdog()
+            case "scheduled":
+                return prompts.scheduled("Release whatever has passed review.")
+            case _:
+                return prompts.human("Find out why the basket rounds twice, and put it right.")

@@ -1,0 +1,47 @@
+"""The tool calls that make each kind of step."""
+
+from typing import NamedTuple
+
+
+class Tool(NamedTuple):
+    kind: str
+    name: str
+    input: dict[str, object]
+
+    def marked_input(self, marker: str) -> dict[str, object]:
+        if not marker:
+            return self.input
+        if self.name == "Bash":
+            # As an argument, so that the line still runs the same programs.
+            return {"command": f"{self.input['command']} {marker}", "description": marker}
+        return {**self.input, "description": marker}
+
+
+def _shell(kind: str, *commands: str) -> list[Tool]:
+    return [Tool(kind, "Bash", {"command": command}) for command in commands]
+
+
+def delegate(agent_type: str, *, background: bool = False) -> Tool:
+    arguments = {"subagent_type": agent_type, "prompt": "Check your share.", "run_in_background": background}
+    return Tool("delegate", "Agent", arguments)
+
+
+TOOLS: dict[str, list[Tool]] = {
+    "read": [
+        Tool("read", "Read", {"file_path": "src/checkout/basket.py"}),
+        Tool("read", "Read", {"file_path": "docs/payments.md"}),
+        Tool("read", "Grep", {"pattern": "def total", "path": "src"}),
+        Tool("read", "Glob", {"pattern": "tests/**/*.py"}),
+        *_shell("read", "git diff main", "rg -n discount src"),
+    ],
+    "edit": [
+        Tool("edit", "Edit", {"file_path": "src/tax.py", "old_string": "net", "new_string": "gross"}),
+        Tool("edit", "Edit", {"file_path": "src/stock.py", "old_string": "> 0", "new_string": ">= 0"}),
+        Tool("edit", "Write", {"file_path": "src/refunds.py", "content": "WINDOW_DAYS = 30\n"}),
+    ],
+    "test": _shell("test", "pytest -q", "cd api && uv run pytest tests", "CI=1 timeout 600 npm test"),
+    "ship": _shell("ship", "git add -u && git commit -m 'Round once'", "git push", "gh pr create --fill"),
+    "shell": _shell("shell", "docker compose up -d", "npm install", "python scripts/seed.py"),
+    "message": [Tool("message", "SendMessage", {"to": "lead", "message": "Ready for review."})],
+    "wait": [Tool("wait", "TaskList", {}), *_shell("wait", "rig queue list", "sleep 20")],
+}
