@@ -1,0 +1,94 @@
+"""Copies the settings that views need into the database, and marks the history that they change."""
+
+import fnmatch
+import hashlib
+import os
+import re
+from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from etl.derive import mark_everything
+from etl.kinds import KINDS
+from etl.prices import OwnRates
+from sql.database import Connection, Lock, locked, store_setting
+
+Name = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
+
+
+class SeatRule(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Name
+    session: Name | None = None
+    cwd: Name | None = None
+    machine: Name | None = None
+    agent_type: Name | None = None
+
+
+class Rules(Struct, frozen=True):
+    timezone: str
+    seats: Sequence[SeatRule]
+    action_kinds: Mapping[str, str]
+    prices: Mapping[str, Sequence[OwnRates]]
+    aliases: Mapping[str, str]
+
+
+def store_rules(db: Connection, rules: Rules) -> None:
+    wanted = {
+        "timezone": rules.timezone,
+        "seats": _digest(rules.seats),
+        "kinds": _digest(rules.action_kinds),
+        "prices": _digest([rules.prices, rules.aliases, _price_list_stamp()]),
+    }
+    stored = dict(db.execute("select name, value from setting").fetchall())
+    changed = {name: value for name, value in wanted.items() if stored.get(name) != value}
+    if not changed:
+        return
+    with locked(db, Lock.DERIVE), db.transaction():
+        if "seats" in changed:
+            _store_seat_rules(db, rules.seats)
+        if "kinds" in changed:
+            _store_kinds(db, rules.action_kinds)
+        if "prices" in changed:
+            db.execute("update model set looked_up = false")
+        for name, value in changed.items():
+            store_setting(db, name, value)
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
+
+
+def _price_list_stamp() -> float:
+    """Changes when genai-prices is upgraded, and costs no import."""
+    spec = find_spec("genai_prices")
+    return os.path.getmtime(spec.origin) if spec and spec.origin else 0
+
+
+def _store_seat_rules(db: Connection, seats: Sequence[SeatRule]) -> None:
+    db.execute("delete from seat_rule")
+    with db.cursor().copy("copy seat_rule from stdin") as copy:
+        for rank, rule in enumerate(seats, 1):
+            globs = rule.session, rule.cwd, rule.machine, rule.agent_type
+            copy.write_row((rank, rule.name, *(glob and _regex(glob) for glob in globs)))
+    mark_everything(db, steps=False)
+
+
+def _regex(glob: str) -> str:
+    """The glob as a Postgres regular expression."""
+    pieces = re.findall(r"\[!?[^]]+]|.", glob)
+    return "^" + "".join(fnmatch.translate(piece).removeprefix("(?s:")[:-3] for piece in pieces) + "$"
+
+
+def _store_kinds(db: Connection, action_kinds: Mapping[str, str]) -> None:
+    before = {row.action for row in db.execute("delete from action_kind returning action")}
+    with db.cursor().copy("copy action_kind from stdin") as copy:
+        for action, kind in action_kinds.items():
+            pattern = re.sub(r"[%_\\]", r"\\\g<0>", action).replace("*", "%") if "*" in action else None
+            copy.write_row((action, pattern, kind, KINDS.index(kind)))
+    # Only listed programs are extracted, so a new one needs the files that still exist read again.
+    if any(action.startswith("$") for action in action_kinds.keys() - before):
+        db.execute("update transcript_file set stamp = -1, fingerprint = 0")
+    mark_everything(db, steps=True)

@@ -1,0 +1,40 @@
+"""Names and ids, made fit to store."""
+
+import re
+from functools import lru_cache
+from hashlib import blake2b
+
+_LONGEST_NAME = 400
+_LONGEST_TITLE = 80
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_OPENRIG_NAME = re.compile(r"([^\s@]+-[^\s@]+@[^\s@]+?)(?:-h[0-9A-Za-z]{8})?")
+_FORK_TITLE = re.compile(r"\(\w+(?: \d+)?\)$")
+
+is_provider_id = re.compile(r"msg_(?!(.)\1*$)[\w-]{16,100}", re.ASCII).fullmatch
+
+
+def clean(name: str) -> str:
+    """Without control characters, which Postgres refuses or a terminal would obey."""
+    if len(name) <= _LONGEST_NAME and name.isprintable():
+        return name
+    return _CONTROL.sub(" ", name[:_LONGEST_NAME]).strip()
+
+
+def key(identity: bytes) -> int:
+    """A 64-bit key that every loader computes alike, so that none has to look one up."""
+    return int.from_bytes(blake2b(identity, digest_size=8).digest(), signed=True)
+
+
+@lru_cache(maxsize=1024)
+def context_key(session_id: str, agent_id: str) -> int:
+    return key(f"{session_id}/{agent_id}".encode())
+
+
+def openrig_seat(name: str) -> str | None:
+    match = _OPENRIG_NAME.fullmatch(name)
+    return match[1] if match else None
+
+
+def is_a_name(title: str) -> bool:
+    """A fork is titled with its first prompt and `(Branch)`, and that is conversation text."""
+    return len(title) <= _LONGEST_TITLE and not _FORK_TITLE.search(title)

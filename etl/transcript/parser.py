@@ -1,0 +1,304 @@
+"""Turns records into evidence. What a line yields depends on no other line."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, tzinfo
+from pathlib import PurePosixPath
+
+import msgspec
+
+from etl.evidence import AgentReport, Context, Evidence, MeterSighting, Sighting
+from etl.transcript import names, triggers
+from etl.transcript.billing import bill, counts
+from etl.transcript.limits import limit_hit
+from etl.transcript.names import clean
+from etl.transcript.records import Block, Message, Record, Sidecar, ToolResult, text_of
+from etl.transcript.shell import Shell
+
+SIDECAR_SUFFIX = ".meta.json"
+
+_EARLIEST = datetime(2023, 1, 1, tzinfo=UTC)
+_LATEST = datetime(2100, 1, 1, tzinfo=UTC)
+_NESTED, _IN_SUBAGENT, _FORKED = 4, 2, 1
+
+
+class Unusable(Exception):
+    """The record should have given a step or a trigger, but lacks a sane time or its usage."""
+
+
+class Parser:
+    def __init__(self, machine: str, known_actions: Iterable[str], zone: tzinfo) -> None:
+        self.evidence = Evidence(machine)
+        self._shell = Shell(known_actions)
+        self._zone = zone
+        self._file_session = self._file_agent = ""
+        self._handlers = {
+            "assistant": self._assistant,
+            "user": self._user,
+            "progress": self._progress,
+            "system": self._system,
+            "attachment": self._queued,
+            "queue-operation": self._queued,
+            "custom-title": self._title,
+            "agent-name": self._title,
+            "agent-setting": self._session_fact,
+            "session-owner": self._session_fact,
+            "cost-state": self._session_fact,
+            "seatmeter-reading": self._reading,
+        }
+
+    def take_evidence(self) -> Evidence:
+        taken, self.evidence = self.evidence, Evidence(self.evidence.machine)
+        return taken
+
+    def open(self, path: str) -> None:
+        """Notes the ids in a file's path, which serve only for lines that carry none."""
+        parts = PurePosixPath(path).parts
+        name = parts[-1].removesuffix(".jsonl").removesuffix(SIDECAR_SUFFIX)
+        self._file_agent = name.removeprefix("agent-") if name.startswith("agent-") else ""
+        self._file_session = parts[parts.index("subagents", 1) - 1] if "subagents" in parts[1:] else name
+
+    def add(self, record: Record) -> None:
+        if record.parentUuid is None and record.timestamp and not record.subtype:
+            self._note_root(self._context(record), record.timestamp)
+        if handler := self._handlers.get(record.type or ""):
+            handler(record)
+
+    def add_sidecar(self, content: bytes) -> None:
+        sidecar = msgspec.json.decode(content.decode("utf-8-sig"), type=Sidecar)
+        agent_type, teammate = sidecar.agentType, None
+        if sidecar.taskKind == "in_process_teammate":
+            agent_type, teammate = sidecar.customAgentType, sidecar.agentType
+        self._report(
+            names.context_key(clean(self._file_session), ""),
+            "sidecar",
+            agent_id=self._file_agent,
+            agent_type=agent_type,
+            teammate=teammate,
+            team=sidecar.teamName,
+        )
+
+    def _context(self, record: Record) -> Context:
+        agent = record.agentId or ((self._file_agent or "sidechain") if record.isSidechain else "")
+        ids = record.sessionId or self._file_session, agent
+        context = self.evidence.contexts.get(ids)
+        if context is None:
+            session_id, agent_id = map(clean, ids)
+            context = Context(names.context_key(session_id, agent_id), session_id, agent_id)
+            self.evidence.contexts[ids] = context
+        return context
+
+    def _place(self, record: Record) -> tuple[Context, datetime]:
+        """The context and time of a user or assistant line, after noting what it says of that context."""
+        at = _time(record)
+        context = self._context(record)
+        first = context.cwd
+        if record.cwd and (first is None or at <= first[0]):
+            seen = at, clean(record.cwd)
+            context.cwd = min(first, seen) if first else seen
+        if not record.parentUuid:
+            self._note_root(context, at)
+        if record.teamName and record.agentName:
+            context.clues.update((("teammate", clean(record.agentName)), ("team", clean(record.teamName))))
+        return context, at
+
+    def _note_root(self, context: Context, at: datetime) -> None:
+        """A line with no parent shows that no history is missing before it."""
+        if _EARLIEST < at < (context.root_at or _LATEST):
+            context.root_at = at
+
+    def _assistant(self, record: Record, remoteness: int = 0) -> None:
+        message = record.message
+        if message and message.model == "<synthetic>":
+            return self._synthetic(record, message)
+        if not message or not message.usage:
+            raise Unusable
+        context, at = self._place(record)
+        billed = bill(message.usage, clean(message.model or "") or "unknown")
+        identity = message_id = message.id or ""
+        if not names.is_provider_id(message_id):
+            message_id = clean(message_id)
+            identity = f"{message_id} {record.requestId or (context.key, billed[2:5])}"
+        remoteness += (_IN_SUBAGENT if context.agent_id else 0) + (_FORKED if record.forkedFrom else 0)
+
+        step = context.sightings.get((identity, remoteness))
+        if step is None:
+            step = Sighting(names.key(identity.encode()), at, billed, 0, False, message_id, "", "", "", set())
+            context.sightings[identity, remoteness] = step
+        else:
+            if billed > step.bill:
+                step.bill = billed
+            if at < step.at:
+                step.at = at
+        if message.stop_reason:
+            step.finished = True
+        if record.effort and record.effort != step.effort:
+            step.effort = max(step.effort, clean(record.effort))
+        if record.version and record.version != step.version:
+            step.version = max(step.version, clean(record.version))
+        if message.diagnostics and (reason := message.diagnostics.cache_miss_reason):
+            named = reason.type or ""
+            if named != "unavailable" and named.isidentifier():
+                step.miss_reason = max(step.miss_reason, clean(named))
+        if record.attributionAgent:
+            context.clues.add(("attribution", clean(record.attributionAgent)))
+
+        reply_chars = 0
+        if isinstance(message.content, list):
+            for block in message.content:
+                if block.text:
+                    reply_chars += len(block.text)
+                elif block.name:
+                    self._tool_call(context, at, step, block.name, block)
+        elif message.content:
+            reply_chars = len(message.content)
+        if reply_chars > step.reply_chars:
+            step.reply_chars = reply_chars
+
+    def _tool_call(self, context: Context, at: datetime, step: Sighting, tool: str, block: Block) -> None:
+        if tool == "Bash":
+            step.actions |= self._shell.actions((block.input and block.input.command) or "")
+            return
+        step.actions.add(clean(tool).replace(",", " "))
+        if tool in ("Task", "Agent") and block.id:
+            agent_type = block.input.subagent_type if block.input else None
+            self._report(context.key, "call", call_id=block.id, at=at, agent_type=agent_type)
+
+    def _synthetic(self, record: Record, message: Message) -> None:
+        if record.error == "rate_limit":
+            context, at = self._place(record)
+            limit_type, resets_at = limit_hit(record, text_of(message.content), at, self._zone)
+            self.evidence.meter_sightings.add(
+                MeterSighting(
+                    context.key, self.evidence.machine, at, "limit_hit", limit_type, None, resets_at
+                )
+            )
+
+    def _user(self, record: Record) -> None:
+        content = record.message.content if record.message else None
+        result = record.toolUseResult
+        if isinstance(content, list):
+            for block in content:
+                if block.type == "tool_result":
+                    if isinstance(result, ToolResult) and (
+                        result.agentId or result.totalTokens or result.name
+                    ):
+                        self._agent_result(record, result, block.tool_use_id)
+                    return
+        if isinstance(result, ToolResult):
+            self._agent_result(record, result, None)
+        if result is not None or content is None:
+            return
+        context, at = self._place(record)
+        text = text_of(content)
+        trigger = triggers.trigger_of(record, text, bool(context.agent_id))
+        if trigger:
+            context.events.add((at, trigger))
+        if trigger == "task_notification":
+            self._notifications(context, at, text)
+        elif context.agent_id:
+            if text == "Warmup":
+                context.clues.add(("warmup", ""))
+        elif trigger and (seat := triggers.openrig_identity(text)):
+            seat = clean(seat)
+            context.clues.add(("openrig_prompt", names.openrig_seat(seat) or seat))
+
+    def _agent_result(self, record: Record, result: ToolResult, call_id: str | None) -> None:
+        if result.status == "teammate_spawned" and result.name:
+            context, at = self._place(record)
+            self._report(
+                context.key,
+                "teammate",
+                agent_id=f"{result.name}@{result.team_name or ''}",
+                at=at,
+                agent_type=result.agent_type,
+                teammate=result.name,
+                team=result.team_name,
+            )
+        elif result.agentId or (result.totalTokens and call_id):
+            context, at = self._place(record)
+            self._report(
+                context.key,
+                "result",
+                agent_id=result.agentId or call_id,
+                call_id=call_id,
+                at=at,
+                agent_type=result.agentType,
+                tokens=result.totalTokens or (sum(counts(result.usage)[:2]) if result.usage else None),
+                duration_ms=result.totalDurationMs,
+            )
+
+    def _progress(self, record: Record) -> None:
+        data = record.data
+        if not data or not data.agentId or not isinstance(nested := data.message, Record):
+            return
+        nested.sessionId, nested.agentId, nested.cwd = record.sessionId, data.agentId, record.cwd
+        nested.forkedFrom, nested.version = record.forkedFrom, record.version
+        nested.timestamp = nested.timestamp or record.timestamp
+        self._report(
+            self._context(record).key, "progress", agent_id=data.agentId, call_id=record.parentToolUseID
+        )
+        if nested.type == "assistant":
+            self._assistant(nested, _NESTED)
+        elif nested.type == "user":
+            self._user(nested)
+
+    def _system(self, record: Record) -> None:
+        if record.subtype == "compact_boundary":
+            self._context(record).events.add((_time(record), "compaction"))
+
+    def _queued(self, record: Record) -> None:
+        text = text_of(record.attachment.prompt if record.attachment else record.content)
+        if "<task-notification>" in text:
+            self._notifications(self._context(record), _time(record), text)
+
+    def _notifications(self, context: Context, at: datetime, text: str) -> None:
+        for agent, tokens, duration in triggers.notified_runs(text):
+            self._report(
+                context.key, "notification", agent_id=agent, at=at, tokens=tokens, duration_ms=duration
+            )
+
+    def _title(self, record: Record) -> None:
+        title = clean(record.customTitle or record.agentName or "")
+        if seat := names.openrig_seat(title):
+            self._context(record).clues.add(("openrig_title", seat))
+        if title and names.is_a_name(title):
+            self._context(record).clues.add(("title", title))
+
+    def _session_fact(self, record: Record) -> None:
+        context = self._context(record)
+        if record.agentSetting:
+            context.clues.add(("agent_setting", clean(record.agentSetting)))
+        if record.accountUuid:
+            context.clues.add(("account", clean(record.accountUuid)))
+        if record.totalCostUSD is not None:
+            context.claimed_cost = max(context.claimed_cost or 0, record.totalCostUSD)
+
+    def _reading(self, record: Record) -> None:
+        key, machine = names.context_key(clean(record.sessionId or ""), ""), self.evidence.machine
+        for limit, reading in (record.rate_limits or {}).items():
+            if reading and reading.used_percentage is not None:
+                resets_at = datetime.fromtimestamp(reading.resets_at, UTC) if reading.resets_at else None
+                self.evidence.meter_sightings.add(
+                    MeterSighting(
+                        key,
+                        machine,
+                        _time(record),
+                        "statusline",
+                        clean(limit),
+                        reading.used_percentage,
+                        resets_at,
+                    )
+                )
+
+    def _report(self, context_key: int, source: str, **facts: str | int | datetime | None) -> None:
+        cleaned = {
+            name: clean(fact) or None if isinstance(fact, str) else fact for name, fact in facts.items()
+        }
+        self.evidence.agent_reports.add(AgentReport(context_key, source, **cleaned))  # type: ignore[arg-type]
+
+
+def _time(record: Record) -> datetime:
+    at = record.timestamp
+    if at is None or not _EARLIEST < at < _LATEST:
+        raise Unusable
+    return at

@@ -1,0 +1,53 @@
+"""The sums that every output shares."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from reports.words import ratio
+from sql.database import Connection
+
+
+@dataclass(frozen=True)
+class Totals:
+    steps: int = 0
+    input_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0
+    unpriced_steps: int = 0
+    context_tokens: int = 0
+
+    @classmethod
+    def of(cls, rows: Iterable[Any]) -> "Totals":
+        """The sum of rows that have these columns."""
+        rows = list(rows)
+        return cls(*(sum(getattr(row, field.name) for row in rows) for field in fields(cls)))
+
+    @property
+    def cost_per_step(self) -> float | None:
+        return ratio(self.cost_usd, max(self.steps - self.unpriced_steps, 0))
+
+    @property
+    def context_per_step(self) -> float | None:
+        return ratio(self.context_tokens, self.steps)
+
+    @property
+    def is_unpriced(self) -> bool:
+        return self.unpriced_steps > 0 and not self.cost_usd
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "context_tokens"}
+
+
+def totals_by(db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str]) -> list[Any]:
+    """Rows of the `totals` function: times in order, then the dearest first."""
+    return db.execute(
+        """select * from totals(
+            coalesce(%s::timestamptz, '-infinity'), coalesce(%s::timestamptz, 'infinity'), %s::text[]
+        ) as t
+        order by week, day, round(cost_usd::numeric, 6) desc, t""",
+        [since, until, list(by)],
+    ).fetchall()

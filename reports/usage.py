@@ -1,0 +1,217 @@
+"""The answers of `usage`, `steps` and `seats`, in each format."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, tzinfo
+from typing import Any
+
+from reports import words
+from reports.export import print_csv, print_json_rows, to_json
+from reports.terminal import print_table, say
+from reports.totals import Totals, totals_by
+from sql.database import Connection
+from sql.errors import Misuse
+
+_STEP_COLUMNS = (
+    "at", "seat", "machine", "project", "agent_type", "context", "message_id", "model", "effort", "kind",
+    "actions", "trigger", "idle", "cycle", "position", "is_boot", "context_tokens", "input_tokens",
+    "cache_read_tokens", "cache_write_tokens", "output_tokens", "output_is_lower_bound", "rebuilt_tokens",
+    "rebuild_cause", "rebuild_usd", "cost_usd",
+)  # fmt: skip
+_STEPS_IN_A_TABLE = 40
+_SOURCES = {
+    "rule": "settings rule",
+    "openrig": "OpenRig name",
+    "agent_team": "agent team",
+    "agent_flag": "claude --agent",
+    "machine": "machine's name",
+}
+
+
+def short_context(context: str) -> str:
+    """Enough of a context's id for `steps --context`."""
+    session, _, agent = context.partition("/")
+    return (agent or session)[: 17 if agent.startswith("acompact") else 8]
+
+
+def cost_cell(totals: Totals) -> str:
+    """A plus marks a cost that leaves unpriced steps out."""
+    return (
+        "unpriced"
+        if totals.is_unpriced
+        else words.usd(totals.cost_usd, 2) + "+" * bool(totals.unpriced_steps)
+    )
+
+
+def require_seat(db: Connection, seat: str | None) -> None:
+    if seat is None or db.execute("select from context where seat = %s limit 1", [seat]).rowcount:
+        return
+    seats = [row.seat for row in db.execute("select distinct seat from context where steps > 0 order by 1")]
+    known = f"The seats are {words.listed(seats, 12)}." if seats else "Run `seatmeter sync` first."
+    raise Misuse(f"--seat: there is no seat {seat!r}. {known}")
+
+
+def print_usage(
+    db: Connection,
+    since: datetime | None,
+    until: datetime | None,
+    by: Sequence[str],
+    format: str,
+    zone: tzinfo,
+) -> None:
+    groups = [
+        ({name: getattr(row, name) for name in by}, Totals.of([row]))
+        for row in totals_by(db, since, until, by)
+    ]
+    total = Totals.of(totals for _, totals in groups)
+    rows = [names | totals.as_json() for names, totals in groups]
+    if format == "json":
+        print(to_json({"total": total, "rows": rows}, zone), end="")
+    elif format == "csv":
+        print_csv([*by, *total.as_json()], rows, zone)
+    elif not groups:
+        say("No steps are stored for that time. `seatmeter sync` loads what is new.")
+    else:
+        _print_usage_table(by, groups, total)
+
+
+def _print_usage_table(
+    by: Sequence[str], groups: Sequence[tuple[dict[str, Any], Totals]], total: Totals
+) -> None:
+    titles = ["Steps", "Context", "Read", "Written", "Output", "Cost"]
+    shown = [0, 1, 2, 3, 4, 5] if len(by) < 3 else [0, 1, 5]
+
+    def figures(totals: Totals) -> list[str]:
+        tokens = (
+            totals.context_per_step,
+            totals.cache_read_tokens,
+            totals.cache_write_tokens,
+            totals.output_tokens,
+        )
+        cells = [words.number(totals.steps), *map(words.tokens, tokens), cost_cell(totals)]
+        return [cells[column] for column in shown]
+
+    print_table(
+        [*(name.replace("_", " ").capitalize() for name in by), *(titles[column] for column in shown)],
+        [
+            [
+                *(short_context(v) if name == "context" else str(v) for name, v in names.items()),
+                *figures(totals),
+            ]
+            for names, totals in groups
+        ],
+        len(by),
+        ["Total", *[""] * (len(by) - 1), *figures(total)],
+    )
+    say("Context is the mean size of a step's prompt. Cost is at API list prices.")
+    if total.unpriced_steps:
+        say(
+            f"The cost leaves out {words.count(total.unpriced_steps, 'step')} of a model with no price. "
+            "Add its rates or an alias to the settings."
+        )
+
+
+def print_steps(
+    db: Connection, filters: dict[str, Any], dearest: bool, limit: int | None, format: str, zone: tzinfo
+) -> None:
+    require_seat(db, filters["seat"])
+    if format == "table" and limit is None:
+        limit = _STEPS_IN_A_TABLE
+    rows = _steps(
+        db, filters | {"dearest": dearest, "limit": limit, "keys": _context_keys(db, filters["context"])}
+    )
+    if format == "json":
+        print_json_rows(rows, zone)
+    elif format == "csv":
+        print_csv(_STEP_COLUMNS, rows, zone)
+    else:
+        _print_steps_table(list(rows), dearest, limit, zone)
+
+
+def _context_keys(db: Connection, prefix: str | None) -> list[int] | None:
+    if prefix is None:
+        return None
+    session, _, agent = prefix.partition("/")
+    found = db.execute(
+        """select context_key, context from context
+        where (starts_with(session_id, %(session)s) and coalesce(starts_with(agent_id, %(agent)s), false) = %(sub)s
+                and (agent_id is not null) = %(sub)s)
+            or starts_with(agent_id, %(prefix)s)""",
+        {"session": session, "agent": agent, "sub": bool(agent), "prefix": prefix},
+    ).fetchall()
+    if not found:
+        raise Misuse(
+            f"--context: no context starts with {prefix!r}. `seatmeter usage --by context` lists them."
+        )
+    return [row.context_key for row in found if row.context == prefix] or [row.context_key for row in found]
+
+
+def _steps(db: Connection, parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    with db.cursor("steps") as cursor:
+        cursor.itersize = 2000
+        cursor.execute(_SELECT_STEPS, parameters)
+        for row in cursor:
+            yield {column: getattr(row, column) for column in _STEP_COLUMNS}
+
+
+_SELECT_STEPS = """
+with chosen as (
+    select context_key, step_key, at from charge
+    where part = 0
+        and at >= coalesce(%(since)s::timestamptz, '-infinity')
+        and at < coalesce(%(until)s::timestamptz, 'infinity')
+        and (%(seat)s::text is null or seat = %(seat)s)
+        and (%(keys)s::bigint[] is null or context_key = any(%(keys)s::bigint[]))
+        and (%(kind)s::text is null or kind = %(kind)s)
+        and (%(trigger)s::text is null or trigger = %(trigger)s)
+        and (not %(idle)s or idle)
+        and (not %(rebuilds)s or rebuilt_tokens > 0)
+    order by case when %(dearest)s then cost_usd end desc nulls last, at desc
+    limit %(limit)s
+)
+select s.* from chosen
+cross join lateral (select * from step_cost where at = chosen.at and step_key = chosen.step_key) as s
+order by case when %(dearest)s then s.cost_usd end desc nulls last, s.at, s.context, s.position
+"""
+
+
+def _print_steps_table(
+    rows: Sequence[dict[str, Any]], dearest: bool, limit: int | None, zone: tzinfo
+) -> None:
+    if not rows:
+        return say("No stored step matches.")
+    print_table(
+        ["Time", "Seat", "Context", "Kind", "Size", "Rebuilt", "Output", "Cost"],
+        [
+            [
+                f"{row['at'].astimezone(zone):%b %d %H:%M}",
+                row["seat"],
+                short_context(row["context"]),
+                row["kind"],
+                words.tokens(row["context_tokens"]),
+                words.tokens(row["rebuilt_tokens"]) if row["rebuilt_tokens"] else "",
+                words.tokens(row["output_tokens"]),
+                "unpriced" if row["cost_usd"] is None else words.usd(row["cost_usd"], 3),
+            ]
+            for row in rows
+        ],
+        names=4,
+    )
+    if len(rows) == limit:
+        say(f"These are the {'dearest' if dearest else 'latest'} {limit}. --limit shows more.")
+
+
+def print_seats(db: Connection, format: str, zone: tzinfo) -> None:
+    rows = db.execute("select * from seat_evidence order by seat, steps desc").fetchall()
+    if format == "json":
+        print_json_rows(rows, zone)
+    elif format == "csv":
+        print_csv(["seat", "source", "evidence", "contexts", "steps", "last_step_at"], rows, zone)
+    else:
+        print_table(
+            ["Seat", "Named by", "Evidence", "Contexts", "Steps"],
+            [
+                [r.seat, _SOURCES[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)]
+                for r in rows
+            ],
+            names=3,
+        )

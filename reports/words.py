@@ -1,0 +1,106 @@
+"""Figures as people read them: rounded to what matters."""
+
+import math
+from collections.abc import Sequence
+
+MINUS = "−"
+
+
+def usd(amount: float, decimals: int | None = None) -> str:
+    """$4,870, or $12.34 below a hundred dollars."""
+    if decimals is None:
+        decimals = decimals_for(amount)
+    sign = MINUS if round(amount, decimals) < 0 else ""
+    return f"{sign}${abs(amount):,.{decimals}f}"
+
+
+def decimals_for(*amounts: float) -> int:
+    """The decimals for amounts that are shown together."""
+    return 0 if max(map(abs, amounts), default=0) >= 99.995 else 2
+
+
+def signed_usd(amount: float, decimals: int | None = None) -> str:
+    text = usd(amount, decimals)
+    return f"+{text}" if amount > 0 and text.strip("$0.") else text
+
+
+def unit_usd(amount: float | None) -> str:
+    """The cost of one step or one wake-up."""
+    return "–" if amount is None else usd(amount, 3 if amount < 1 else None)
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "–"
+    return "<1%" if 0 < share < 0.005 else f"{share:,.0%}"
+
+
+def change(fraction: float | None) -> str:
+    """+9%, or 12× where a percentage would be hard to read."""
+    if fraction is None:
+        return "–"
+    if fraction >= 9:
+        return f"{fraction + 1:,.0f}×"
+    points = round(fraction * 100)
+    return f"{points:+}%".replace("-", MINUS) if points else "0%"
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def growth(before: float | None, after: float | None) -> float | None:
+    return after / before - 1 if before and after is not None else None
+
+
+def tokens(amount: float | None) -> str:
+    """510k, 25.7M, 2.26B."""
+    if amount is None:
+        return "–"
+    amount = float(f"{amount:.3g}") if amount >= 1000 else amount
+    for unit, scale in (("T", 1e12), ("B", 1e9), ("M", 1e6)):
+        if amount >= scale:
+            return f"{amount / scale:.3g}{unit}"
+    if amount >= 1000:
+        return f"{amount / 1000:.{0 if amount >= 10_000 else 1}f}k"
+    return f"{amount:.0f}"
+
+
+def number(amount: float | None) -> str:
+    return "–" if amount is None else f"{amount:,.0f}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def size(amount: int) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if amount >= scale:
+            return f"{amount / scale:.1f} {unit}"
+    return count(amount, "byte")
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """a, b and c; or a, b and 4 others."""
+    shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def rounded_to_sum(parts: Sequence[float], total: float, decimals: int) -> list[float]:
+    """The parts, rounded so that as printed they add up to `total`. Negating all negates the result."""
+    scale = 10**decimals
+    units = [round(part * scale) for part in parts]
+    while parts and (short := round(total * scale) - sum(units)):
+        step = int(math.copysign(1, short))
+        movable = [index for index, part in enumerate(parts) if abs(part) > 1e-9] or range(len(parts))
+        units[max(movable, key=lambda index: (parts[index] * scale - units[index]) * step)] += step
+    return [unit / scale for unit in units]

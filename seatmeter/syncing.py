@@ -1,0 +1,101 @@
+"""The sync as a user sees it: the machines of the settings, a progress bar and a summary."""
+
+import socket
+import sys
+from contextlib import closing
+
+from etl.sources import LocalSource, claude_folders
+from etl.sync import Machine, Outcome, sync
+from etl.transcript.names import clean
+from reports.words import count, size
+from seatmeter.home import Home
+from seatmeter.session import Session
+
+_MOST_NAMED = 3
+
+
+def sync_machines(session: Session) -> bool:
+    """Syncs, derives and prints what happened. Returns whether every machine was reached."""
+    with closing(_Bar()) as progress:
+        outcomes = sync(session.db, session.conninfo, _machines(session), session.now, progress)
+        session.refresh()
+    for outcome in outcomes:
+        _summarise(session, outcome)
+    return not any(outcome.error for outcome in outcomes)
+
+
+def _machines(session: Session) -> list[Machine]:
+    if not session.settings.machines:
+        return [Machine(_own_name(session.home), LocalSource(claude_folders()))]
+    return [
+        Machine(name, LocalSource([session.home.path(machine.path)] if machine.path else claude_folders()))
+        for name, machine in session.settings.machines.items()
+        if not machine.retired
+    ]
+
+
+def _own_name(home: Home) -> str:
+    """The host's name at the first sync. A laptop's changes with the network, and the old one would be missed."""
+    kept = home.folder / "machine-name"
+    if not kept.exists() or not (name := kept.read_text("utf-8").strip()):
+        home.make()
+        name = socket.gethostname().partition(".")[0]
+        kept.write_text(name + "\n", "utf-8")
+    return name
+
+
+def _summarise(session: Session, outcome: Outcome) -> None:
+    name, loaded = outcome.machine, outcome.loaded
+    if outcome.error:
+        print(f"{name}: {outcome.error}", file=sys.stderr)
+        return
+    print(
+        f"{name}: read {size(loaded.size)} in {count(loaded.files, 'file')}"
+        if loaded.files
+        else f"{name}: nothing new"
+    )
+    notes = [f"could not read {path}" for path in loaded.unreadable]
+    for file in session.db.execute("select * from damaged_file where machine = %s order by path", [name]):
+        if file.path in loaded.damaged:
+            too_long = f", {file.oversized_lines} of them over 256 MB" if file.oversized_lines else ""
+            notes.append(
+                f"skipped {count(file.skipped_lines, 'damaged line')}{too_long}, "
+                f"the first at {file.path}:{file.first_skipped_line}"
+            )
+    for note in notes[:_MOST_NAMED]:
+        print(f"  {clean(note)}")
+    if len(notes) > _MOST_NAMED:
+        print(f"  and {count(len(notes) - _MOST_NAMED, 'more file')}: see `seatmeter status`")
+
+
+class _Bar:
+    """Draws on a terminal only, and only when told, since a thread of its own would rule out forking."""
+
+    def __init__(self) -> None:
+        self._total = 0
+        self._bar = None
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import BarColumn, DownloadColumn, Progress
+
+            columns = "Loading", BarColumn(), DownloadColumn()
+            self._bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
+            self._task = self._bar.add_task("", total=0)
+            self._drawn_at = 0.0
+
+    def expect(self, size: int) -> None:
+        self._total += size
+        if self._bar and size:
+            self._bar.update(self._task, total=self._total)
+            self._bar.start()
+
+    def advance(self, size: int) -> None:
+        if self._bar:
+            self._bar.advance(self._task, size)
+            if self._bar.get_time() > self._drawn_at + 0.1:
+                self._drawn_at = self._bar.get_time()
+                self._bar.refresh()
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()

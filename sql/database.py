@@ -1,0 +1,126 @@
+"""Opens the database, and brings its schema up to date where this role may."""
+
+import enum
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg.rows import namedtuple_row
+
+from sql.errors import Failure, Misuse
+
+Connection = psycopg.Connection[Any]
+
+FOLDER = Path(__file__).parent
+_LOCK_SPACE = 0x5EA7
+
+
+class Lock(enum.IntEnum):
+    SCHEMA = 1
+    DERIVE = 2
+    RUN = 3
+    MACHINE = 4
+
+
+def connect(conninfo: str) -> Connection:
+    """A connection in autocommit, whose rows are named tuples."""
+    try:
+        options: dict[str, Any] = {"connect_timeout": 15, **psycopg.conninfo.conninfo_to_dict(conninfo)}
+    except psycopg.ProgrammingError:
+        # libpq's own message can quote the password.
+        raise Misuse(
+            "SEATMETER_DATABASE_URL is not a Postgres URL. Write it as postgresql://user@host/database."
+        ) from None
+    try:
+        db = psycopg.connect(autocommit=True, row_factory=namedtuple_row, prepare_threshold=None, **options)
+    except psycopg.OperationalError as error:
+        reason = str(error).splitlines()[0]
+        raise Failure(f"Postgres cannot be reached: {reason}. Check it and its URL, then retry.") from None
+    db.execute("set search_path = seatmeter; set jit = off; set work_mem = '32MB'; set timezone = 'UTC'")
+    return db
+
+
+def cores() -> int:
+    """How many connections to work on at once: one a core, and few enough for a shared server."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, 16)
+
+
+@contextmanager
+def locked(db: Connection, lock: Lock, name: str = "") -> Iterator[None]:
+    """Waits for a lock that all processes share. It ends with the connection, so a crash frees it."""
+    key = (_LOCK_SPACE + lock, name)
+    db.execute("select pg_advisory_lock(%s, hashtext(%s))", key)
+    try:
+        yield
+    finally:
+        if not db.closed:
+            db.execute("select pg_advisory_unlock(%s, hashtext(%s))", key)
+
+
+def setting(db: Connection, name: str) -> str | None:
+    row = db.execute("select value from setting where name = %s", [name]).fetchone()
+    return row.value if row else None
+
+
+def store_setting(db: Connection, name: str, value: str) -> None:
+    db.execute(
+        "insert into setting values (%s, %s) on conflict (name) do update set value = excluded.value",
+        [name, value],
+    )
+
+
+def one(db: Connection, query: Any, params: Any = None) -> Any:
+    """The row of a query that always gives exactly one."""
+    [row] = db.execute(query, params).fetchall()
+    return row
+
+
+def prepare(db: Connection) -> bool:
+    """Makes the schema current and returns True on the hub. A role that only pushes gets False."""
+    state = one(
+        db,
+        """select
+            coalesce((select pg_has_role(nspowner, 'usage') from pg_namespace where nspname = 'seatmeter'), true)
+                as is_hub,
+            to_regclass('setting') is not null as exists""",
+    )
+    revisions = sorted(path.name[:4] for path in (FOLDER / "migrations" / "versions").glob("[0-9]*.py"))
+    stored = one(db, "select max(version_num) as head from alembic_version").head if state.exists else None
+    if stored and stored not in revisions:
+        raise Failure(
+            f"The database has format {stored}, from a newer Seatmeter; this one has {revisions[-1]}. "
+            "Upgrade Seatmeter on this machine."
+        )
+    if not state.is_hub:
+        if not stored:
+            raise Failure(
+                "This role cannot use the seatmeter schema. Grant it the right to push, on the hub."
+            )
+        if stored != revisions[-1]:
+            raise Failure(
+                f"This Seatmeter has format {revisions[-1]}, and the hub's database has {stored}. "
+                "Upgrade the hub and run `seatmeter sync` there, or install the hub's version here."
+            )
+        return False
+
+    definitions = {
+        path.stem: path.read_text("utf-8")
+        for folder in ("functions", "views")
+        for path in sorted((FOLDER / folder).glob("*.sql"))
+    }
+    digest = hashlib.sha256("".join(definitions.values()).encode()).hexdigest()
+    if stored != revisions[-1] or setting(db, "definitions") != digest:
+        from sql.migrate import define, migrate
+
+        with locked(db, Lock.SCHEMA):
+            if stored != revisions[-1]:
+                migrate(db)
+            with db.transaction():
+                define(db, definitions)
+                store_setting(db, "definitions", digest)
+    return True

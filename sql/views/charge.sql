@@ -1,0 +1,93 @@
+-- One row per billed call. That is a step, or a further call billed with one, where `steps` is 0.
+-- Dollars are null where the model has no price.
+create or replace view charge as
+with priced as (
+    select
+        s.*,
+        (s.part = 0)::integer as steps,
+        p.input_rate,
+        p.cache_read_rate,
+        p.output_rate,
+        p.search_rate,
+        case
+            when s.cache_write_tokens > 0 then p.cache_write_5m_rate
+                + (p.cache_write_1h_rate - p.cache_write_5m_rate) * s.cache_write_1h_tokens / s.cache_write_tokens
+            when s.hour_cache then p.cache_write_1h_rate
+            else p.cache_write_5m_rate
+        end as cache_write_rate
+    from step as s
+    left join price as p
+        on (p.model, p.fast, p.us_only) = (s.model, s.fast, s.us_only)
+        and s.at >= p.valid_from and s.at < p.valid_to
+        and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
+)
+
+select
+    s.at,
+    (s.at at time zone (select team_zone()))::date as day,
+    date_trunc('week', s.at at time zone (select team_zone()))::date as week_start,
+    c.seat,
+    c.machine,
+    c.project,
+    c.agent_type,
+    c.is_subagent,
+    c.context,
+    s.context_key,
+    s.step_key,
+    s.message_id,
+    s.part,
+    s.model,
+    coalesce(nullif(s.effort, ''), 'unknown') as effort,
+    s.version,
+    s.fast,
+    s.us_only,
+    s.kind,
+    s.actions,
+    s.trigger,
+    s.cycle,
+    s.position,
+    s.wake_up,
+    s.task,
+    s.idle,
+    s.starts_wake_up,
+    s.starts_task,
+    s.kept_warm,
+    s.finished,
+    s.gap,
+    s.rebuild_cause,
+    s.part = 0 and s.cycle = 0 and s.position = 1 and c.boot_tokens is not null as is_boot,
+    c.boot_tokens,
+    c.boot_read_tokens,
+    s.steps,
+    case
+        when s.input_rate is not null then 0
+        when s.part = 0 or s.step_model in (select model from price) then 1
+        else 0
+    end as unpriced_steps,
+    s.prompt_tokens * s.steps as context_tokens,
+    s.previous_prompt_tokens,
+    s.inherited_tokens,
+    s.carried_output_tokens,
+    s.input_tokens,
+    s.cache_read_tokens,
+    s.cache_write_tokens,
+    s.cache_write_1h_tokens,
+    s.output_tokens,
+    s.rebuilt_tokens,
+    s.searches,
+    s.input_rate,
+    s.cache_read_rate,
+    s.cache_write_rate,
+    s.output_rate,
+    s.search_rate,
+    s.input_tokens * s.input_rate / 1e6 + s.searches * s.search_rate as input_usd,
+    s.cache_read_tokens * s.cache_read_rate / 1e6 as cache_read_usd,
+    s.cache_write_tokens * s.cache_write_rate / 1e6 as cache_write_usd,
+    s.output_tokens * s.output_rate / 1e6 as output_usd,
+    s.rebuilt_tokens * (s.cache_write_rate - s.cache_read_rate) / 1e6 as rebuild_usd,
+    (
+        s.input_tokens * s.input_rate + s.cache_read_tokens * s.cache_read_rate
+        + s.cache_write_tokens * s.cache_write_rate + s.output_tokens * s.output_rate
+    ) / 1e6 + s.searches * s.search_rate as cost_usd
+from priced as s
+left join context as c on c.context_key = s.context_key;
