@@ -70,8 +70,8 @@ class Evidence:
         contexts = self.contexts.values()
         return {
             "sighting": (
-                (c.key, s.step_key, s.at, *s.bill, s.reply_chars, remoteness, s.finished, s.message_id, s.effort,
-                 s.version, s.miss_reason, ",".join(sorted(s.actions)))
+                (c.key, s.step_key, s.at, *s.bill, s.reply_chars, remoteness, s.finished, s.message_id,
+                 s.effort, s.version, s.miss_reason, ",".join(sorted(s.actions)))
                 for c in contexts
                 for (_, remoteness), s in c.sightings.items()
             ),

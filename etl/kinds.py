@@ -17,7 +17,8 @@ _TOOLS = {
 _PROGRAMS = {
     "ship": """git commit, git push, git merge, gh pr create, gh pr merge, gh release create, glab mr create,
         glab mr merge, npm publish, pnpm publish, yarn publish, cargo publish, uv publish, twine upload,
-        docker push, fly deploy, vercel deploy, wrangler deploy, kubectl apply, terraform apply, helm upgrade""",
+        docker push, fly deploy, vercel deploy, wrangler deploy, kubectl apply, terraform apply,
+        helm upgrade""",
     "edit": ">, sed -i, patch, git apply",
     "test": """pytest, unittest, tox, nox, jest, vitest, mocha, rspec, phpunit, ctest, bats, test, go test,
         cargo test, cargo nextest, mix test, npm test, pnpm test, yarn test, bun test, deno test, make test,
@@ -26,11 +27,12 @@ _PROGRAMS = {
     "browser": "playwright, agent-browser, chromium",
     "message": """rig send, rig broadcast, rig queue create, rig queue handoff, rig queue update,
         rig queue claim, gh pr comment, gh pr review, gh issue comment, gh issue create""",
-    "shell": """git, gh, npm, pnpm, yarn, bun, mise, node, python, python3, uv, pip, cargo, go, mix, make, docker,
-        curl, ruff, mypy, tsc, eslint, mkdir, rm, cp, mv, rig""",
-    "read": """cat, head, tail, less, ls, tree, find, fd, grep, rg, ag, wc, sed, awk, jq, diff, stat, file, pwd,
-        which, nl, git status, git log, git diff, git show, git blame, git grep, git ls-files, git rev-parse,
-        gh pr view, gh pr diff, gh pr list, gh issue view, gh issue list, gh run view, gh run list""",
+    "shell": """git, gh, npm, pnpm, yarn, bun, mise, node, python, python3, uv, pip, cargo, go, mix, make,
+        docker, curl, ruff, mypy, tsc, eslint, mkdir, rm, cp, mv, rig""",
+    "read": """cat, head, tail, less, ls, tree, find, fd, grep, rg, ag, wc, sed, awk, jq, diff, stat, file,
+        pwd, which, nl, git status, git log, git diff, git show, git blame, git grep, git ls-files,
+        git rev-parse, gh pr view, gh pr diff, gh pr list, gh issue view, gh issue list, gh run view,
+        gh run list""",
     "wait": """sleep, wait, rig queue, rig queue list, rig queue show, rig ps, gh run watch, gh pr checks""",
 }
 

@@ -133,10 +133,11 @@ def _context_keys(db: Connection, prefix: str | None) -> list[int] | None:
     session, _, agent = prefix.partition("/")
     found = db.execute(
         """select context_key, context from context
-        where (starts_with(session_id, %(session)s) and coalesce(starts_with(agent_id, %(agent)s), false) = %(sub)s
-                and (agent_id is not null) = %(sub)s)
-            or starts_with(agent_id, %(prefix)s)""",
-        {"session": session, "agent": agent, "sub": bool(agent), "prefix": prefix},
+        where starts_with(agent_id, %(prefix)s) or (
+            starts_with(session_id, %(session)s) and coalesce(starts_with(agent_id, %(agent)s), true)
+            and (agent_id is null) = (%(agent)s = '')
+        )""",
+        {"session": session, "agent": agent, "prefix": prefix},
     ).fetchall()
     if not found:
         raise Misuse(

@@ -85,7 +85,7 @@ def prepare(db: Connection) -> bool:
     state = one(
         db,
         """select
-            coalesce((select pg_has_role(nspowner, 'usage') from pg_namespace where nspname = 'seatmeter'), true)
+            (select pg_has_role(nspowner, 'usage') from pg_namespace where nspname = 'seatmeter') is not false
                 as is_hub,
             to_regclass('setting') is not null as exists""",
     )

@@ -93,9 +93,9 @@ class Team:
     def run(self, *arguments, now=None, status=0):
         """Runs a command in this process and checks its exit status, unless that is None."""
         out, err = io.StringIO(), io.StringIO()
-        with mock.patch.dict(os.environ, self.env), redirect_stdout(out), redirect_stderr(err):
-            with pytest.raises(SystemExit) as exit:
-                cli.run([*(["--now", str(now)] if now else []), *map(str, arguments)])
+        environment = mock.patch.dict(os.environ, self.env)
+        with environment, redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as exit:
+            cli.run([*(["--now", str(now)] if now else []), *map(str, arguments)])
         result = Result(exit.value.code or 0, out.getvalue(), err.getvalue())
         assert status in (None, result.status), result
         return result
