@@ -1,0 +1,51 @@
+-- One row per seat, day, model, context and hour; `part` says which, and each of them adds up to the `total` row.
+-- A dollar spent from the nth of `edges` on takes the nth of `rates` in points.
+create or replace function allowance_parts(
+    machines text[], with_fast boolean, since timestamptz, until timestamptz, edges timestamptz[], rates float8[]
+)
+returns table (
+    part text, seat text, day date, model text, context text, hour timestamptz,
+    steps bigint, cost_usd float8, points float8, fast_usd float8, unpriced_steps bigint
+)
+language sql stable parallel safe
+begin atomic
+    with cell as (
+        select
+            seat, model, context,
+            date_bin('15 minutes', at, timestamptz '2001-01-01 00:00Z') as quarter,
+            width_bucket(at, edges) as span,
+            with_fast or not fast as counts,
+            sum(steps) as steps,
+            sum(cost_usd) as cost_usd,
+            sum(unpriced_steps) as unpriced_steps
+        from charge
+        where at >= since and at < until and machine = any(machines)
+        group by 1, 2, 3, 4, 5, 6
+    ),
+
+    placed as (
+        select
+            *,
+            (quarter at time zone (select team_zone()))::date as day,
+            date_trunc('hour', quarter, (select team_zone())) as hour
+        from cell
+    )
+
+    select
+        case
+            when context is not null then 'context'
+            when seat is not null then 'seat'
+            when day is not null then 'day'
+            when model is not null then 'model'
+            when hour is not null then 'hour'
+            else 'total'
+        end,
+        seat, day, model, context, hour,
+        coalesce(sum(steps) filter (where counts), 0)::bigint,
+        coalesce(sum(cost_usd) filter (where counts), 0),
+        coalesce(sum(cost_usd * rates[span]) filter (where counts), 0),
+        coalesce(sum(cost_usd) filter (where not counts), 0),
+        coalesce(sum(unpriced_steps) filter (where counts), 0)::bigint
+    from placed
+    group by grouping sets ((seat), (day), (model), (seat, context), (hour), ());
+end;
