@@ -1,0 +1,1 @@
+"""The team's log of changes, and whether steps have been cheaper since each."""

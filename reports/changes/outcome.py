@@ -1,0 +1,59 @@
+"""What came of a change: the verdict, the untouched seats as a control, and what else moved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from reports.changes.assessment import Assessment, assess, weeks_of_work
+from reports.changes.circumstances import Circumstance, circumstances
+from reports.changes.evidence import SeatEvidence
+from reports.changes.log import Change, changes_between
+from reports.changes.sentences import LABELS, control_sentence, verdict_sentence
+from reports.changes.windows import Windows
+from reports.periods import Period
+from sql.database import Connection
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """With no seat, it is the team's."""
+
+    seat: str | None
+    assessment: Assessment
+    label: str
+    sentence: str
+    control: Assessment | None
+    control_seats: list[str]
+    control_sentence: str | None
+    also_moved: list[Circumstance]
+
+
+def in_scope(evidence: Sequence[SeatEvidence], seat: str | None) -> list[SeatEvidence]:
+    return [each for each in evidence if seat in (None, each.seat)]
+
+
+def outcome(
+    db: Connection,
+    evidence: Sequence[SeatEvidence],
+    windows: Windows,
+    seat: str | None,
+    change: Change | None,
+    now: datetime,
+    zone: tzinfo,
+) -> Outcome:
+    weeks = weeks_of_work(db, windows, zone)
+    assessment = assess(in_scope(evidence, seat), windows, weeks)
+    logged = changes_between(db, Period(windows.before.start, windows.after.end))
+    touched = {seat, *(other.seat for other in logged)}
+    untouched = [each for each in evidence if seat and each.seat not in touched]
+    control = assess(untouched, windows, weeks) if untouched else None
+    return Outcome(
+        seat,
+        assessment,
+        LABELS[assessment.verdict],
+        verdict_sentence(assessment, seat),
+        control,
+        [each.seat for each in untouched],
+        control_sentence(control) if control and assessment.verdict != "too_early" else None,
+        circumstances(db, in_scope(evidence, seat), assessment.baseline, windows.after, change, zone),
+    )

@@ -1,0 +1,101 @@
+"""A verdict in words. It says "since" and never "because": the two periods did not hold the same work."""
+
+from reports import words
+from reports.changes.assessment import Assessment
+from reports.changes.jackknife import FEWEST_UNITS
+from reports.changes.verdict import SMALLEST_CHANGE
+
+LABELS = {
+    "cheaper": "cheaper since",
+    "dearer": "dearer since",
+    "no_clear_change": "no clear change",
+    "too_early": "too early to tell",
+}
+
+
+def verdict_sentence(assessment: Assessment, seat: str | None) -> str:
+    who = seat or "the team"
+    subject = f"Cost per working step for {who}"
+    cost = assessment.cost_per_working_step
+    if cost.change is None:
+        return _what_is_lacking(assessment, who)
+    if cost.low is None or cost.high is None:
+        return f"{subject} {_moved(cost.change)} so far. {_what_is_lacking(assessment, who)}"
+    if assessment.verdict == "no_clear_change":
+        if round(cost.change, 2) == 0:
+            return f"{subject} held steady ({interval(assessment)})."
+        doubt = "could be chance" if cost.low <= 0 <= cost.high else "is within the work's usual drift"
+        return f"{subject} {_moved(cost.change)}, which {doubt} ({interval(assessment)})."
+    nearer, further = sorted((abs(cost.low), abs(cost.high)))
+    return (
+        f"{subject} {_moved(cost.change)} ({words.percent(nearer)} to {words.percent(further)}), "
+        f"{_worth(assessment)}{_alongside(assessment)}{_caveat(assessment)}."
+    )
+
+
+def control_sentence(control: Assessment) -> str:
+    cost = control.cost_per_working_step
+    if cost.change is None or control.verdict == "too_early":
+        return "The untouched seats have too little work to serve as a control."
+    return (
+        f"On the untouched seats it {_moved(cost.change)} ({interval(control)}): {LABELS[control.verdict]}."
+    )
+
+
+def interval(assessment: Assessment) -> str:
+    cost = assessment.cost_per_working_step
+    return "–" if cost.low is None else f"{words.change(cost.low)} to {words.change(cost.high)}"
+
+
+def _moved(change: float) -> str:
+    if round(change, 2) == 0:
+        return "held steady"
+    return f"{'fell' if change < 0 else 'rose'} {words.percent(abs(change))}"
+
+
+def _worth(assessment: Assessment) -> str:
+    worth = assessment.usd_a_week or 0
+    amount = words.usd(float(f"{abs(worth):.2g}"), 0 if abs(worth) >= 10 else 2)
+    return f"about {amount} a week {'less' if worth < 0 else 'more'}"
+
+
+def _alongside(assessment: Assessment) -> str:
+    before, after = assessment.context_before_tokens, assessment.context_after_tokens
+    context, steps = words.growth(before, after), assessment.working_steps_change
+    clauses = []
+    if steps is not None and abs(steps) >= 0.02:
+        clauses.append(f"took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps")
+    if context is not None and abs(context) >= SMALLEST_CHANGE:
+        direction = "fell" if context < 0 else "grew"
+        clauses.append(f"context per step {direction} from {words.tokens(before)} to {words.tokens(after)}")
+    if not clauses:
+        return ""
+    return f": {'it' if clauses[0].startswith('took') else 'its'} {' and its '.join(clauses)}"
+
+
+def _caveat(assessment: Assessment) -> str:
+    """Cheaper steps can simply be more steps."""
+    step, wake_up = assessment.cost_per_working_step.change, assessment.cost_per_working_wake_up_change
+    if not step or wake_up is None or wake_up / step >= 0.5:
+        return ""
+    moved = _moved(wake_up)
+    if wake_up * step > 0 and round(wake_up, 2):
+        moved = moved.replace(" ", " only ")
+    return f", but its cost per wake-up {moved}, as each took {'more' if step < 0 else 'fewer'} steps"
+
+
+def _what_is_lacking(assessment: Assessment, who: str) -> str:
+    needs = f"A verdict needs {FEWEST_UNITS} contexts or compaction cycles on each side"
+    match assessment.lacks:
+        case "prices":
+            return f"Too many steps of {who} have no price. Add their model's rates to the settings."
+        case "units_before":
+            return (
+                f"{needs}, and {who} had {assessment.units_before or 'none'} before. Waiting adds none there."
+            )
+        case "units_after":
+            days = assessment.more_days_needed
+            wait = f": about {words.count(days, 'more day')} at this pace" if days else ""
+            return f"{needs}, and {who} has had {assessment.units_after or 'none'} since{wait}."
+        case _:
+            return f"Too little of the work of {who} cost anything for a verdict."

@@ -1,0 +1,65 @@
+"""From units to a verdict. Nothing here needs a database, so the simulation runs this same code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from reports.changes.jackknife import FEWEST_UNITS, Estimate, Pair, Units, estimate, mix
+from reports.words import growth
+
+Verdict = Literal["cheaper", "dearer", "no_clear_change", "too_early"]
+
+# The work itself drifts from week to week by about this much.
+SMALLEST_CHANGE = 0.1
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The wake-ups that count are those that were not idle. Their cost is all cost, as for the steps."""
+
+    verdict: Verdict
+    cost_per_working_step: Estimate
+    cost_per_working_wake_up_change: float | None
+    units_before: int
+    units_after: int
+
+
+def choose_baseline(baselines: Sequence[Units]) -> int:
+    """Of ever longer baselines, the first with enough units, or else the first that holds all there is."""
+    for index, units in enumerate(baselines):
+        if units.working >= FEWEST_UNITS:
+            return index
+    steps = [units.working_steps.sum() for units in baselines]
+    return steps.index(max(steps))
+
+
+def judge(seats: Sequence[Pair]) -> Judgement:
+    weights = mix(seats)
+    compared = [seat for seat, weight in zip(seats, weights, strict=True) if weight] or seats
+    before, after = (sum(seat[side].working for seat in compared) for side in (0, 1))
+    cost = estimate(seats)
+    if min(before, after) < FEWEST_UNITS:
+        cost = cost._replace(low=None, high=None)
+    return Judgement(_verdict(cost), cost, _wake_up_change(seats, weights, cost), before, after)
+
+
+def _verdict(cost: Estimate) -> Verdict:
+    if cost.change is None or cost.low is None or cost.high is None:
+        return "too_early"
+    if round(abs(cost.change), 9) < SMALLEST_CHANGE or cost.low <= 0 <= cost.high:
+        return "no_clear_change"
+    return "cheaper" if cost.change < 0 else "dearer"
+
+
+def _wake_up_change(seats: Sequence[Pair], weights: Sequence[float], cost: Estimate) -> float | None:
+    before, after = (
+        sum(
+            float(weight * seat[side].working_wake_ups.sum() / seat[side].working_steps.sum())
+            for seat, weight in zip(seats, weights, strict=True)
+            if weight
+        )
+        for side in (0, 1)
+    )
+    if not (before and after and cost.before and cost.after):
+        return None
+    return growth(cost.before / before, cost.after / after)

@@ -1,0 +1,88 @@
+-- One row per start, seat and unit: the unit's steps from that start up to `until`, at the prices of
+-- `priced_at`. A unit is one compaction cycle of a context, with the subagents that it started.
+-- `starts` must ascend. Null `seats` means all. Steps with no price are only counted, in `unpriced_steps`.
+create or replace function verdict_units(
+    starts timestamptz[], until timestamptz, priced_at timestamptz, seats text[] default null
+)
+returns table (
+    start timestamptz, seat text, context text, cycle integer,
+    cost_usd float8, working_steps bigint, working_wake_ups bigint, steps bigint, unpriced_steps bigint,
+    context_tokens bigint
+)
+language sql stable
+begin atomic
+    with recursive cycles as materialized (
+        select
+            width_bucket(s.at, starts) as span,
+            s.context_key,
+            s.cycle,
+            coalesce(sum(
+                (
+                    s.input_tokens * p.input_rate + s.cache_read_tokens * p.cache_read_rate
+                    + (s.cache_write_tokens - s.cache_write_1h_tokens) * p.cache_write_5m_rate
+                    + s.cache_write_1h_tokens * p.cache_write_1h_rate + s.output_tokens * p.output_rate
+                ) / 1e6 + s.searches * p.search_rate
+            ), 0) as cost_usd,
+            count(p.model) filter (where s.part = 0 and not s.idle) as working_steps,
+            count(p.model) filter (where s.starts_wake_up and not s.idle) as working_wake_ups,
+            count(*) filter (where s.part = 0) as steps,
+            count(*) filter (where s.part = 0 and p.model is null) as unpriced_steps,
+            coalesce(sum(s.prompt_tokens) filter (where s.part = 0), 0) as context_tokens
+        from step as s
+        left join price as p
+            on (p.model, p.fast, p.us_only) = (s.model, s.fast, s.us_only)
+            and priced_at >= p.valid_from and priced_at < p.valid_to
+            and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
+        where s.at >= starts[1] and s.at < until
+            and (seats is null or s.context_key in (
+                select context_key from context where seat = any(seats) and ended_at >= starts[1]
+            ))
+        group by 1, 2, 3
+    ),
+
+    -- Each context, then its parents, up to the first that is no subagent.
+    lineage as (
+        select c.context_key, c.seat, c.session_id, c.started_at, c.is_subagent,
+            c.context_key as head_key, c.context as head, c.parent_key, not c.is_subagent as is_head
+        from (select distinct context_key from cycles) as seen
+        cross join lateral (select * from context where context_key = seen.context_key offset 0) as c
+        union
+        select l.context_key, l.seat, l.session_id, l.started_at, l.is_subagent,
+            c.context_key, c.context, c.parent_key, not c.is_subagent
+        from lineage as l
+        cross join lateral (select * from context where context_key = l.parent_key offset 0) as c
+        where not l.is_head
+    ),
+
+    -- Subagents whose parent left no transcript are one unit, under their session's id.
+    placed as materialized (
+        select distinct on (context_key)
+            context_key,
+            seat,
+            is_subagent,
+            case when is_head then head else session_id end as head,
+            case when is_subagent then (
+                select count(distinct at)::integer from event
+                where event.context_key = head_key and kind = 'compaction' and at <= started_at
+            ) end as head_cycle
+        from lineage
+        order by context_key, is_head desc, head_key
+    )
+
+    select
+        starts[first_span],
+        p.seat,
+        p.head,
+        coalesce(p.head_cycle, c.cycle),
+        sum(c.cost_usd),
+        sum(c.working_steps),
+        coalesce(sum(c.working_wake_ups) filter (where not p.is_subagent), 0),
+        sum(c.steps),
+        sum(c.unpriced_steps),
+        sum(c.context_tokens)
+    from cycles as c
+    -- Every cycle has its context. A full join only keeps the planner from a nested loop.
+    full join placed as p on p.context_key = c.context_key
+    cross join lateral generate_series(1, coalesce(c.span, 0)) as first_span
+    group by 1, 2, 3, 4;
+end;
