@@ -44,6 +44,10 @@ def unreadable(path: str, error: OSError) -> str:
     return f"{printable(path)}: {error.strerror or error}"
 
 
+def no_folder(folder: str | Path) -> Failure:
+    return Failure(f"there is no folder {folder}. Set `path` to its Claude Code folder.")
+
+
 def claude_folders() -> list[Path]:
     if named := os.environ.get("CLAUDE_CONFIG_DIR"):
         return [Path(named).expanduser()]
@@ -63,7 +67,7 @@ class LocalSource:
             if os.path.isdir(folder)
         ]
         if not roots:
-            raise Failure(f"there is no folder {self.folders[0]}. Set `path` to its Claude Code folder.")
+            raise no_folder(self.folders[0])
         listing, seen = Listing(), set(roots)
         folders = list(seen)
         while folders:

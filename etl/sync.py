@@ -1,17 +1,26 @@
 """Loads what is new from each machine, and keeps how each attempt ended."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
 
-from etl.loader import Loaded, Loader, changed_files
-from etl.sources import LocalSource, Source
-from sql.database import Connection, Lock, cores, locked
+from etl.loader import Job, Loaded, Loader, changed_files
+from etl.machines import record_attempt
+from etl.sources import LocalSource
+from sql.database import Connection, Lock, connect, cores, locked
 from sql.errors import Failure
 
+if TYPE_CHECKING:
+    from etl.ssh.source import SshSource
+
 _WORTH_WORKERS = 16 << 20
-_MOST_NAMED = 100
+# Together these bound the memory and the database connections, however many machines there are.
+_MOST_LOADING = 8
+_REMOTE_BYTES_TO_A_COMMIT = 16 << 20
 
 
 class Progress(Protocol):
@@ -23,7 +32,7 @@ class Progress(Protocol):
 @dataclass(frozen=True)
 class Machine:
     name: str
-    source: Source
+    source: "LocalSource | SshSource"
 
 
 @dataclass
@@ -36,48 +45,100 @@ class Outcome:
 def sync(
     db: Connection, conninfo: str, machines: Sequence[Machine], now: datetime, progress: Progress
 ) -> list[Outcome]:
-    return [sync_machine(db, conninfo, machine, now, progress) for machine in machines]
+    """Local folders go first, since their workers can fork only while there is one thread."""
+    run = _Sync(conninfo, now, progress)
+    pulls = []
+    for machine in machines:
+        if isinstance(machine.source, LocalSource):
+            run.attempt(db, machine)
+        else:
+            pulls.append(partial(run.pull, machine, machine.source))
+    _side_by_side(pulls)
+    return [run.outcomes[machine.name] for machine in machines]
 
 
-def sync_machine(
-    db: Connection, conninfo: str, machine: Machine, now: datetime, progress: Progress
-) -> Outcome:
-    outcome = Outcome(machine.name)
-    with locked(db, Lock.MACHINE, machine.name):
+class _Sync:
+    def __init__(self, conninfo: str, now: datetime, progress: Progress) -> None:
+        self.outcomes: dict[str, Outcome] = {}
+        self._conninfo = conninfo
+        self._now = now
+        self._progress = progress
+        self._turns = threading.Semaphore(_MOST_LOADING)
+
+    def pull(self, machine: Machine, source: "SshSource") -> None:
+        with closing(source):
+            error = None
+            # Before taking a turn, so that machines that are off use none up.
+            try:
+                source.connect()
+            except Failure as failure:
+                error = str(failure)
+            with self._turns, connect(self._conninfo) as db:
+                self.attempt(db, machine, error)
+
+    def attempt(self, db: Connection, machine: Machine, error: str | None = None) -> None:
+        outcome = self.outcomes[machine.name] = Outcome(machine.name, error=error)
+        with locked(db, Lock.MACHINE, machine.name):
+            try:
+                if not error:
+                    outcome.loaded = self._load(db, machine)
+            except Failure as failure:
+                outcome.error = str(failure)
+            record_attempt(db, machine.name, self._now, outcome.error, outcome.loaded.unreadable)
+
+    def _load(self, db: Connection, machine: Machine) -> Loaded:
+        name, source, advance = machine.name, machine.source, self._progress.advance
+        listing = source.list()
+        loaded = Loaded(unreadable=listing.unreadable)
+        jobs = changed_files(db, name, listing.entries)
+        if not jobs:
+            return loaded
+        size = sum(job.size for job in jobs)
+        self._progress.expect(size)
+        if not isinstance(source, LocalSource):
+            loaded.add(self._load_remote(Loader(db, name), source, jobs))
+        elif size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
+            from etl.workers import load_in_parallel
+
+            loaded.add(load_in_parallel(self._conninfo, name, source, jobs, advance))
+        else:
+            loaded.add(Loader(db, name).load(source, jobs, advance))
+        return loaded
+
+    def _load_remote(self, loader: Loader, source: "SshSource", jobs: Sequence[Job]) -> Loaded:
+        uncommitted = 0
+
+        def advance(size: int) -> None:
+            nonlocal uncommitted
+            self._progress.advance(size)
+            uncommitted += size
+            if uncommitted >= _REMOTE_BYTES_TO_A_COMMIT:
+                loader.commit()
+                uncommitted = 0
+
+        source.read_ahead(jobs)
         try:
-            outcome.loaded = _load(db, conninfo, machine, progress)
-        except Failure as failure:
-            outcome.error = str(failure)
-        db.execute(
-            """insert into machine as m (machine, attempted_at, synced_at, error, unreadable)
-            values (%(machine)s, %(now)s, %(synced_at)s, %(error)s, %(unreadable)s)
-            on conflict (machine) do update set
-                attempted_at = excluded.attempted_at,
-                synced_at = greatest(m.synced_at, excluded.synced_at),
-                error = excluded.error,
-                unreadable = excluded.unreadable""",
-            {
-                "machine": machine.name,
-                "now": now,
-                "synced_at": None if outcome.error else now,
-                "error": outcome.error,
-                "unreadable": sorted(outcome.loaded.unreadable)[:_MOST_NAMED],
-            },
-        )
-    return outcome
+            return loader.load(source, jobs, advance)
+        except Failure:
+            # So that even a link that always breaks gets to the end.
+            loader.commit()
+            raise
 
 
-def _load(db: Connection, conninfo: str, machine: Machine, progress: Progress) -> Loaded:
-    source = machine.source
-    listing = source.list()
-    loaded = Loaded(unreadable=listing.unreadable)
-    jobs = changed_files(db, machine.name, listing.entries)
-    size = sum(job.size for job in jobs)
-    progress.expect(size)
-    if isinstance(source, LocalSource) and size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
-        from etl.workers import load_in_parallel
+def _side_by_side(calls: Sequence[Callable[[], None]]) -> None:
+    errors: list[Exception] = []
 
-        loaded.add(load_in_parallel(conninfo, machine.name, source, jobs, progress.advance))
-    elif jobs:
-        loaded.add(Loader(db, machine.name).load(source, jobs, progress.advance))
-    return loaded
+    def run(call: Callable[[], None]) -> None:
+        try:
+            call()
+        except Exception as error:
+            errors.append(error)
+
+    # Ctrl-C would have to wait for an executor's threads.
+    threads = [threading.Thread(target=run, args=[call], daemon=True) for call in calls]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    if errors:
+        raise errors[0]

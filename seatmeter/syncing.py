@@ -1,41 +1,65 @@
 """The sync as a user sees it: the machines of the settings, a progress bar and a summary."""
 
+import os
 import socket
 import sys
 from contextlib import closing
 
+from etl.machines import Member, enrol, enrol_pushers
 from etl.sources import LocalSource, claude_folders
 from etl.sync import Machine, Outcome, sync
 from etl.transcript.names import clean
 from reports.words import count, size
 from seatmeter.home import Home
 from seatmeter.session import Session
+from seatmeter.settings import MachineSettings
+from sql.errors import Misuse
 
 _MOST_NAMED = 3
 
 
 def sync_machines(session: Session) -> bool:
     """Syncs, derives and prints what happened. Returns whether every machine was reached."""
+    listed = _listed(session)
+    if session.is_hub:
+        enrol(session.db, [Member(name, m.account, m.push, m.retired) for name, m in listed.items()])
+    else:
+        _enrol_as_pusher(session, listed)
+    machines = [_machine(session.home, name, m) for name, m in listed.items() if not (m.push or m.retired)]
     with closing(_Bar()) as progress:
-        outcomes = sync(session.db, session.conninfo, _machines(session), session.now, progress)
+        outcomes = sync(session.db, session.conninfo, machines, session.now, progress)
         session.refresh()
     for outcome in outcomes:
         _summarise(session, outcome)
     return not any(outcome.error for outcome in outcomes)
 
 
-def _machines(session: Session) -> list[Machine]:
-    if not session.settings.machines:
-        return [Machine(_own_name(session.home), LocalSource(claude_folders()))]
-    return [
-        Machine(name, LocalSource([session.home.path(machine.path)] if machine.path else claude_folders()))
-        for name, machine in session.settings.machines.items()
-        if not machine.retired
-    ]
+def _listed(session: Session) -> dict[str, MachineSettings]:
+    machines = session.settings.machines
+    # Naming a laptop must not stop the hub reading its own transcripts, if it has any.
+    only_laptops = all(machine.push for machine in machines.values())
+    if not machines or (only_laptops and any(map(os.path.isdir, claude_folders()))):
+        return {_own_name(session.home): MachineSettings(), **machines}
+    return machines
+
+
+def _enrol_as_pusher(session: Session, listed: dict[str, MachineSettings]) -> None:
+    for name, machine in listed.items():
+        if machine.push:
+            raise Misuse(f"machines.{name}.push: this key is for the hub's settings. Remove it here.")
+    enrol_pushers(session.db, [name for name, machine in listed.items() if not machine.retired])
+
+
+def _machine(home: Home, name: str, machine: MachineSettings) -> Machine:
+    if machine.ssh:
+        from etl.ssh.source import SshSource
+
+        return Machine(name, SshSource(machine.ssh, machine.path or "~/.claude", machine.timeout_seconds))
+    return Machine(name, LocalSource([home.path(machine.path)] if machine.path else claude_folders()))
 
 
 def _own_name(home: Home) -> str:
-    """The host's name at the first sync. A laptop's changes with the network, and the old one would be missed."""
+    """The host's name at the first sync. A laptop's changes with the network, and each would be missed."""
     kept = home.folder / "machine-name"
     if not kept.exists() or not (name := kept.read_text("utf-8").strip()):
         home.make()
