@@ -4,10 +4,12 @@ from pathlib import Path
 
 import typer
 
+from seatmeter.commands import backup
 from seatmeter.commands.options import OUTSTANDING
 from sql.errors import Failure
 
 app = typer.Typer()
+app.add_typer(backup.app)
 
 
 @app.command()
