@@ -2,10 +2,10 @@
 
 import os
 import re
-from dataclasses import dataclass
 from email.utils import getaddresses
 from urllib.parse import unquote
 
+from reports.outbox import Route
 from reports.smtp import Server
 from seatmeter.home import Home
 from seatmeter.session import Session
@@ -14,15 +14,6 @@ from sql.errors import Misuse
 
 _PASSWORD = "SEATMETER_SMTP_PASSWORD"
 _MAILBOX = re.compile(r"[^\s@<>,;]+@[^\s@<>,;.]+(\.[^\s@<>,;.]+)*")
-
-
-@dataclass(frozen=True)
-class Route:
-    """`sender` and `recipients` are bare addresses, as the server takes them."""
-
-    server: Server
-    sender: str
-    recipients: list[str]
 
 
 def mail_route(session: Session) -> Route:

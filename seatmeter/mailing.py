@@ -26,25 +26,20 @@ def send_now(session: Session, letter: "Letter") -> bool:
 
     route, addressed = mail_route(session), envelope(session)
     assert addressed
-    outcome = send(route.server, route.sender, route.recipients, compose(letter, addressed, session.now))
+    message = compose(letter, addressed, session.now.astimezone(session.zone))
+    outcome = send(route.server, route.sender, route.recipients, message)
     tell(letter.subject, outcome, "Nothing is queued: send it again once that is mended.")
     return not (outcome.refused or outcome.deferred)
 
 
-def tell(subject: str, outcome: Outcome, if_deferred: str) -> list[str]:
-    """Prints what became of a mail, and returns the lines about trouble."""
+def tell(subject: str, outcome: Outcome, if_deferred: str) -> None:
+    """Prints what became of a mail."""
     if outcome.accepted:
         print(f'Mailed "{subject}" to {", ".join(outcome.accepted)}')
-    trouble = [
-        f"The mail server refused {addresses}: {reason}. Check mail.to; this mail is not tried there again."
-        for reason, addresses in _by_reason(outcome.refused).items()
-    ] + [
-        f"The mail to {addresses} did not go: {reason}. {if_deferred}"
-        for reason, addresses in _by_reason(outcome.deferred).items()
-    ]
-    for line in trouble:
-        print(line, file=sys.stderr)
-    return trouble
+    for reason, addresses in _by_reason(outcome.refused).items():
+        print(f"The mail to {addresses} was refused, and is not tried again: {reason}.", file=sys.stderr)
+    for reason, addresses in _by_reason(outcome.deferred).items():
+        print(f"The mail to {addresses} did not go: {reason}. {if_deferred}", file=sys.stderr)
 
 
 def _by_reason(reasons: dict[str, str]) -> dict[str, str]:

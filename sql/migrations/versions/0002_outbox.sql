@@ -6,6 +6,8 @@ create table outbox (
     message_id text not null,
     subject text not null,
     queued_at timestamptz not null,
+    -- The sender and then the recipients, as the headers of `message` name them.
+    addressed text[] not null,
     message bytea not null,
     constraint outbox_takes_a_mail_once unique (kind, key),
     constraint outbox_kind check (kind in ('week', 'warning'))
@@ -19,9 +21,9 @@ create table delivery (
     attempts integer not null default 0,
     attempted_at timestamptz,
     reason text,
-    primary key (outbox_id, address),
     constraint delivery_state check (state in ('waiting', 'sent', 'refused', 'dropped'))
 );
+create unique index delivery_once_an_address on delivery (outbox_id, lower(address));
 
 -- No exit status means that the run is under way, or was killed.
 create table run (

@@ -1,0 +1,44 @@
+"""Tells a monitor that a run went well. The URL may hold a secret, so no message quotes any of it."""
+
+import sys
+from base64 import b64encode
+from http.client import HTTPException
+from urllib.error import HTTPError, URLError
+from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.request import Request, urlopen
+
+_TIMEOUT_SECONDS = 10
+
+
+def call_heartbeat(url: str) -> None:
+    """A failure leaves the exit status alone: the monitor notices the silence itself."""
+    try:
+        urlopen(_request(url.strip()), timeout=_TIMEOUT_SECONDS).close()
+    except (OSError, HTTPException, ValueError) as error:
+        print(f"heartbeat_url: {_explain(error)}", file=sys.stderr)
+
+
+def _request(url: str) -> Request:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
+        raise ValueError
+    login, _, host = parts.netloc.rpartition("@")
+    # Some monitors turn away Python's default agent.
+    headers = {"User-Agent": "seatmeter"}
+    request = Request(parts._replace(netloc=host).geturl(), headers=headers)
+    if login:
+        request.add_unredirected_header(
+            "Authorization", f"Basic {b64encode(unquote_to_bytes(login)).decode()}"
+        )
+    return request
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, HTTPError):
+        return f"the monitor answered with status {error.code}. If this lasts, check the URL."
+    if isinstance(error, ValueError):
+        return "it is not a web address. Write it like https://monitor.example.com/ping."
+    cause = error.reason if isinstance(error, URLError) else error
+    # A certificate error's own text names the host.
+    reason = getattr(cause, "reason", None) or getattr(cause, "strerror", None) or "no usable answer"
+    return f"the monitor was not reached ({reason}). If this lasts, check the URL."

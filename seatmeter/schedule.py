@@ -1,0 +1,65 @@
+"""Calls `run` again and again. Each is a process of its own, so nothing is held or goes stale between."""
+
+import logging
+import signal
+import subprocess
+import sys
+import threading
+import time
+from datetime import UTC, datetime
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+# A run that hangs would hold up all later ones. What it had loaded stays loaded.
+_LONGEST_RUN_SECONDS = 6 * 3600
+_GRACE_SECONDS = 30
+
+
+def keep_running(arguments: list[str], minutes: float) -> None:
+    """Runs `seatmeter ARGUMENTS` now and at every multiple of `minutes`, until SIGTERM or Ctrl-C."""
+    stopping = threading.Event()
+    # It warns of each turn that a long run makes it skip, which is as intended.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    scheduler = BackgroundScheduler(timezone=UTC)
+    scheduler.add_job(
+        _run_once,
+        "interval",
+        [arguments, stopping],
+        minutes=minutes,
+        # Counted from a round time, so that a mail for 08:00 goes at 08:00.
+        start_date=datetime(2000, 1, 1, tzinfo=UTC),
+        next_run_time=datetime.now(UTC),
+        # By default a turn that is a second late, as after any sleep, is dropped.
+        misfire_grace_time=None,
+        coalesce=True,
+    )
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    _log(f"running now and every {minutes:g} min")
+    scheduler.start()
+    # A signal that lands on another thread does not wake this one.
+    while not stopping.is_set():
+        time.sleep(0.2)
+    scheduler.shutdown()
+    _log("stopped")
+
+
+def _run_once(arguments: list[str], stopping: threading.Event) -> None:
+    _log("run started")
+    deadline = time.monotonic() + _LONGEST_RUN_SECONDS
+    # -P keeps a folder named `reports` in the working folder from hiding the package. In a session of
+    # its own, the run is not interrupted by Ctrl-C and then once more while it tidies up.
+    command = [sys.executable, "-P", "-u", "-m", "seatmeter", *arguments]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True) as child:
+        while child.poll() is None and not stopping.wait(0.1) and time.monotonic() < deadline:
+            pass
+        child.terminate()
+        try:
+            child.wait(_GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            child.kill()
+    _log(f"run ended with status {child.returncode}")
+
+
+def _log(text: str) -> None:
+    print(f"{datetime.now().astimezone().isoformat(timespec='seconds')} {text}", flush=True)
