@@ -1,12 +1,18 @@
 """The `seatmeter` command."""
 
 import gc
+import sys
 
 
 def main() -> None:
     # Most of a short command is imports and exit, and looking for cycles in either is wasted time.
     gc.set_threshold(50_000)
     try:
+        # Claude Code runs the status line after every message, so it cannot wait for the other imports.
+        if sys.argv[1:2] == ["statusline"] and sys.argv[2:3] not in (["-h"], ["--help"]):
+            from seatmeter.statusline import status_line
+
+            return status_line(sys.argv[2:])
         from seatmeter.cli import run
 
         run()

@@ -1,0 +1,87 @@
+"""A window's dollars and points by seat, day, model, context and hour."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from reports.allowance.standing import Standing
+from sql.database import Connection
+
+_DEAREST = 5
+
+
+@dataclass(frozen=True)
+class Part:
+    """`percent` is in points of the meter. `seat` is set for a context."""
+
+    by: str
+    name: str | date | datetime
+    steps: int
+    cost_usd: float
+    percent: float | None
+    seat: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        names = {self.by: self.name} | ({"seat": self.seat} if self.seat else {})
+        return names | {"steps": self.steps, "cost_usd": self.cost_usd, "percent": self.percent}
+
+
+@dataclass(frozen=True)
+class Parts:
+    seats: list[Part]
+    days: list[Part]
+    models: list[Part]
+    contexts: list[Part]
+    hours: list[Part]
+    steps: int
+    cost_usd: float
+    fast_usd: float
+    unpriced_steps: int
+
+
+def load_parts(db: Connection, standing: Standing) -> Parts:
+    account, ledger = standing.account, standing.ledger
+    rows = db.execute(
+        """select * from (
+            select *, row_number() over (partition by part order by cost_usd desc, seat, model, context, hour)
+            from allowance_parts(%s::text[], %s, %s, %s, %s::timestamptz[], %s::float8[])
+        ) as ranked
+        where part not in ('context', 'hour') or row_number <= %s
+        order by day, row_number""",
+        [
+            account.machines,
+            account.budget_usd is not None,
+            ledger.window.start,
+            standing.until,
+            [span.start for span in ledger.spans],
+            [float(span.points_per_usd * span.kept) for span in ledger.spans],
+            _DEAREST,
+        ],
+    ).fetchall()
+
+    def parts(by: str) -> list[Part]:
+        return [
+            Part(
+                by,
+                getattr(row, by),
+                row.steps,
+                row.cost_usd,
+                row.points if ledger.fit or row.points else None,
+                row.seat if by == "context" else None,
+            )
+            for row in rows
+            if row.part == by and (row.steps or row.cost_usd)
+        ]
+
+    [total] = [row for row in rows if row.part == "total"]
+    return Parts(
+        seats=parts("seat"),
+        days=parts("day"),
+        models=parts("model"),
+        contexts=parts("context"),
+        hours=parts("hour"),
+        steps=total.steps,
+        cost_usd=total.cost_usd,
+        fast_usd=total.fast_usd,
+        unpriced_steps=total.unpriced_steps,
+    )

@@ -1,0 +1,118 @@
+"""Where an account's windows begin and end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import pairwise
+from statistics import mode
+
+from reports.allowance.readings import LAG_POINTS, Reading, news
+from reports.allowance.spend import Spend
+from reports.periods import shift
+
+WEEK = timedelta(7)
+# Reset times jitter, and one that was read from a message can be a few time zones off.
+_SAME_RESET = timedelta(hours=12)
+
+
+@dataclass(frozen=True)
+class Window:
+    """`exact_start` says that the meter is known to have stood at zero at `start`."""
+
+    start: datetime
+    end: datetime
+    readings: list[Reading] = field(default_factory=list)
+    exact_start: bool = True
+    began_early: bool = False
+
+
+def carries_reset(reading: Reading) -> bool:
+    return reading.resets_at is not None and reading.resets_at - reading.at < WEEK + _SAME_RESET
+
+
+def lay_out(
+    readings: Sequence[Reading],
+    reset: tuple[int, time] | None,
+    since: datetime,
+    until: datetime,
+    zone: tzinfo,
+) -> list[Window]:
+    """The windows that cover `since` to `until`. A reset that a reading carried wins over the settings'."""
+
+    def step(moment: datetime, weeks: int) -> datetime:
+        local = moment.astimezone(zone)
+        on_the_wall_clock = (local.weekday(), local.time()) == reset
+        return shift(moment, 7 * weeks, zone) if on_the_wall_clock else moment + weeks * WEEK
+
+    groups = _by_reset(readings)
+    if groups:
+        edges = [step(groups[0][0], -1), groups[0][0]]
+    elif reset:
+        day = since.astimezone(zone).date()
+        edges = [datetime.combine(day + timedelta(reset[0] - day.weekday()), reset[1], zone).astimezone(UTC)]
+    else:
+        return []
+    early = set()
+    current_until = {}
+    for (old_end, old), (end, group) in pairwise(groups):
+        start = step(end, -1)
+        current_until[old_end] = group[0].at
+        if start > old_end - _SAME_RESET:
+            while step(edges[-1], 1) < start + _SAME_RESET:
+                edges.append(step(edges[-1], 1))
+            if start > edges[-1] + _SAME_RESET:
+                edges.append(start)
+        elif start >= max((r for r in old if r.at <= group[0].at), key=lambda r: r.percent).at:
+            edges[-1] = current_until[old_end] = start
+            early.add(start)
+        else:
+            # The reset moved while the window ran. If the meter fell too, `split_at_early_resets` sees it.
+            edges.pop()
+        edges.append(end)
+    while edges[0] > since:
+        edges.insert(0, step(edges[0], -1))
+    while edges[-1] <= until:
+        edges.append(step(edges[-1], 1))
+
+    stale = {r for end, group in groups for r in group if r.at >= min(end, current_until.get(end, end))}
+    current = [reading for reading in readings if reading not in stale]
+    return [
+        Window(start, end, news([r for r in current if start <= r.at < end]), began_early=start in early)
+        for start, end in pairwise(edges)
+        if end > since and start <= until
+    ]
+
+
+def _by_reset(readings: Sequence[Reading]) -> list[tuple[datetime, list[Reading]]]:
+    """Each reset with the readings that carried it, in the order in which they came into force."""
+    groups: dict[datetime, list[Reading]] = {}
+    for reading in readings:
+        if reading.resets_at and carries_reset(reading):
+            said = reading.resets_at
+            groups.setdefault(next((r for r in groups if abs(r - said) < _SAME_RESET), said), []).append(
+                reading
+            )
+    agreed = [
+        (mode(_to_the_minute(r.resets_at) for r in group if r.resets_at), group) for group in groups.values()
+    ]
+    # A reset that was only ever seen after it had passed was in force at some unknown time before.
+    return sorted(agreed, key=lambda pair: pair[1][0].at if pair[1][0].at < pair[0] else pair[0] - WEEK)
+
+
+def _to_the_minute(moment: datetime) -> datetime:
+    return (moment + timedelta(seconds=30)).replace(second=0, microsecond=0)
+
+
+def split_at_early_resets(window: Window, spend: Spend) -> list[Window]:
+    """Cuts where the meter fell so far that the cost since the reading before explains all that it shows."""
+    for index, (before, after) in enumerate(pairwise(window.readings), 1):
+        if after.percent >= before.percent - LAG_POINTS:
+            continue
+        usd_per_point = spend.between(window.start, before.at) / before.percent
+        since_usd = spend.between(before.at, after.at)
+        if after.percent <= LAG_POINTS + (1.2 * since_usd / usd_per_point if usd_per_point else 0):
+            cut = spend.reaching_back(after.at, after.percent * usd_per_point, before.at)
+            rest = Window(cut, window.end, window.readings[index:], exact_start=False, began_early=True)
+            first = replace(window, end=cut, readings=window.readings[:index])
+            return [first, *split_at_early_resets(rest, spend)]
+    return [window]
