@@ -45,11 +45,11 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
         for mail in range(1, _MOST_MAILS + 1):
             windows, settled = _look(change, min(mailed.end, end), evidence, zone)
             is_last = settled or mail == _MOST_MAILS
-            if is_last or mailed.end >= end:
+            if is_last or mailed.end >= week.end:
                 break
             mailed = week_of(mailed.end, zone)
-        if mailed.end >= end or _was_missed(db, row, mailed, week, zone):
-            said = outcome(db, evidence(windows), windows, change.seat, change, now, zone)
+        if mailed.end >= week.end or _was_missed(db, row, mailed, week, zone):
+            said = outcome(db, evidence(windows), windows, change.seat, change, zone)
             day = day_label(change.at.astimezone(zone))
             found.append(FollowUp(change, day, windows.before, windows.after, said, is_last))
     return sorted(found, key=_importance)

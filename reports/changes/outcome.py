@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 
 from reports.changes.assessment import Assessment, assess, weeks_of_work
 from reports.changes.circumstances import Circumstance, circumstances
@@ -38,7 +38,6 @@ def outcome(
     windows: Windows,
     seat: str | None,
     change: Change | None,
-    now: datetime,
     zone: tzinfo,
 ) -> Outcome:
     weeks = weeks_of_work(db, windows, zone)
@@ -54,6 +53,8 @@ def outcome(
         verdict_sentence(assessment, seat),
         control,
         [each.seat for each in untouched],
-        control_sentence(control) if control and assessment.verdict != "too_early" else None,
+        control_sentence(control, assessment.verdict)
+        if control and assessment.verdict != "too_early"
+        else None,
         circumstances(db, in_scope(evidence, seat), assessment.baseline, windows.after, change, zone),
     )

@@ -3,7 +3,7 @@
 from reports import words
 from reports.changes.assessment import Assessment
 from reports.changes.jackknife import FEWEST_UNITS
-from reports.changes.verdict import SMALLEST_CHANGE
+from reports.changes.verdict import SMALLEST_CHANGE, Verdict
 
 LABELS = {
     "cheaper": "cheaper since",
@@ -27,19 +27,22 @@ def verdict_sentence(assessment: Assessment, seat: str | None) -> str:
         doubt = "could be chance" if cost.low <= 0 <= cost.high else "is within the work's usual drift"
         return f"{subject} {_moved(cost.change)}, which {doubt} ({interval(assessment)})."
     nearer, further = sorted((abs(cost.low), abs(cost.high)))
+    if work := _work_done(assessment, seat or "The team"):
+        subject = f"{work}: cost per working step"
     return (
         f"{subject} {_moved(cost.change)} ({words.percent(nearer)} to {words.percent(further)}), "
-        f"{_worth(assessment)}{_alongside(assessment)}{_caveat(assessment)}."
+        f"worth about {_worth(assessment)} a week{_caveat(assessment)}."
     )
 
 
-def control_sentence(control: Assessment) -> str:
+def control_sentence(control: Assessment, verdict: Verdict) -> str:
     cost = control.cost_per_working_step
     if cost.change is None or control.verdict == "too_early":
         return "The untouched seats have too little work to serve as a control."
-    return (
-        f"On the untouched seats it {_moved(cost.change)} ({interval(control)}): {LABELS[control.verdict]}."
-    )
+    said = f"On the untouched seats, cost per working step {_moved(cost.change)} ({interval(control)})"
+    if control.verdict == verdict != "no_clear_change":
+        return f"{said}, so something else may be at work."
+    return f"{said}."
 
 
 def interval(assessment: Assessment) -> str:
@@ -54,23 +57,19 @@ def _moved(change: float) -> str:
 
 
 def _worth(assessment: Assessment) -> str:
-    worth = assessment.usd_a_week or 0
-    amount = words.usd(float(f"{abs(worth):.2g}"), 0 if abs(worth) >= 10 else 2)
-    return f"about {amount} a week {'less' if worth < 0 else 'more'}"
+    """To two figures, which is as much as the interval supports."""
+    worth = float(f"{abs(assessment.usd_a_week or 0):.2g}")
+    return words.usd(worth, 0 if worth >= 10 else 2)
 
 
-def _alongside(assessment: Assessment) -> str:
+def _work_done(assessment: Assessment, who: str) -> str:
     before, after = assessment.context_before_tokens, assessment.context_after_tokens
-    context, steps = words.growth(before, after), assessment.working_steps_change
-    clauses = []
-    if steps is not None and abs(steps) >= 0.02:
-        clauses.append(f"took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps")
-    if context is not None and abs(context) >= SMALLEST_CHANGE:
-        direction = "fell" if context < 0 else "grew"
-        clauses.append(f"context per step {direction} from {words.tokens(before)} to {words.tokens(after)}")
-    if not clauses:
-        return ""
-    return f": {'it' if clauses[0].startswith('took') else 'its'} {' and its '.join(clauses)}"
+    context, steps = words.growth(before, after) or 0, assessment.working_steps_change or 0
+    took = f"{who} took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps"
+    sizes = f"{'fell' if context < 0 else 'grew'} from {words.tokens(before)} to {words.tokens(after)} tokens"
+    if abs(context) < SMALLEST_CHANGE:
+        return took if abs(steps) >= 0.02 else ""
+    return f"{took} while its context {sizes}" if abs(steps) >= 0.02 else f"{who}’s context {sizes}"
 
 
 def _caveat(assessment: Assessment) -> str:
@@ -81,7 +80,8 @@ def _caveat(assessment: Assessment) -> str:
     moved = _moved(wake_up)
     if wake_up * step > 0 and round(wake_up, 2):
         moved = moved.replace(" ", " only ")
-    return f", but its cost per wake-up {moved}, as each took {'more' if step < 0 else 'fewer'} steps"
+    steps = "more" if step < 0 else "fewer"
+    return f", but cost per wake-up (idle ones aside) {moved}, with {steps} steps in each"
 
 
 def _what_is_lacking(assessment: Assessment, who: str) -> str:

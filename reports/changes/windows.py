@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
 from reports.periods import Period, shift
+from sql.errors import Misuse
 
 _LONGEST_BASELINE_WEEKS = 4
 
@@ -34,6 +35,12 @@ def around(moment: datetime, days: int, now: datetime, zone: tzinfo) -> Windows:
     after = Period(moment, max(moment, now))
     # Work follows the weekday and the hour, so a part of a week is set against the same part of another.
     return Windows(after.shifted(-7 * math.ceil(days / 7), zone), after, moment, running=True)
+
+
+def chosen(before: Period, after: Period, now: datetime) -> Windows:
+    if after.start < before.end:
+        raise Misuse("--after: it must not start until --before has ended.")
+    return Windows(before, Period(after.start, max(after.start, min(after.end, now))))
 
 
 def days_in(period: Period) -> float:

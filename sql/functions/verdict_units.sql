@@ -9,7 +9,7 @@ returns table (
     cost_usd float8, working_steps bigint, working_wake_ups bigint, steps bigint, unpriced_steps bigint,
     context_tokens bigint
 )
-language sql stable
+language sql stable parallel safe
 begin atomic
     with recursive cycles as materialized (
         select
@@ -34,9 +34,10 @@ begin atomic
             and priced_at >= p.valid_from and priced_at < p.valid_to
             and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
         where s.at >= starts[1] and s.at < until
-            and (seats is null or s.context_key in (
-                select context_key from context where seat = any(seats) and ended_at >= starts[1]
-            ))
+            and (seats is null or s.context_key = any(array(
+                select context_key from context
+                where seat = any(seats) and ended_at >= starts[1] and started_at < until
+            )))
         group by 1, 2, 3
     ),
 

@@ -1,0 +1,144 @@
+"""The words and cells that the terminal, the PDF and the mail share."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Any, NamedTuple
+
+from reports import words
+from reports.changes.assessment import Assessment
+from reports.changes.before_after import BeforeAfter
+from reports.changes.sentences import interval
+from reports.changes.windows import days_in
+from reports.comparison import Pair, Work
+from reports.periods import day_label
+from reports.usage import cost_cell
+
+_FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "cost_usd": ("Cost", words.usd),
+    "steps": ("Steps", words.number),
+    "cost_per_step": ("Cost a step", words.unit_usd),
+    "context_per_step": ("Context a step", words.tokens),
+    "cost_per_wake_up": ("Cost a wake-up", words.unit_usd),
+    "steps_per_wake_up": ("Steps a wake-up", lambda steps: "–" if steps is None else f"{steps:,.1f}"),
+}
+
+
+class Figure(NamedTuple):
+    title: str
+    before: str
+    after: str
+    change: str
+
+
+class VerdictRow(NamedTuple):
+    name: str
+    before: str
+    after: str
+    change: str
+    interval: str
+    worth: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Tables:
+    """`verdicts` opens with the subject of the comparison, and then its control."""
+
+    headline: str
+    subject: str
+    periods: str
+    totals: list[Figure]
+    verdicts: list[VerdictRow]
+    seats: list[tuple[str, list[Figure]]]
+    notes: list[str]
+
+
+def tables(figures: BeforeAfter, zone: tzinfo, most_seats: int | None = None) -> Tables:
+    said, windows = figures.outcome, figures.windows
+    shown = [seat for seat in figures.seats if seat.pair.name != said.seat or len(figures.seats) > 1]
+    pairs = [seat.pair for seat in shown]
+    if most_seats and len(pairs) > most_seats:
+        shown, others = shown[: most_seats - 1], pairs[most_seats - 1 :]
+        pairs[most_seats - 1 :] = [Pair.sum_of(f"{len(others)} others", others)]
+    return Tables(
+        _headline(figures, zone),
+        _subject(figures, zone),
+        f"{windows.after.label(zone)} against {windows.before.label(zone)}" if days_in(windows.after) else "",
+        _figures(figures.comparison.team),
+        [
+            _verdict_row(said.seat or "Team", said.assessment),
+            *([_verdict_row("Untouched seats", said.control)] if said.control else []),
+            *(_verdict_row(_name(s.pair), s.assessment) for s in shown if s.pair.name != said.seat),
+        ],
+        [(_name(pair), _figures(pair)) for pair in pairs] if len(pairs) > 1 else [],
+        _notes(figures, zone),
+    )
+
+
+def _headline(figures: BeforeAfter, zone: tzinfo) -> str:
+    said, day = figures.outcome, day_label(figures.windows.after.start.astimezone(zone))
+    if figures.change:
+        return f"Your change “{figures.change.text}” ({day}): {said.label}"
+    if said.assessment.verdict in ("cheaper", "dearer"):
+        return f"{said.seat or 'The team'}: {said.label} {day}"
+    return f"{said.seat or 'The team'} since {day}: {said.label}"
+
+
+def _subject(figures: BeforeAfter, zone: tzinfo) -> str:
+    """The verdict comes first, since a mail list cuts a long subject short."""
+    if not figures.change:
+        return _headline(figures, zone)
+    return f"{figures.outcome.label.capitalize()}: “{words.clipped(figures.change.text, 70)}”"
+
+
+def _name(pair: Pair) -> str:
+    return f"{pair.name} ({pair.status})" if pair.status else pair.name
+
+
+def _figures(pair: Pair) -> list[Figure]:
+    def cell(work: Work, figure: str) -> str:
+        if "cost" in figure and work.is_unpriced:
+            return "unpriced"
+        return cost_cell(work) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
+
+    return [
+        Figure(title, cell(pair.before, figure), cell(pair.after, figure), words.change(pair.growth(figure)))
+        for figure, (title, _) in _FIGURES.items()
+    ]
+
+
+def _verdict_row(name: str, assessment: Assessment) -> VerdictRow:
+    cost, worth = assessment.cost_per_working_step, assessment.usd_a_week
+    decided = assessment.verdict in ("cheaper", "dearer")
+    return VerdictRow(
+        name,
+        words.unit_usd(cost.before),
+        words.unit_usd(cost.after),
+        words.change(cost.change),
+        interval(assessment),
+        words.signed_usd(worth, 0 if abs(worth) >= 10 else 2) if decided and worth else "",
+        assessment.verdict.replace("_", " "),
+    )
+
+
+def _notes(figures: BeforeAfter, zone: tzinfo) -> list[str]:
+    windows, assessment = figures.windows, figures.outcome.assessment
+    notes = []
+    if windows.running and days_in(windows.after):
+        notes.append(
+            "The time after is still running, so it is set against the same weekdays and hours before."
+        )
+    if abs(days_in(windows.after) - days_in(windows.before)) > 0.1:
+        notes.append("The two ranges differ in length, so their totals do too. The verdict allows for that.")
+    if assessment.baseline != windows.before:
+        whose = "" if figures.outcome.seat else " for some seats"
+        notes.append(
+            f"The period before held too few contexts{whose}, so the verdict's baseline reaches back to "
+            f"{day_label(assessment.baseline.start.astimezone(zone))}."
+        )
+    if assessment.more_days_needed and windows.moment:
+        days = math.ceil(days_in(windows.after) + assessment.more_days_needed)
+        notes += [f"Compare again then, with --days {days}."] if days > 7 else []
+    return notes
