@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _WORTH_WORKERS = 16 << 20
 # Together these bound the memory and the database connections, however many machines there are.
 _MOST_LOADING = 8
-_REMOTE_BYTES_TO_A_COMMIT = 16 << 20
+_REMOTE_BYTES_TO_A_COMMIT = 8 << 20
 
 
 class Progress(Protocol):
@@ -120,7 +120,7 @@ class _Sync:
         try:
             return loader.load(source, jobs, advance)
         except Failure:
-            # So that even a link that always breaks gets to the end.
+            # The files read so far need not cross the link again.
             loader.commit()
             raise
 

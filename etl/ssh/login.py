@@ -8,6 +8,8 @@ import asyncssh
 
 from sql.errors import Failure
 
+# Wider than the read-ahead. The default of 2 MB cuts the speed of a 50 ms link to a third.
+_CHANNEL_WINDOW = 8 << 20
 _TARGET = re.compile(r"(?:(?P<user>.+)@)?(?P<host>.+?)(?::(?P<port>\d+))?")
 
 
@@ -36,7 +38,11 @@ class Login:
                 *cast(list[str], config.get("GlobalKnownHostsFile", ["/etc/ssh/ssh_known_hosts"])),
             ]
             return await asyncssh.connect(
-                **self._address, known_hosts=self._known_keys, agent_forwarding=False, login_timeout=0
+                **self._address,
+                known_hosts=self._known_keys,
+                agent_forwarding=False,
+                login_timeout=0,
+                window=_CHANNEL_WINDOW,
             )
         except (asyncssh.Error, OSError, ValueError) as error:
             raise Failure(self._explain(error)) from None
