@@ -1,6 +1,7 @@
 """The `seatmeter` command."""
 
 import gc
+import os
 import sys
 
 
@@ -13,6 +14,8 @@ def main() -> None:
             from seatmeter.statusline import status_line
 
             return status_line(sys.argv[2:])
+        # The matrices are tiny, and on a busy machine NumPy's threads only wait for each other.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from seatmeter.cli import run
 
         run()

@@ -17,7 +17,7 @@ Limits = dict[str, dict[str, float]]
 
 def status_line(command: list[str], now: float | None = None) -> None:
     """Prints a short line, or lets the user's own `command` print one. No fault gets out."""
-    given = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
+    given = sys.stdin.buffer.read() if sys.stdin and not sys.stdin.isatty() else b""
     session, limits = _parse(given)
     line = " | ".join(f"{_LABELS[name]} {limit['used_percentage']:.0f}%" for name, limit in limits.items())
     if "seven_day" in limits:

@@ -41,7 +41,7 @@ def nearest_reset(db: Connection, account: Account, moment: datetime, now: datet
     rows = db.execute(
         """with carried as not materialized (
             select at, used_percent, source, resets_at from meter_reading
-            where machine = any(%(machines)s) and resets_at between at and at + interval '8 days'
+            where machine = any(%(machines)s) and resets_at > at and resets_at < at + interval '7 days'
         )
         select * from (
             (select * from carried where at <= %(moment)s order by at desc limit 1)

@@ -61,7 +61,7 @@ class Sentences:
             return _sentence(f"{share} is used, and it {verb} out about {self.about(a.runs_out_at)}")
         if a.forecast:
             return _sentence(
-                f"{share} is used, and it {'should last' if a.forecast.earliest else 'will last'}"
+                f"{share} is used, and it {'is likely to last' if a.forecast.earliest else 'should last'}"
             )
         return _sentence(f"{share} is used")
 
@@ -94,7 +94,7 @@ class Sentences:
                 return f"That was {_length(a.period.end - a.runs_out_at)} before {reset}."
             return f"It is too early for a forecast to {reset}." if a.running else f"That is up to {reset}."
         if ahead.runs_out_at and ahead.earliest:
-            last = self.about(ahead.latest) if ahead.latest else "not at all"
+            last = self.about(ahead.latest) if ahead.latest else "past the reset"
             return (
                 f"That is {_length(a.period.end - ahead.runs_out_at)} before {reset} "
                 f"({CONFIDENCE:.0%} range: {self.about(ahead.earliest)} to {last})."

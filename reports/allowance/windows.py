@@ -27,7 +27,7 @@ class Window:
 
 
 def carries_reset(reading: Reading) -> bool:
-    return reading.resets_at is not None and reading.resets_at - reading.at < WEEK + _SAME_RESET
+    return reading.resets_at is not None and reading.at < reading.resets_at < reading.at + WEEK + _SAME_RESET
 
 
 def lay_out(
@@ -69,13 +69,14 @@ def lay_out(
             # The reset moved while the window ran. If the meter fell too, `split_at_early_resets` sees it.
             edges.pop()
         edges.append(end)
+    edges = sorted(set(edges))
     while edges[0] > since:
         edges.insert(0, step(edges[0], -1))
     while edges[-1] <= until:
         edges.append(step(edges[-1], 1))
 
-    stale = {r for end, group in groups for r in group if r.at >= min(end, current_until.get(end, end))}
-    current = [reading for reading in readings if reading not in stale]
+    live = {r for end, group in groups for r in group if r.at < min(end, current_until.get(end, end))}
+    current = [reading for reading in readings if reading.resets_at is None or reading in live]
     return [
         Window(start, end, news([r for r in current if start <= r.at < end]), began_early=start in early)
         for start, end in pairwise(edges)
@@ -84,19 +85,25 @@ def lay_out(
 
 
 def _by_reset(readings: Sequence[Reading]) -> list[tuple[datetime, list[Reading]]]:
-    """Each reset with the readings that carried it, in the order in which they came into force."""
-    groups: dict[datetime, list[Reading]] = {}
-    for reading in readings:
-        if reading.resets_at and carries_reset(reading):
-            said = reading.resets_at
-            groups.setdefault(next((r for r in groups if abs(r - said) < _SAME_RESET), said), []).append(
-                reading
-            )
-    agreed = [
-        (mode(_to_the_minute(r.resets_at) for r in group if r.resets_at), group) for group in groups.values()
+    """Each reset that was in force, in order, with the readings that carried it."""
+    by_first_said: dict[datetime, list[Reading]] = {}
+    for reading in filter(carries_reset, readings):
+        said = reading.resets_at or reading.at
+        same = next((other for other in by_first_said if abs(other - said) < _SAME_RESET), said)
+        by_first_said.setdefault(same, []).append(reading)
+    groups = list(by_first_said.values())
+    return [
+        (mode(_to_the_minute(r.resets_at) for r in group if r.resets_at), group)
+        for group in groups
+        if not any(_outlasts(other, group) for other in groups)
     ]
-    # A reset that was only ever seen after it had passed was in force at some unknown time before.
-    return sorted(agreed, key=lambda pair: pair[1][0].at if pair[1][0].at < pair[0] else pair[0] - WEEK)
+
+
+def _outlasts(group: list[Reading], other: list[Reading]) -> bool:
+    """A meter that went on rising was never reset, so the other was a passing login's."""
+    after = {r.percent for r in group if r.at > other[-1].at}
+    before = [r.percent for r in group if r.at < other[0].at]
+    return bool(before) and sum(percent > max(before) for percent in after) > 1
 
 
 def _to_the_minute(moment: datetime) -> datetime:

@@ -16,7 +16,7 @@ _CHAT_POINTS = (3.0, 4.5)
 
 
 def write_readings(truth: Truth, machine: str = "studio", seed: int = 1) -> Path:
-    """The dearest window just reaches the limit. On each Saturday night, someone chats."""
+    """The dearest window just reaches the limit. On each Thursday night, someone chats."""
     random = Random(f"readings {seed}")
     windows: dict[datetime, list[Step]] = defaultdict(list)
     for step in truth.steps:
@@ -25,7 +25,7 @@ def write_readings(truth: Truth, machine: str = "studio", seed: int = 1) -> Path
     path = truth.machines[machine] / "projects" / FILE
     with path.open("w", encoding="utf-8") as file:
         for reset, steps in windows.items():
-            chat_at = reset - timedelta(days=4, hours=13)
+            chat_at = reset - timedelta(days=6, hours=14)
             used, shown, chat = 0.0, -1, random.uniform(*_CHAT_POINTS)
             for step in steps:
                 used += 100 * _weight(step) / allowance

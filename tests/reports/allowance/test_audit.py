@@ -93,6 +93,13 @@ def test_stale_repeats_of_idle_sessions_change_nothing(team):
     assert (found["used_percent"], found["fit"]["usd_per_point"]) == approx((40, 10))
 
 
+def test_a_passing_login_to_another_account_does_not_move_the_window(team):
+    work(team, 0, 40)
+    team.write("readings.jsonl", seen(10, 10), seen(15, 70, "guest", 60), seen(20, 20), seen(30, 30))
+    found = audit(team, 40)
+    assert (hours_in(found["window"]["end"]), found["used_percent"]) == approx((168, 40))
+
+
 def test_a_mid_week_drop_scales_the_earlier_points_and_starts_a_new_fit(team):
     work(team, 0, 101)
     team.write("readings.jsonl", seen(30, 30), seen(60, 60), seen(61, 30), seen(81, 40), seen(101, 50))

@@ -1,0 +1,49 @@
+from unittest import mock
+
+from reports.periods import week_of
+from reports.render import render
+from seatmeter.accounts import weekly_allowance
+from seatmeter.opening import open_session
+from tests.meter import THURSDAY, hour, typed, work
+
+
+def carried(team, in_week, now):
+    team.run("sync", now=hour(now))
+    with mock.patch.dict("os.environ", team.env), open_session(str(hour(now))) as session:
+        return weekly_allowance(session, session.db, week_of(hour(in_week), session.zone))
+
+
+def summaries(audits):
+    names = ("mail/allowance_summary.txt", "mail/allowance_summary.html", "pdf/allowance_summary.html")
+    return [render(name, allowance=audits, zone=audits[0].zone) for name in names]
+
+
+def test_monday_carries_the_running_window_and_an_old_week_its_own(team):
+    team.settings(THURSDAY)
+    work(team, 0, 600, 5)
+    typed(team, (80, 40))
+    [monday], [later] = carried(team, 0, 91), carried(team, 0, 600)
+    assert (monday.period.start, monday.running) == (hour(0), True)
+    assert (later.period.start, later.running, round(later.used_percent)) == (hour(0), False, 84)
+    assert all("84% of the allowance was used" in " ".join(text.split()) for text in summaries([later]))
+
+
+def test_a_window_that_began_on_the_weeks_last_day_gives_way_to_the_one_before(team):
+    team.settings('[accounts.team]\nreset = "Sun 20:00"\nweekly_budget_usd = 1000')
+    work(team, 0, 90)
+    [audit] = carried(team, 0, 91)
+    assert (audit.period.end, audit.used_percent) == (hour(79), 79)
+
+
+def test_with_no_reading_the_mail_says_nothing(team):
+    work(team, 0, 5)
+    text, html, page = summaries(carried(team, 0, 91))
+    assert not text.strip() and not html.strip() and "seatmeter meter" in page
+
+
+def test_the_audit_is_written_as_a_pdf_and_json(team, tmp_path):
+    work(team, 0, 24)
+    team.run("sync")
+    printed = team.run("allowance", "--out", tmp_path / "out", "--format", "json", now=hour(24)).out
+    assert (tmp_path / "out" / "allowance.json").read_text() == printed
+    assert (tmp_path / "out" / "allowance.pdf").read_bytes().startswith(b"%PDF")
