@@ -164,6 +164,12 @@ class Sentences:
         )
 
     @property
+    def caveat(self) -> str:
+        if self.audit.budget_usd or not self.audit.ledger.fit:
+            return ""
+        return "Steady outside use cannot be told from the team's own, and counts as the seats'."
+
+    @property
     def gaps(self) -> list[str]:
         a = self.audit
         said = []
@@ -200,9 +206,7 @@ class Sentences:
             said.append(_sentence(f"{words.listed(hits, len(hits))}."))
         if a.parts.fast_usd:
             said.append(f"Fast mode cost {words.usd(a.parts.fast_usd)} more, outside the allowance.")
-        if a.ledger.fit and not a.budget_usd:
-            said.append("Steady outside use cannot be told from the team's own, and counts as the seats'.")
-        return [sentence for sentence in said if sentence]
+        return [sentence for sentence in (*said, self.caveat) if sentence]
 
 
 def _sentence(text: str) -> str:

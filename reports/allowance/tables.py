@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 
 class Row(NamedTuple):
-    """`share` is the length of the row's bar, 1 for the longest."""
+    """`bar_percent` is the length of the row's bar, 100 for the longest."""
 
     name: str
     steps: str
     cost: str
     points: str
-    share: float = 0
+    bar_percent: float = 0
 
     @property
     def cells(self) -> list[str]:
@@ -80,7 +80,7 @@ class Tables:
                 "" if part.by == "unexplained" else words.number(part.steps),
                 "" if part.by == "unexplained" else words.usd(cost, decimals),
                 _points(None if part.percent is None else share),
-                words.ratio(length, max(lengths)) or 0,
+                words.ratio(100 * length, max(lengths)) or 0,
             )
             for part, cost, share, length in zip(parts, costs, shares, lengths, strict=True)
         ]

@@ -1,0 +1,58 @@
+import pytest
+
+from tests import lines
+from tests.meter import THURSDAY, hour, seen, typed, work
+
+pytestmark = pytest.mark.usefixtures("written")
+
+
+def warnings(post):
+    return [mail for mail in post.messages if "out" in mail["Subject"]]
+
+
+def test_a_quarter_in_a_steady_day_is_warned_of_once_though_the_reset_jitters(team, post):
+    work(team, 0, 48, 15)
+    work(team, 0, 48, 5, "<b>tester")
+    team.write("readings.jsonl", seen(24, 25), *(seen(h, h + 1, resets=167.99) for h in (30, 40, 47)))
+    for hours in (24, 25, 48):
+        team.run("run", now=hour(hours))
+    [mail] = warnings(post)
+    assert mail["Subject"] == "The allowance runs out about Mon Dec 14 13:00, 3 days before its reset"
+    assert "builder (19 points) and <b>tester (6 points)" in " ".join(mail.get_body("plain").get_content().split())
+    assert "&lt;b&gt;tester" in mail.get_body("html").get_content()
+
+
+def test_a_burst_in_the_first_hour_sends_no_warning(team, post):
+    team.write("s1.jsonl", *(lines.step(hour(minute / 60), output=400_000) for minute in range(60)), seen(1, 25))
+    work(team, 1, 30, 1)
+    for hours in (1, 3, 7, 24):
+        team.run("run", now=hour(hours))
+    assert warnings(post) == []
+
+
+def test_the_next_window_and_an_early_reset_each_get_a_warning_of_their_own(team, post):
+    post.settings(THURSDAY)
+    work(team, 0, 200)
+    typed(team, (24, 25), (48, 0), (72, 25), (192, 25))
+    for hours in (24, 72, 80, 192):
+        team.run("run", now=hour(hours))
+    assert len(warnings(post)) == 3
+
+
+def test_a_warning_that_the_server_puts_off_goes_out_with_the_next_run(team, post):
+    post.settings(f"{THURSDAY}weekly_budget_usd = 960")
+    work(team, 0, 30)
+    post.mailbox.replies["DATA"] = "451 Try later"
+    team.run("run", now=hour(24), status=3)
+    post.mailbox.replies.clear()
+    for hours in (26, 28):
+        team.run("run", now=hour(hours))
+    assert [mail["Subject"][:19] for mail in warnings(post)] == ["The budget runs out"]
+
+
+def test_the_warning_can_be_turned_off(team, post):
+    post.settings(THURSDAY, allowance_warning=False)
+    work(team, 0, 24)
+    typed(team, (24, 25))
+    team.run("run", now=hour(24))
+    assert warnings(post) == []
