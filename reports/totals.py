@@ -3,14 +3,24 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 from reports.words import ratio
 from sql.database import Connection
 
 
 @dataclass(frozen=True)
-class Totals:
+class Sums:
+    @classmethod
+    def of(cls, rows: Iterable[Any]) -> Self:
+        """The sum of rows that have this class's fields."""
+        rows = list(rows)
+        return cls(*(sum(map(attrgetter(field.name), rows)) for field in fields(cls)))
+
+
+@dataclass(frozen=True)
+class Totals(Sums):
     steps: int = 0
     input_tokens: int = 0
     cache_read_tokens: int = 0
@@ -19,12 +29,6 @@ class Totals:
     cost_usd: float = 0
     unpriced_steps: int = 0
     context_tokens: int = 0
-
-    @classmethod
-    def of(cls, rows: Iterable[Any]) -> "Totals":
-        """The sum of rows that have these columns."""
-        rows = list(rows)
-        return cls(*(sum(getattr(row, field.name) for row in rows) for field in fields(cls)))
 
     @property
     def cost_per_step(self) -> float | None:
@@ -39,7 +43,11 @@ class Totals:
         return self.unpriced_steps > 0 and not self.cost_usd
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "context_tokens"}
+        return {
+            field.name: getattr(self, field.name)
+            for field in fields(Totals)
+            if field.name != "context_tokens"
+        }
 
 
 def totals_by(db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str]) -> list[Any]:

@@ -27,21 +27,6 @@ _SOURCES = {
 }
 
 
-def short_context(context: str) -> str:
-    """Enough of a context's id for `steps --context`."""
-    session, _, agent = context.partition("/")
-    return (agent or session)[: 17 if agent.startswith("acompact") else 8]
-
-
-def cost_cell(totals: Totals) -> str:
-    """A plus marks a cost that leaves unpriced steps out."""
-    return (
-        "unpriced"
-        if totals.is_unpriced
-        else words.usd(totals.cost_usd, 2) + "+" * bool(totals.unpriced_steps)
-    )
-
-
 def require_seat(db: Connection, seat: str | None) -> None:
     if seat is None or db.execute("select from context where seat = %s limit 1", [seat]).rowcount:
         return
@@ -87,14 +72,14 @@ def _print_usage_table(
             totals.cache_write_tokens,
             totals.output_tokens,
         )
-        cells = [words.number(totals.steps), *map(words.tokens, tokens), cost_cell(totals)]
+        cells = [words.number(totals.steps), *map(words.tokens, tokens), words.cost(totals)]
         return [cells[column] for column in shown]
 
     print_table(
         [*(name.replace("_", " ").capitalize() for name in by), *(titles[column] for column in shown)],
         [
             [
-                *(short_context(v) if name == "context" else str(v) for name, v in names.items()),
+                *(words.short_context(v) if name == "context" else str(v) for name, v in names.items()),
                 *figures(totals),
             ]
             for names, totals in groups
@@ -186,7 +171,7 @@ def _print_steps_table(
             [
                 f"{row['at'].astimezone(zone):%b %d %H:%M}",
                 row["seat"],
-                short_context(row["context"]),
+                words.short_context(row["context"]),
                 row["kind"],
                 words.tokens(row["context_tokens"]),
                 words.tokens(row["rebuilt_tokens"]) if row["rebuilt_tokens"] else "",

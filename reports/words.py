@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Protocol
 
 MINUS = "−"
 
@@ -12,6 +13,22 @@ def usd(amount: float, decimals: int | None = None) -> str:
         decimals = decimals_for(amount)
     sign = MINUS if round(amount, decimals) < 0 else ""
     return f"{sign}${abs(amount):,.{decimals}f}"
+
+
+class Priced(Protocol):
+    @property
+    def steps(self) -> int: ...
+    @property
+    def cost_usd(self) -> float: ...
+    @property
+    def unpriced_steps(self) -> int: ...
+
+
+def cost(sums: Priced, decimals: int = 2) -> str:
+    """Never $0 for steps with no price. A plus marks a cost that leaves some out."""
+    if not sums.cost_usd and (sums.unpriced_steps or not sums.steps):
+        return "unpriced" if sums.unpriced_steps else "–"
+    return usd(sums.cost_usd, decimals) + "+" * bool(sums.unpriced_steps)
 
 
 def decimals_for(*amounts: float) -> int:
@@ -32,7 +49,9 @@ def unit_usd(amount: float | None) -> str:
 def percent(share: float | None) -> str:
     if share is None:
         return "–"
-    return "<1%" if 0 < share < 0.005 else f"{share:,.0%}"
+    if abs(share) < 0.005:
+        return "<1%" if share > 1e-9 else "0%"
+    return f"{share:,.0%}".replace("-", MINUS)
 
 
 def change(fraction: float | None) -> str:
@@ -104,3 +123,14 @@ def rounded_to_sum(parts: Sequence[float], total: float, decimals: int) -> list[
         movable = [index for index, part in enumerate(parts) if abs(part) > 1e-9] or range(len(parts))
         units[max(movable, key=lambda index: (parts[index] * scale - units[index]) * step)] += step
     return [unit / scale for unit in units]
+
+
+def clipped(name: str, longest: int = 32) -> str:
+    """Cut in the middle, since paths and seat names differ at either end."""
+    return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+
+
+def short_context(context: str) -> str:
+    """Enough of a context's id for `steps --context`."""
+    session, _, agent = context.partition("/")
+    return (agent or session)[: 17 if agent.startswith("acompact") else 8]

@@ -2,9 +2,10 @@
 create or replace function totals(since timestamptz, until timestamptz, by text[])
 returns table (
     seat text, machine text, project text, model text, effort text, agent_type text, trigger text,
-    kind text, context text, day date, week date,
+    kind text, context text, day date, week date, "position" text, context_size text, rebuild_cause text,
     steps bigint, input_tokens bigint, cache_read_tokens bigint, cache_write_tokens bigint,
-    output_tokens bigint, cost_usd float8, unpriced_steps bigint, context_tokens bigint
+    output_tokens bigint, cost_usd float8, unpriced_steps bigint, context_tokens bigint,
+    wake_ups bigint, idle_wake_ups bigint, rebuild_usd float8
 )
 language sql stable parallel safe
 begin atomic
@@ -20,6 +21,9 @@ begin atomic
         case when 'context' = any(by) then context end,
         case when 'day' = any(by) then day end,
         case when 'week' = any(by) then week_start end,
+        case when 'position' = any(by) then position_band(position) end,
+        case when 'context_size' = any(by) then size_band(context_tokens) end,
+        case when 'rebuild_cause' = any(by) then coalesce(rebuild_cause, 'none') end,
         sum(steps),
         sum(input_tokens),
         sum(cache_read_tokens),
@@ -27,8 +31,10 @@ begin atomic
         sum(output_tokens),
         coalesce(sum(cost_usd), 0),
         sum(unpriced_steps),
-        sum(context_tokens)
-    from charge
-    where at >= since and at < until
-    group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11;
+        sum(context_tokens),
+        count(*) filter (where starts_wake_up),
+        count(*) filter (where starts_wake_up and idle),
+        coalesce(sum(rebuild_usd) filter (where rebuilt_tokens > 0), 0)
+    from charges(since, until)
+    group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14;
 end;

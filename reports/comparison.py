@@ -1,0 +1,153 @@
+"""Two periods side by side. A weekly report is one case of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
+
+from reports import words
+from reports.breakdown import Breakdown, read_breakdown
+from reports.bridge import CAUSES, Bar, Bridge, waterfall
+from reports.periods import Period
+from reports.totals import Totals
+from sql.database import Connection
+
+
+@dataclass(frozen=True)
+class Work(Totals):
+    """Totals, with what a comparison needs besides."""
+
+    wake_ups: int = 0
+    unfinished_steps: int = 0
+    input_usd: float = 0
+    cache_read_usd: float = 0
+    cache_write_usd: float = 0
+    output_usd: float = 0
+
+    @property
+    def cost_per_wake_up(self) -> float | None:
+        return words.ratio(self.cost_usd, self.wake_ups)
+
+    @property
+    def steps_per_wake_up(self) -> float | None:
+        return words.ratio(self.steps, self.wake_ups)
+
+    @property
+    def shares(self) -> dict[str, float]:
+        parts = ("input", "cache_read", "cache_write", "output")
+        return {part: words.ratio(getattr(self, f"{part}_usd"), self.cost_usd) or 0 for part in parts}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A seat, several, or the team: before, after, and why they differ."""
+
+    name: str
+    before: Work
+    after: Work
+    bridge: Bridge
+    members: tuple[str, ...] = ()
+
+    @classmethod
+    def sum_of(cls, name: str, pairs: Sequence["Pair"]) -> "Pair":
+        return cls(
+            name,
+            Work.of(pair.before for pair in pairs),
+            Work.of(pair.after for pair in pairs),
+            Bridge.sum_of(pair.bridge for pair in pairs),
+            tuple(member for pair in pairs for member in pair.members),
+        )
+
+    @property
+    def status(self) -> Literal["new", "gone"] | None:
+        if bool(self.before.steps) == bool(self.after.steps):
+            return None
+        return "new" if self.after.steps else "gone"
+
+    @property
+    def is_priced(self) -> bool:
+        """Whether enough of both sides has a price for their costs to be compared."""
+        return all(side.unpriced_steps <= 0.02 * side.steps for side in (self.before, self.after))
+
+    def growth(self, figure: str = "cost_usd") -> float | None:
+        if "cost" in figure and not self.is_priced:
+            return None
+        return words.growth(getattr(self.before, figure), getattr(self.after, figure))
+
+
+@dataclass(frozen=True)
+class BridgeRow:
+    name: str
+    cells: list[str]
+    difference: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Period
+    after: Period
+    team: Pair
+    seats: list[Pair]
+    breakdown: Breakdown
+
+    @property
+    def decimals(self) -> int:
+        return words.decimals_for(self.team.before.cost_usd, self.team.after.cost_usd)
+
+    def top_seats(self, most: int) -> list[Pair]:
+        """At most this many rows, the last being all the others."""
+        if len(self.seats) <= most:
+            return self.seats
+        others = self.seats[most - 1 :]
+        return [*self.seats[: most - 1], Pair.sum_of(f"{len(others)} others", others)]
+
+    def waterfall(self, before_label: str = "Before", after_label: str = "After") -> list[Bar]:
+        seats = [(seat.name, seat.bridge) for seat in self.seats]
+        costs = self.team.before.cost_usd, self.team.after.cost_usd
+        return waterfall(self.team.bridge, *costs, seats, (before_label, after_label))
+
+    def bridge_rows(self, most: int) -> list[BridgeRow]:
+        """The top seats and then the team. As printed, each row sums to its difference."""
+        rows = []
+        for pair in [*self.top_seats(most), self.team]:
+            parts = pair.bridge.rounded(pair.before.cost_usd, pair.after.cost_usd, self.decimals).values()
+            cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
+            name = f"{pair.name} ({pair.status})" if pair.status else pair.name
+            rows.append(BridgeRow(name, cells, words.signed_usd(sum(parts), self.decimals)))
+        return rows
+
+
+def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:
+    comparison = compare_costs(db, before, after, seat)
+    return replace(comparison, breakdown=read_breakdown(db, before, after, seat))
+
+
+def compare_costs(
+    db: Connection,
+    before: Period,
+    after: Period,
+    seat: str | None = None,
+    without_machines: Sequence[str] = (),
+) -> Comparison:
+    """The totals and the bridge only: the breakdown is empty."""
+    rows = db.execute(
+        "select * from bridge(%s, %s, %s, %s, %s, %s)",
+        [before.start, before.end, after.start, after.end, seat, list(without_machines) or None],
+    )
+    seats = sorted(
+        _pairs(rows), key=lambda p: (-round(p.after.cost_usd, 6), -p.before.cost_usd, -p.after.steps, p.name)
+    )
+    return Comparison(
+        before, after, Pair.sum_of(seat or "Team", seats), seats, Breakdown(defaultdict(list), {})
+    )
+
+
+def _pairs(rows: Iterable[Any]) -> Iterable[Pair]:
+    for row in rows:
+        before, after = (
+            Work(*(side[field.name] for field in fields(Work))) if side else Work()
+            for side in (row.before, row.after)
+        )
+        yield Pair(
+            row.seat, before, after, Bridge(*(getattr(row, f"{cause}_usd") for cause in CAUSES)), (row.seat,)
+        )

@@ -1,0 +1,59 @@
+"""A mail: its text and HTML from templates, and its bytes."""
+
+import email.policy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid, parseaddr
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    text: str
+    html: str
+    # PDFs, by file name.
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Envelope:
+    sender: str
+    recipients: Sequence[str]
+
+
+def letter(
+    subject: str, template: str, attachments: Mapping[str, bytes] | None = None, **context: Any
+) -> Letter:
+    """Fills `template`.txt and `template`.html, such as mail/weekly."""
+    import css_inline
+
+    from reports.render import render
+
+    html = render(f"{template}.html", subject=subject, **context)
+    text = render(f"{template}.txt", subject=subject, **context)
+    inlined = css_inline.inline(html, load_remote_stylesheets=False, keep_at_rules=True)
+    return Letter(subject, text, inlined, attachments or {})
+
+
+def compose(letter: Letter, envelope: Envelope | None, now: datetime, message_id: str | None = None) -> bytes:
+    sender = envelope.sender if envelope else "Seatmeter <seatmeter@localhost>"
+    # Seven bits pass through every relay unchanged.
+    message = EmailMessage(email.policy.SMTP.clone(cte_type="7bit"))
+    # A mail reader would decode a name that is spelled like an encoded word.
+    message["Subject"] = " ".join(letter.subject.split()).replace("=?", "= ?")
+    message["From"] = sender
+    if envelope:
+        message["To"] = ", ".join(envelope.recipients)
+    message["Date"] = format_datetime(now)
+    message["Message-ID"] = message_id or make_msgid(
+        domain=parseaddr(sender)[1].rpartition("@")[2] or "localhost"
+    )
+    message["Auto-Submitted"] = "auto-generated"
+    message.set_content(letter.text)
+    message.add_alternative(letter.html, subtype="html")
+    for name, content in letter.attachments.items():
+        message.add_attachment(content, maintype="application", subtype="pdf", filename=name)
+    return message.as_bytes()

@@ -1,0 +1,43 @@
+"""Fills the templates, and prints HTML to PDF."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from reports import charts, words
+from reports.bridge import CAUSES
+from reports.step_tables import step_tables
+
+_FILTERS = (
+    "usd cost signed_usd unit_usd percent change tokens number count duration listed clipped short_context"
+).split()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.globals |= {"charts": charts, "causes": CAUSES, "step_tables": step_tables}
+    return environment
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+def pdf(template: str, **context: Any) -> bytes:
+    from weasyprint import HTML
+    from weasyprint.urls import URLFetcher
+
+    # Styles and charts are inline, so the renderer has no need to open any address.
+    document = HTML(string=render(template, **context), url_fetcher=URLFetcher(allowed_protocols=()))
+    return bytes(document.write_pdf())

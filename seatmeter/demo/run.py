@@ -1,0 +1,71 @@
+"""Writes the made-up team into a home of its own, and runs the real main job there."""
+
+import shlex
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from reports.changes.log import add_change
+from reports.periods import last_complete_week
+from seatmeter import job
+from seatmeter.demo import Truth, write_team
+from seatmeter.demo.readings import write_readings
+from seatmeter.home import Home
+from seatmeter.issuing import report_folder
+from seatmeter.opening import open_session
+from seatmeter.settings import Settings
+from seatmeter.settings_file import team_zone
+from seatmeter.times import parse_time
+from sql.errors import Failure
+from sql.locks import exclusively
+
+_MARK = "made-up-team"
+
+
+def run_demo(now: str | None, out: Path | None) -> int:
+    own = Home.from_environment()
+    own.make()
+    home, zone = Home(own.folder / "demo"), team_zone(Settings())
+    moment = parse_time(now, zone, "--now") if now else datetime.now(UTC)
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    with exclusively(own.folder / "demo.lock"):
+        print("Writing eight weeks of transcripts for a made-up team.", flush=True)
+        truth = _make_up(home, moment, zone)
+        with open_session(moment.isoformat(), home) as session:
+            change = truth.change
+            add_change(session.db, change.text, change.at, _short(change.seat), logged_at=change.at)
+            status = job.run(session)
+            folder = report_folder(session, last_complete_week(moment, zone))
+        if out:
+            for file in folder.iterdir():
+                shutil.copy(file, out)
+            print(f"Copied to: {out.absolute() / 'report.pdf'}")
+    print("The mail is digest.eml beside it. To look further, for example:")
+    print(f"  SEATMETER_HOME={shlex.quote(str(home.folder))} seatmeter explain")
+    return status
+
+
+def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:
+    if home.folder.exists() and any(home.folder.iterdir()):
+        if not (home.folder / _MARK).is_dir():
+            raise Failure(f"{home.folder} is not the demo's, and the demo would replace it. Move it first.")
+        shutil.rmtree(home.folder)
+    home.make()
+    (home.folder / _MARK).mkdir()
+    truth = write_team(home.folder / _MARK, end=now.astimezone(zone))
+    write_readings(truth)
+    tables = [f'[machines.{name}]\npath = "{_MARK}/{name}"' for name in truth.machines]
+    # OpenRig's names would do. The rules only shorten them.
+    tables += [
+        f'[[seats]]\nname = "{_short(seat)}"\nsession = "{seat}@*"'
+        for seat in sorted({s.seat for s in truth.steps})
+    ]
+    home.settings_file.write_text("\n\n".join([f'timezone = "{zone.key}"', *tables]) + "\n", "utf-8")
+    return truth
+
+
+def _short(seat: str) -> str:
+    """dev-lead is the lead, but the two builders keep their pods."""
+    return seat if seat.endswith("builder") else seat.partition("-")[2]

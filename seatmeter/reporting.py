@@ -1,0 +1,51 @@
+"""Builds the weekly report for a session."""
+
+from dataclasses import replace
+
+from reports.changes.follow_up import follow_ups
+from reports.changes.log import changes_between
+from reports.letter import Envelope
+from reports.periods import Period, last_complete_week, week_of
+from reports.trend import span_of
+from reports.weekly import Report, weekly_report
+from seatmeter.accounts import weekly_allowance
+from seatmeter.session import Session
+from sql.database import one
+from sql.errors import Misuse
+
+
+def default_week(session: Session) -> Period:
+    """The last complete week, or the current one while there are no steps before it."""
+    session.refresh()
+    current = week_of(session.now, session.zone)
+    first = one(session.db, "select min(at) as at from step").at
+    return (
+        current
+        if first and current.start <= first < session.now
+        else last_complete_week(session.now, session.zone)
+    )
+
+
+def chosen_week(session: Session, text: str | None) -> Period:
+    """The week that `--week` names."""
+    if text is None:
+        return default_week(session)
+    week = week_of(session.now if text.lower() == "current" else session.time(text, "--week"), session.zone)
+    if week.start > session.now:
+        raise Misuse(f"--week: the week of {text} has not begun. Give an earlier date, or `current`.")
+    return week
+
+
+def build(session: Session, week: Period) -> Report:
+    with session.snapshot() as db:
+        return replace(
+            weekly_report(db, week, session.now, session.zone),
+            allowance=weekly_allowance(session, db, week),
+            changes=follow_ups(db, week, session.now, session.zone),
+            logged_changes=changes_between(db, span_of(week, session.zone)),
+        )
+
+
+def envelope(session: Session) -> Envelope | None:
+    mail = session.settings.mail
+    return Envelope(mail.sender, [mail.to] if isinstance(mail.to, str) else mail.to) if mail else None

@@ -1,0 +1,22 @@
+-- One row per agent type. `runs` includes those known only from a parent's report.
+create or replace function subagent_types(since timestamptz, until timestamptz)
+returns table (
+    agent_type text, runs bigint, boot_tokens integer, reported_only_runs bigint, reported_only_tokens bigint,
+    cost_usd float8, boot_share float8, mostly_boot_runs bigint, read_only_runs bigint, read_only_boot_usd float8
+)
+language sql stable
+begin atomic
+    select
+        agent_type,
+        count(*),
+        (percentile_cont(0.5) within group (order by boot_tokens))::integer,
+        count(*) filter (where steps = 0),
+        coalesce(sum(tokens) filter (where steps = 0), 0)::bigint,
+        coalesce(sum(cost_usd), 0),
+        sum(boot_usd) / nullif(sum(cost_usd), 0),
+        count(*) filter (where boot_usd > cost_usd / 2),
+        count(*) filter (where not wrote),
+        coalesce(sum(boot_usd) filter (where not wrote), 0)
+    from agent_runs(since, until)
+    group by agent_type;
+end;
