@@ -15,7 +15,7 @@ from reports.totals import Totals, totals_by
 from reports.words import growth, ratio
 from sql.database import Connection
 
-Lack = Literal["prices", "units_before", "units_after", "spread"]
+Lack = Literal["prices", "units_before", "units_after", "common_seat", "cost"]
 
 # Beyond this share, the steps that do have a price no longer stand for the rest.
 _MOST_UNPRICED = 0.05
@@ -64,7 +64,7 @@ def assess(seats: Sequence[SeatEvidence], windows: Windows, weeks_after: float) 
     baseline = min(
         (seat.baseline.period for seat in compared), key=lambda period: period.start, default=windows.before
     )
-    lacks = "prices" if unpriced else _lack(judgement)
+    lacks = "prices" if unpriced else _lack(judgement, bool(compared))
     return Assessment(
         judgement.verdict,
         cost,
@@ -107,13 +107,15 @@ def _context_per_step(side: Sequence[Stretch]) -> float | None:
     return ratio(sum(stretch.context_tokens for stretch in side), sum(stretch.steps for stretch in side))
 
 
-def _lack(judgement: Judgement) -> Lack | None:
+def _lack(judgement: Judgement, has_common_seat: bool) -> Lack | None:
     if judgement.verdict != "too_early":
         return None
+    if judgement.units_before and judgement.units_after and not has_common_seat:
+        return "common_seat"
     # The baseline is only extended once there is work after the change to set against it.
     if judgement.units_after and judgement.units_before < FEWEST_UNITS:
         return "units_before"
-    return "units_after" if judgement.units_after < FEWEST_UNITS else "spread"
+    return "units_after" if judgement.units_after < FEWEST_UNITS else "cost"
 
 
 def _more_days(judgement: Judgement, baseline: Period, after: Period) -> int | None:

@@ -7,7 +7,9 @@ from reports.changes.assessment import Assessment
 from reports.changes.before_after import PER_UNIT, BeforeAfter
 from reports.changes.tables import Tables, tables
 from reports.comparison import Pair
+from reports.explain_terminal import print_bridge
 from reports.export import print_csv, to_json
+from reports.step_tables import step_tables
 from reports.terminal import heading, print_table, say
 
 _MOST_SEATS = 12
@@ -78,3 +80,12 @@ def _print_tables(figures: BeforeAfter, laid: Tables) -> None:
                 for row in ([name, *(cell.before for cell in cells)], ["", *(cell.after for cell in cells)])
             ],
         )
+    print()
+    print_bridge(figures.comparison)
+    for grid in step_tables(figures.comparison):
+        name, cells = grid.rows[-1]
+        heading(grid.title)
+        rows = [
+            [column, cell.before or "–", cell.after] for column, cell in zip(grid.columns, cells, strict=True)
+        ]
+        print_table([name, "Before", "After"], rows)

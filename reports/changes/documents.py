@@ -1,9 +1,9 @@
 """A comparison as a PDF and as a mail."""
 
 from datetime import tzinfo
-from typing import Any
 
 from reports.changes.before_after import BeforeAfter
+from reports.changes.chart import interval_charts
 from reports.changes.tables import tables
 from reports.letter import Letter, letter
 from reports.render import pdf
@@ -15,13 +15,14 @@ _SEATS_IN_THE_MAIL = 8
 
 
 def as_pdf(figures: BeforeAfter, zone: tzinfo) -> bytes:
-    return pdf("pdf/compare.html", **_context(figures, zone, _SEATS_IN_THE_PDF))
+    laid = tables(figures, zone, _SEATS_IN_THE_PDF)
+    drawn = interval_charts([row.estimate for row in laid.verdicts])
+    return pdf("pdf/compare.html", figures=figures, tables=laid, drawn=drawn, zone=zone)
 
 
 def as_letter(figures: BeforeAfter, document: bytes, zone: tzinfo) -> Letter:
-    context = _context(figures, zone, _SEATS_IN_THE_MAIL)
-    return letter(context["tables"].subject, "mail/compare", {PDF_NAME: document}, **context)
-
-
-def _context(figures: BeforeAfter, zone: tzinfo, most_seats: int) -> dict[str, Any]:
-    return {"figures": figures, "tables": tables(figures, zone, most_seats), "zone": zone}
+    laid, waterfall = tables(figures, zone, _SEATS_IN_THE_MAIL), figures.comparison.waterfall()
+    attachments = {PDF_NAME: document}
+    return letter(
+        laid.subject, "mail/compare", attachments, figures=figures, tables=laid, waterfall=waterfall
+    )

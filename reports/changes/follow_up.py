@@ -10,23 +10,39 @@ from reports.changes.assessment import assess
 from reports.changes.evidence import SeatEvidence, gather
 from reports.changes.log import Change
 from reports.changes.outcome import Outcome, in_scope, outcome
+from reports.changes.sentences import change_headline
 from reports.changes.windows import Windows, around
-from reports.periods import Period, day_label, shift, week_of
+from reports.periods import Period, shift, week_of
+from reports.words import clipped
 from sql.database import Connection
 
 _MOST_MAILS = 3
+_MOST_CIRCUMSTANCES = 3
 
 
 @dataclass(frozen=True)
 class FollowUp:
-    """`day` is the change's day in words. `is_last` means that no later mail comes back to it."""
+    """`is_last` means that no later mail comes back to it."""
 
     change: Change
-    day: str
+    headline: str
     before: Period
     after: Period
     outcome: Outcome
     is_last: bool
+
+    @property
+    def brief(self) -> str:
+        return f"“{clipped(self.change.text, 50)}” ({self.outcome.label})"
+
+    @property
+    def beside(self) -> str:
+        """What a reader needs in order to weigh the verdict."""
+        moved = [each.text for each in self.outcome.also_moved]
+        if len(moved) > _MOST_CIRCUMSTANCES:
+            moved[_MOST_CIRCUMSTANCES - 1 :] = [f"{len(moved) - _MOST_CIRCUMSTANCES + 1} more things moved."]
+        to_come = "" if self.is_last else "The next mail looks again."
+        return " ".join(filter(None, [self.outcome.control_sentence, *moved, to_come]))
 
 
 def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[FollowUp]:
@@ -50,8 +66,8 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
             mailed = week_of(mailed.end, zone)
         if mailed.end >= week.end or _was_missed(db, row, mailed, week, zone):
             said = outcome(db, evidence(windows), windows, change.seat, change, zone)
-            day = day_label(change.at.astimezone(zone))
-            found.append(FollowUp(change, day, windows.before, windows.after, said, is_last))
+            headline = change_headline(change, said.label, zone)
+            found.append(FollowUp(change, headline, windows.before, windows.after, said, is_last))
     return sorted(found, key=_importance)
 
 

@@ -1,9 +1,13 @@
 """A verdict in words. It says "since" and never "because": the two periods did not hold the same work."""
 
+from datetime import tzinfo
+
 from reports import words
 from reports.changes.assessment import Assessment
 from reports.changes.jackknife import FEWEST_UNITS
+from reports.changes.log import Change
 from reports.changes.verdict import SMALLEST_CHANGE, Verdict
+from reports.periods import day_label
 
 LABELS = {
     "cheaper": "cheaper since",
@@ -13,6 +17,10 @@ LABELS = {
 }
 
 
+def change_headline(change: Change, label: str, zone: tzinfo) -> str:
+    return f"Your change “{change.text}” ({day_label(change.at.astimezone(zone))}): {label}"
+
+
 def verdict_sentence(assessment: Assessment, seat: str | None) -> str:
     who = seat or "the team"
     subject = f"Cost per working step for {who}"
@@ -20,7 +28,8 @@ def verdict_sentence(assessment: Assessment, seat: str | None) -> str:
     if cost.change is None:
         return _what_is_lacking(assessment, who)
     if cost.low is None or cost.high is None:
-        return f"{subject} {_moved(cost.change)} so far. {_what_is_lacking(assessment, who)}"
+        so_far = " so far" if assessment.lacks == "units_after" else ""
+        return f"{subject} {_moved(cost.change)}{so_far}. {_what_is_lacking(assessment, who)}"
     if assessment.verdict == "no_clear_change":
         if round(cost.change, 2) == 0:
             return f"{subject} held steady ({interval(assessment)})."
@@ -95,7 +104,10 @@ def _what_is_lacking(assessment: Assessment, who: str) -> str:
             )
         case "units_after":
             days = assessment.more_days_needed
-            wait = f": about {words.count(days, 'more day')} at this pace" if days else ""
+            pace = "this" if assessment.units_after > 1 else "the earlier"
+            wait = f": about {words.count(days, 'more day')} at {pace} pace" if days else ""
             return f"{needs}, and {who} has had {assessment.units_after or 'none'} since{wait}."
+        case "common_seat":
+            return "No seat worked in both periods, so there is nothing to set side by side."
         case _:
-            return f"Too little of the work of {who} cost anything for a verdict."
+            return f"Too few steps of {who} cost anything to go by."

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from reports import words
 from reports.changes.assessment import Assessment
 from reports.changes.before_after import BeforeAfter
-from reports.changes.sentences import interval
+from reports.changes.jackknife import Estimate
+from reports.changes.sentences import change_headline, interval
 from reports.changes.windows import days_in
 from reports.comparison import Pair, Work
 from reports.periods import day_label
-from reports.usage import cost_cell
 
 _FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
     "cost_usd": ("Cost", words.usd),
@@ -40,6 +40,7 @@ class VerdictRow(NamedTuple):
     interval: str
     worth: str
     label: str
+    estimate: Estimate
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def tables(figures: BeforeAfter, zone: tzinfo, most_seats: int | None = None) ->
 def _headline(figures: BeforeAfter, zone: tzinfo) -> str:
     said, day = figures.outcome, day_label(figures.windows.after.start.astimezone(zone))
     if figures.change:
-        return f"Your change “{figures.change.text}” ({day}): {said.label}"
+        return change_headline(figures.change, said.label, zone)
     if said.assessment.verdict in ("cheaper", "dearer"):
         return f"{said.seat or 'The team'}: {said.label} {day}"
     return f"{said.seat or 'The team'} since {day}: {said.label}"
@@ -101,7 +102,7 @@ def _figures(pair: Pair) -> list[Figure]:
     def cell(work: Work, figure: str) -> str:
         if "cost" in figure and work.is_unpriced:
             return "unpriced"
-        return cost_cell(work) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
+        return words.cost(work) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
 
     return [
         Figure(title, cell(pair.before, figure), cell(pair.after, figure), words.change(pair.growth(figure)))
@@ -120,6 +121,7 @@ def _verdict_row(name: str, assessment: Assessment) -> VerdictRow:
         interval(assessment),
         words.signed_usd(worth, 0 if abs(worth) >= 10 else 2) if decided and worth else "",
         assessment.verdict.replace("_", " "),
+        cost,
     )
 
 

@@ -126,11 +126,12 @@ def compare(
 
 def _deliver(session: "Session", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
     from reports.changes.documents import PDF_NAME, as_letter, as_pdf
+    from reports.files import write_whole
 
     pdf = as_pdf(figures, session.zone)
     if out:
         out.mkdir(parents=True, exist_ok=True)
-        (out / PDF_NAME).write_bytes(pdf)
+        write_whole(out / PDF_NAME, pdf)
         print(f"Wrote {out / PDF_NAME}")
     if send:
         from seatmeter.mailing import send_now
