@@ -18,7 +18,7 @@ PAGE_WIDTH = 504
 HALF_WIDTH = 242
 
 
-def shape(tag: str, content: str = "", **attributes: float | str) -> Markup:
+def shape(tag: str, content: str = "", /, **attributes: float | str) -> Markup:
     """An SVG element. Underscores in attribute names become hyphens, and all text is escaped."""
     written = Markup("").join(
         Markup(' {}="{}"').format(name.replace("_", "-"), value if isinstance(value, str) else f"{value:.2f}")

@@ -10,9 +10,7 @@ from reports import charts, words
 from reports.bridge import CAUSES
 from reports.step_tables import step_tables
 
-_FILTERS = (
-    "usd cost signed_usd unit_usd percent change tokens number count duration listed clipped short_context"
-).split()
+_FILTERS = ["usd", "cost", "signed_usd", "unit_usd", "percent", "change", "tokens", "number", "count", "duration", "listed", "clipped", "short_context"]
 
 
 @cache

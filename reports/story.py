@@ -152,7 +152,7 @@ class Story:
     @property
     def mail_figures(self) -> list[Figure]:
         """Four fit a phone, so the allowance takes the place of the context size."""
-        return self.figures[:3] + self.figures[3:][-1:]
+        return [*self.figures[:3], *self.figures[3:][-1:]]
 
     @property
     def waterfall(self) -> list[Bar]:

@@ -34,8 +34,8 @@ def run_demo(now: str | None, out: Path | None) -> int:
         print("Writing eight weeks of transcripts for a made-up team.", flush=True)
         truth = _make_up(home, moment, zone)
         with open_session(moment.isoformat(), home) as session:
-            change = truth.change
-            add_change(session.db, change.text, change.at, _short(change.seat), logged_at=change.at)
+            if change := truth.change:
+                add_change(session.db, change.text, change.at, _short(change.seat), logged_at=change.at)
             status = job.run(session)
             folder = report_folder(session, last_complete_week(moment, zone))
         if out:

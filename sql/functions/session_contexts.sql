@@ -73,7 +73,7 @@ begin atomic
     -- A subagent works for the nearest context above it that is not a subagent.
     served as (
         select context_key, context_key as head_key from typed where not is_subagent
-        union
+        union all
         select child.context_key, served.head_key
         from served
         join typed as child on child.parent_key = served.context_key and child.is_subagent
