@@ -34,7 +34,7 @@ def letter(
 
     html = render(f"{template}.html", subject=subject, **context)
     text = render(f"{template}.txt", subject=subject, **context)
-    inlined = css_inline.CSSInliner(load_remote_stylesheets=False).inline(html)
+    inlined = css_inline.inline(html)
     return Letter(subject, text, inlined, attachments or {})
 
 
