@@ -8,7 +8,7 @@ from typing import Literal
 
 from reports.changes.evidence import SeatEvidence, Stretch
 from reports.changes.jackknife import FEWEST_UNITS, Estimate, mix
-from reports.changes.verdict import Judgement, Verdict, judge
+from reports.changes.verdict import Judgement, Move, Verdict, judge
 from reports.changes.windows import Windows, days_in
 from reports.periods import Period, shift
 from reports.totals import Totals, totals_by
@@ -28,10 +28,9 @@ class Assessment:
     verdict: Verdict
     cost_per_working_step: Estimate
     usd_a_week: float | None
-    cost_per_working_wake_up_change: float | None
-    working_steps_change: float | None
-    context_before_tokens: float | None
-    context_after_tokens: float | None
+    cost_per_working_wake_up: Move
+    working_steps: Move
+    context_per_step: Move
     baseline: Period
     units_before: int
     units_after: int
@@ -51,7 +50,7 @@ def assess(seats: Sequence[SeatEvidence], windows: Windows, weeks_after: float) 
             judgement,
             verdict="too_early",
             cost_per_working_step=figures,
-            cost_per_working_wake_up_change=None,
+            cost_per_working_wake_up=Move(),
         )
     cost = judgement.cost_per_working_step
     weights = mix([seat.pair for seat in judged])
@@ -69,10 +68,9 @@ def assess(seats: Sequence[SeatEvidence], windows: Windows, weeks_after: float) 
         judgement.verdict,
         cost,
         worth,
-        judgement.cost_per_working_wake_up_change,
-        growth(*(sum(stretch.units.steps_a_day for stretch in side) for side in (before, after))),
-        _context_per_step(before),
-        _context_per_step(after),
+        judgement.cost_per_working_wake_up,
+        _working_steps(before, after),
+        Move.of(_context_per_step(before), _context_per_step(after)),
         baseline,
         judgement.units_before,
         judgement.units_after,
@@ -101,6 +99,14 @@ def weeks_of_work(db: Connection, windows: Windows, zone: tzinfo) -> float:
         if whole and 0.5 <= part / whole / (days / 7) <= 2:
             return part / whole
     return days / 7
+
+
+def _working_steps(*sides: Sequence[Stretch]) -> Move:
+    """The change is in steps a day, since ranges may differ in length."""
+    before, after = (sum(int(stretch.units.working_steps.sum()) for stretch in side) for side in sides)
+    return Move(
+        before, after, growth(*(sum(stretch.units.steps_a_day for stretch in side) for side in sides))
+    )
 
 
 def _context_per_step(side: Sequence[Stretch]) -> float | None:

@@ -10,15 +10,17 @@ from reports.changes.verdict import SMALLEST_CHANGE
 from reports.charts import ACCENT, MUTED, RULE, line, shape, svg
 
 _WIDTH, _HEIGHT = 96, 8
+_MARGIN = 0.45
 
 
 def interval_charts(estimates: Sequence[Estimate]) -> list[Markup]:
-    """All on one log scale, so that a halving and a doubling lie equally far from the middle."""
-    reach = 1.25 * max([0.4, *(abs(math.log1p(each.change)) for each in estimates if each.change)])
+    """All on one log scale, so that a halving and a doubling lie equally far from zero."""
+    logs = [0, *(math.log1p(each.change) for each in estimates if each.change)]
+    least, most = min(logs) - _MARGIN, max(logs) + _MARGIN
 
     def x(change: float) -> float:
-        place = math.log(max(1 + change, 1e-9)) / reach
-        return _WIDTH / 2 + (_WIDTH / 2 - 2) * max(-1, min(1, place))
+        place = (math.log(max(1 + change, 1e-9)) - least) / (most - least)
+        return _WIDTH * max(0, min(1, place))
 
     def chart(estimate: Estimate) -> Markup:
         left, right, middle = x(-SMALLEST_CHANGE), x(SMALLEST_CHANGE), _HEIGHT / 2

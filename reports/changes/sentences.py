@@ -72,8 +72,8 @@ def _worth(assessment: Assessment) -> str:
 
 
 def _work_done(assessment: Assessment, who: str) -> str:
-    before, after = assessment.context_before_tokens, assessment.context_after_tokens
-    context, steps = words.growth(before, after) or 0, assessment.working_steps_change or 0
+    before, after, _ = assessment.context_per_step
+    context, steps = assessment.context_per_step.change or 0, assessment.working_steps.change or 0
     took = f"{who} took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps"
     sizes = f"{'fell' if context < 0 else 'grew'} from {words.tokens(before)} to {words.tokens(after)} tokens"
     if abs(context) < SMALLEST_CHANGE:
@@ -83,7 +83,7 @@ def _work_done(assessment: Assessment, who: str) -> str:
 
 def _caveat(assessment: Assessment) -> str:
     """Cheaper steps can simply be more steps."""
-    step, wake_up = assessment.cost_per_working_step.change, assessment.cost_per_working_wake_up_change
+    step, wake_up = assessment.cost_per_working_step.change, assessment.cost_per_working_wake_up.change
     if not step or wake_up is None or wake_up / step >= 0.5:
         return ""
     moved = _moved(wake_up)

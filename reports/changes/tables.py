@@ -11,6 +11,7 @@ from reports.changes.assessment import Assessment
 from reports.changes.before_after import BeforeAfter
 from reports.changes.jackknife import Estimate
 from reports.changes.sentences import change_headline, interval
+from reports.changes.verdict import Move
 from reports.changes.windows import days_in
 from reports.comparison import Pair, Work
 from reports.periods import day_label
@@ -56,24 +57,25 @@ class Tables:
     notes: list[str]
 
 
-def tables(figures: BeforeAfter, zone: tzinfo, most_seats: int | None = None) -> Tables:
+def tables(figures: BeforeAfter, zone: tzinfo, most_seats: int) -> Tables:
     said, windows = figures.outcome, figures.windows
-    shown = [seat for seat in figures.seats if seat.pair.name != said.seat or len(figures.seats) > 1]
+    shown = figures.seats
     pairs = [seat.pair for seat in shown]
-    if most_seats and len(pairs) > most_seats:
+    if len(pairs) > most_seats:
         shown, others = shown[: most_seats - 1], pairs[most_seats - 1 :]
         pairs[most_seats - 1 :] = [Pair.sum_of(f"{len(others)} others", others)]
+    decimals = figures.comparison.decimals
     return Tables(
         _headline(figures, zone),
         _subject(figures, zone),
         f"{windows.after.label(zone)} against {windows.before.label(zone)}" if days_in(windows.after) else "",
-        _figures(figures.comparison.team),
+        _totals(figures, decimals),
         [
             _verdict_row(said.seat or "Team", said.assessment),
             *([_verdict_row("Untouched seats", said.control)] if said.control else []),
             *(_verdict_row(_name(s.pair), s.assessment) for s in shown if s.pair.name != said.seat),
         ],
-        [(_name(pair), _figures(pair)) for pair in pairs] if len(pairs) > 1 else [],
+        [(_name(pair), _figures(pair, decimals)) for pair in pairs] if len(pairs) > 1 else [],
         _notes(figures, zone),
     )
 
@@ -98,11 +100,26 @@ def _name(pair: Pair) -> str:
     return f"{pair.name} ({pair.status})" if pair.status else pair.name
 
 
-def _figures(pair: Pair) -> list[Figure]:
+def _totals(figures: BeforeAfter, decimals: int) -> list[Figure]:
+    """The figures that each seat has, and the two that the verdict's sentence adds."""
+
+    def figure(title: str, move: Move, shown: Callable[[float | None], str]) -> Figure:
+        return Figure(title, shown(move.before), shown(move.after), words.change(move.change))
+
+    assessment = figures.outcome.assessment
+    cost, steps, *rest = _figures(figures.comparison.team, decimals)
+    working = figure("Working steps", assessment.working_steps, words.number)
+    wake_up = figure("Cost a working wake-up", assessment.cost_per_working_wake_up, words.unit_usd)
+    return [cost, steps, working, *rest, wake_up]
+
+
+def _figures(pair: Pair, decimals: int) -> list[Figure]:
     def cell(work: Work, figure: str) -> str:
         if "cost" in figure and work.is_unpriced:
             return "unpriced"
-        return words.cost(work) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
+        return (
+            words.cost(work, decimals) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
+        )
 
     return [
         Figure(title, cell(pair.before, figure), cell(pair.after, figure), words.change(pair.growth(figure)))
@@ -119,7 +136,7 @@ def _verdict_row(name: str, assessment: Assessment) -> VerdictRow:
         words.unit_usd(cost.after),
         words.change(cost.change),
         interval(assessment),
-        words.signed_usd(worth, 0 if abs(worth) >= 10 else 2) if decided and worth else "",
+        words.signed_usd(worth, 0 if abs(worth) >= 5 else 2) if decided and worth else "",
         assessment.verdict.replace("_", " "),
         cost,
     )

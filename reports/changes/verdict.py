@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reports.changes.jackknife import FEWEST_UNITS, Estimate, Pair, Units, estimate, mix
 from reports.words import growth
@@ -13,13 +13,23 @@ Verdict = Literal["cheaper", "dearer", "no_clear_change", "too_early"]
 SMALLEST_CHANGE = 0.1
 
 
+class Move(NamedTuple):
+    before: float | None = None
+    after: float | None = None
+    change: float | None = None
+
+    @classmethod
+    def of(cls, before: float | None, after: float | None) -> "Move":
+        return cls(before, after, growth(before, after))
+
+
 @dataclass(frozen=True)
 class Judgement:
     """The wake-ups that count are those that were not idle. Their cost is all cost, as for the steps."""
 
     verdict: Verdict
     cost_per_working_step: Estimate
-    cost_per_working_wake_up_change: float | None
+    cost_per_working_wake_up: Move
     units_before: int
     units_after: int
 
@@ -40,7 +50,7 @@ def judge(seats: Sequence[Pair]) -> Judgement:
     cost = estimate(seats)
     if min(before, after) < FEWEST_UNITS:
         cost = cost._replace(low=None, high=None)
-    return Judgement(_verdict(cost), cost, _wake_up_change(seats, weights, cost), before, after)
+    return Judgement(_verdict(cost), cost, _per_wake_up(seats, weights, cost), before, after)
 
 
 def _verdict(cost: Estimate) -> Verdict:
@@ -51,7 +61,7 @@ def _verdict(cost: Estimate) -> Verdict:
     return "cheaper" if cost.change < 0 else "dearer"
 
 
-def _wake_up_change(seats: Sequence[Pair], weights: Sequence[float], cost: Estimate) -> float | None:
+def _per_wake_up(seats: Sequence[Pair], weights: Sequence[float], cost: Estimate) -> Move:
     before, after = (
         sum(
             float(weight * seat[side].working_wake_ups.sum() / seat[side].working_steps.sum())
@@ -61,5 +71,5 @@ def _wake_up_change(seats: Sequence[Pair], weights: Sequence[float], cost: Estim
         for side in (0, 1)
     )
     if not (before and after and cost.before and cost.after):
-        return None
-    return growth(cost.before / before, cost.after / after)
+        return Move()
+    return Move.of(cost.before / before, cost.after / after)

@@ -86,7 +86,7 @@ def test_compare_takes_the_latest_change_a_number_of_days_or_two_ranges(team):
         ("12-14T00:00", "12-17T00:00"),
     ]
     result = team.json("compare", *ranges, now=A_WEEK_LATER)
-    assert (result["before"]["steps"], result["working_steps_change"]) == (64, 0)
+    assert (result["before"]["steps"], result["working_steps"]["change"]) == (64, 0)
     assert "differ in length" in said(team, *ranges)
     assert "too early to tell" in said(team, "--change", 3)
 

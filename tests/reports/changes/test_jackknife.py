@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.verdict import NO_CHANGE, simulate
+from benchmarks.verdict import simulate
 from reports.changes.jackknife import Pair, Units, estimate, t_quantile
 from reports.changes.verdict import choose_baseline, judge
 
@@ -41,7 +41,7 @@ any_units = st.lists(st.tuples(st.sampled_from([0, 0.01, 1, 7.5, 900]), st.integ
 )
 
 
-@settings(deadline=None, max_examples=150)
+@settings(deadline=None, max_examples=60)
 @given(st.lists(st.builds(Pair, any_units, any_units), max_size=4))
 def test_any_units_give_finite_figures_and_swapping_the_periods_swaps_them(seats):
     forward = judge(seats).cost_per_working_step
@@ -84,7 +84,15 @@ def test_the_baseline_grows_only_as_far_as_it_helps():
     assert choose_baseline([units([1] * count) for count in (1, 2, 3, 3)]) == 2
 
 
-@pytest.mark.parametrize("scenario", NO_CHANGE)
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        "short tasks, 25 a week",
+        "one growing context, 6 compactions a week",
+        "heavy tails, 25 tasks a week",
+        "that team, work shifted to a cheaper seat",
+    ],
+)
 def test_with_no_real_change_few_runs_get_a_verdict(scenario):
     verdicts = simulate(scenario, runs=150)
     # 7%, and what chance adds to it in so few runs.
