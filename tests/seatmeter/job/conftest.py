@@ -1,0 +1,31 @@
+"""A team that mails. Its weekly letter is a stand-in, since drawing a real one takes seconds."""
+
+import pytest
+
+from reports import files
+from reports.letter import Letter
+from tests.mailing import Post
+from tests.mailserver import mail_server
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """The names of the folders that reports were written to."""
+    names = []
+
+    def write_report(report, folder, envelope):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "report.pdf").touch()
+        names.append(folder.name)
+        return Letter(folder.name, "text", "<p>html</p>")
+
+    monkeypatch.setattr(files, "write_report", write_report)
+    return names
+
+
+@pytest.fixture
+def post(team, tmp_path):
+    with mail_server(tmp_path, tls=None) as mailbox:
+        post = Post(team, mailbox)
+        post.settings()
+        yield post

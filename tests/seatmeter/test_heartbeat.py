@@ -1,0 +1,42 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.calls.append((self.path, self.headers["Authorization"]))
+        self.send_response(404 if "gone" in self.path else 200)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def monitor():
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.calls, server.address = [], f"127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_heartbeat_follows_a_good_run_and_no_other(team, monitor):
+    url = f'heartbeat_url = "http://me:pw@{monitor.address}/ping?k=1"'
+    team.settings(url)
+    team.run("run")
+    team.settings(url, machines={"off": team.folder / "missing"})
+    team.run("run", status=3)
+    assert monitor.calls == [("/ping?k=1", "Basic bWU6cHc=")]
+
+
+@pytest.mark.parametrize(
+    "url", ["http://{}/gone/s3cret", "https://{}/s3cret", "http://{}/a s3cret", "s3cret"]
+)
+def test_a_failed_heartbeat_is_told_without_its_url_and_fails_no_run(team, monitor, url):
+    team.settings(f'heartbeat_url = "{url.format(monitor.address)}"')
+    result = team.run("run")
+    assert result.err.startswith("heartbeat_url: ")
+    assert "s3cret" not in result.out + result.err + team.run("status", "--format", "json").out
