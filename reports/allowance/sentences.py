@@ -71,9 +71,7 @@ class Sentences:
         if not (a.forecast and a.runs_out_at):
             return self.headline
         early = _length(a.period.end - a.runs_out_at)
-        return _sentence(
-            f"{self.subject} runs out about {self.about(a.runs_out_at)}, {early} before its reset"
-        )
+        return _sentence(f"{self.subject} runs out about {self.about(a.runs_out_at)}, {early} early")
 
     @property
     def outlook(self) -> str:
@@ -92,7 +90,9 @@ class Sentences:
         if ahead is None:
             if a.runs_out_at:
                 return f"That was {_length(a.period.end - a.runs_out_at)} before {reset}."
-            return f"It is too early for a forecast to {reset}." if a.running else f"That is up to {reset}."
+            if a.running:
+                return f"It is too early for a forecast to {reset}."
+            return f"That window ended with {reset}."
         if ahead.runs_out_at and ahead.earliest:
             last = self.about(ahead.latest) if ahead.latest else "past the reset"
             return (
@@ -125,8 +125,8 @@ class Sentences:
     @property
     def look_at(self) -> str:
         seats = [seat for seat in self.audit.parts.seats[:3] if (seat.percent or 0) >= 0.5]
-        named = [f"{seat.name} ({words.count(round(seat.percent or 0), 'point')})" for seat in seats]
-        return f"Most went to {words.listed(named)}." if named else ""
+        named = [f"{words.clipped(seat.name, 40)} ({seat.percent:.0f})" for seat in seats]
+        return f"The most points went to {words.listed(named)}." if named else ""
 
     @property
     def worth(self) -> str:

@@ -58,14 +58,16 @@ class Tables:
             points = None if rest[0].percent is None else sum(part.percent or 0 for part in rest)
             steps, usd = sum(part.steps for part in rest), sum(part.cost_usd for part in rest)
             parts = [*parts[: most - 1], Part("others", f"{len(rest)} others", steps, usd, points)]
-        if (a.unexplained_percent or 0) >= 0.05:
-            parts = [*parts, Part("unexplained", "Unexplained", 0, 0, a.unexplained_percent)]
         used = None if a.unexplained_percent is None else a.used_percent
+        # Rounded by itself, so that it reads the same in every table.
+        outside = round(a.unexplained_percent or 0, 1)
+        shares = words.rounded_to_sum([part.percent or 0 for part in parts], (used or 0) - outside, 1)
+        if outside:
+            parts, shares = [*parts, Part("unexplained", "Unexplained", 0, 0, outside)], [*shares, outside]
         decimals = words.decimals_for(a.parts.cost_usd)
         total = Row("Total", words.number(a.parts.steps), words.usd(a.parts.cost_usd), _points(used))
         costs = words.rounded_to_sum([part.cost_usd for part in parts], a.parts.cost_usd, decimals)
-        shares = [part.percent or 0 for part in parts]
-        return Table(title, self._rows(parts, costs, words.rounded_to_sum(shares, used or 0, 1)), total)
+        return Table(title, self._rows(parts, costs, shares), total)
 
     def _dearest(self, title: str, parts: list[Part]) -> Table:
         costs, shares = [part.cost_usd for part in parts], [part.percent or 0 for part in parts]

@@ -61,7 +61,7 @@ def meter(
 @app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
 def statusline(
     context: typer.Context,
-    command: Annotated[list[str] | None, typer.Argument(metavar="[COMMAND]...", show_default=False)] = None,
+    command: Annotated[list[str] | None, typer.Argument(metavar="COMMAND", show_default=False)] = None,
 ) -> None:
     """Claude Code's status line: keep the meter's reading for sync.
 

@@ -17,13 +17,15 @@ def test_a_quarter_in_a_steady_day_is_warned_of_once_though_the_reset_jitters(te
     for hours in (24, 25, 48):
         team.run("run", now=hour(hours))
     [mail] = warnings(post)
-    assert mail["Subject"] == "The allowance runs out about Mon Dec 14 13:00, 3 days before its reset"
-    assert "builder (19 points) and <b>tester (6 points)" in " ".join(mail.get_body("plain").get_content().split())
+    assert mail["Subject"] == "The allowance runs out about Mon Dec 14 13:00, 3 days early"
+    assert "builder (19) and <b>tester (6)" in " ".join(mail.get_body("plain").get_content().split())
     assert "&lt;b&gt;tester" in mail.get_body("html").get_content()
 
 
 def test_a_burst_in_the_first_hour_sends_no_warning(team, post):
-    team.write("s1.jsonl", *(lines.step(hour(minute / 60), output=400_000) for minute in range(60)), seen(1, 25))
+    team.write(
+        "s1.jsonl", *(lines.step(hour(minute / 60), output=400_000) for minute in range(60)), seen(1, 25)
+    )
     work(team, 1, 30, 1)
     for hours in (1, 3, 7, 24):
         team.run("run", now=hour(hours))
@@ -33,7 +35,7 @@ def test_a_burst_in_the_first_hour_sends_no_warning(team, post):
 def test_the_next_window_and_an_early_reset_each_get_a_warning_of_their_own(team, post):
     post.settings(THURSDAY)
     work(team, 0, 200)
-    typed(team, (24, 25), (48, 0), (72, 25), (192, 25))
+    typed(team, (24, 25), (48, 0), (72, 40), (192, 25))
     for hours in (24, 72, 80, 192):
         team.run("run", now=hour(hours))
     assert len(warnings(post)) == 3
