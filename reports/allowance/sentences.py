@@ -125,7 +125,7 @@ class Sentences:
     @property
     def look_at(self) -> str:
         seats = [seat for seat in self.audit.parts.seats[:3] if (seat.percent or 0) >= 0.5]
-        named = [f"{words.clipped(seat.name, 40)} ({seat.percent:.0f})" for seat in seats]
+        named = [f"{words.clipped(str(seat.name), 40)} ({seat.percent:.0f})" for seat in seats]
         return f"The most points went to {words.listed(named)}." if named else ""
 
     @property
