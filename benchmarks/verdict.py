@@ -115,6 +115,7 @@ NO_CHANGE: dict[str, Scenario] = {
     "heavy tails, 100 tasks a week": partial(tasks, a_week=100, spread=0.65, heavy=True),
     "a team of six seats": team,
     "that team, work shifted to a cheaper seat": partial(team, shifted=True),
+    "a dear seat of two contexts a week": lambda random: [tasks(random, 2, size=12), tasks(random, 30)],
     "eight seats of one context a week": lambda random: [tasks(random, 1) for _ in range(8)],
 }
 CHEAPER: dict[str, Scenario] = {

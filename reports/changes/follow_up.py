@@ -11,7 +11,7 @@ from reports.changes.evidence import SeatEvidence, gather
 from reports.changes.log import Change
 from reports.changes.outcome import Outcome, in_scope, outcome
 from reports.changes.sentences import change_headline
-from reports.changes.windows import Windows, around
+from reports.changes.windows import Windows, around, days_in
 from reports.periods import Period, shift, week_of
 from reports.words import clipped
 from sql.database import Connection
@@ -36,6 +36,11 @@ class FollowUp:
         return f"“{clipped(self.change.text, 50)}” ({self.outcome.label})"
 
     @property
+    def command(self) -> str:
+        days = round(days_in(self.after))
+        return f"seatmeter compare --change {self.change.id}" + (f" --days {days}" if days > 7 else "")
+
+    @property
     def beside(self) -> str:
         """What a reader needs in order to weigh the verdict."""
         moved = [each.text for each in self.outcome.also_moved]
@@ -47,11 +52,11 @@ class FollowUp:
 
 def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[FollowUp]:
     """The most important first. Only steps up to the week's end count, so a later run says the same."""
-    end = min(week.end, now)
+    end, earliest = min(week.end, now), shift(week.start, -7 * (_MOST_MAILS - 1), zone)
     logged = db.execute(
         """select * from change
-        where at < %(end)s and (at >= %(earliest)s or logged_at >= %(start)s)""",
-        {"end": end, "earliest": shift(week.start, -7 * (_MOST_MAILS - 1), zone), "start": week.start},
+        where at < %(end)s and (at >= %(earliest)s or logged_at between %(start)s and %(now)s)""",
+        {"start": week.start, "end": end, "earliest": earliest, "now": now},
     ).fetchall()
     evidence = functools.cache(lambda windows: gather(db, windows, zone))
     found = []
@@ -64,7 +69,7 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
             if is_last or mailed.end >= week.end:
                 break
             mailed = week_of(mailed.end, zone)
-        if mailed.end >= week.end or _was_missed(db, row, mailed, week, zone):
+        if mailed.end >= week.end or (row.logged_at <= now and _was_missed(db, row, mailed, week, zone)):
             said = outcome(db, evidence(windows), windows, change.seat, change, zone)
             headline = change_headline(change, said.label, zone)
             found.append(FollowUp(change, headline, windows.before, windows.after, said, is_last))

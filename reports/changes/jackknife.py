@@ -1,7 +1,7 @@
 """The change in cost per working step and its 95% interval: a jackknife on the log ratio, with Welch's t."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -134,10 +134,7 @@ def _reach(seats: Sequence[tuple[_Part, _Part]], levels: tuple[float, float]) ->
                 before, after = (np.log1p(-p.usd / level) for p, level in zip(seat, levels, strict=True))
                 lone.append(float(after - before) ** 2)
                 continue
-            for part, level in zip(seat, levels, strict=True):
-                if part.left_out is not None and (count := len(part.left_out)):
-                    logs = np.log(level - part.usd + part.left_out)
-                    variances.append((float((count - 1) * logs.var()), part.freedom))
+            variances += _variances(seat, levels)
     variances.append((sum(lone), max(len(lone), FEWEST_UNITS) - 1))
     variance = sum(share for share, _ in variances)
     if not math.isfinite(variance):
@@ -145,4 +142,18 @@ def _reach(seats: Sequence[tuple[_Part, _Part]], levels: tuple[float, float]) ->
     if variance < 1e-18:
         return 0
     freedom = variance**2 / sum(share**2 / degrees for share, degrees in variances)
-    return t_quantile(freedom) * math.sqrt(variance)
+    # Left alone, one seat with two units would give a whole team one degree of freedom, and t = 12.7.
+    return t_quantile(max(freedom, min(len(seats), FEWEST_UNITS - 1))) * math.sqrt(variance)
+
+
+def _variances(seat: Sequence[_Part], levels: Sequence[float]) -> Iterator[tuple[float, float]]:
+    """What each of a seat's periods adds to the variance, and with how many degrees of freedom."""
+    sides = [
+        (float((len(logs) - 1) * logs.var()), len(logs), part.freedom)
+        for part, level in zip(seat, levels, strict=True)
+        if part.left_out is not None and len(logs := np.log(level - part.usd + part.left_out))
+    ]
+    widest = max((variance * count for variance, count, _ in sides), default=0)
+    for variance, count, freedom in sides:
+        # Two or three units can agree by luck, so they spread at least as widely as the other period's.
+        yield max(variance, widest / count) if count < FEWEST_UNITS else variance, freedom

@@ -144,8 +144,10 @@ def _verdict_row(name: str, assessment: Assessment) -> VerdictRow:
 
 def _notes(figures: BeforeAfter, zone: tzinfo) -> list[str]:
     windows, assessment = figures.windows, figures.outcome.assessment
+    if not figures.comparison.seats:
+        return ["No steps are stored for either period."]
     notes = []
-    if windows.running and days_in(windows.after):
+    if windows.running:
         notes.append(
             "The time after is still running, so it is set against the same weekdays and hours before."
         )

@@ -60,6 +60,7 @@ def test_a_seat_with_few_contexts_is_given_more_weeks(team):
     add_change(team.db, "fresh starts", CHANGE, None)
 
     assert verdicts(team) == {0: "too_early", 1: "cheaper"}
+    assert mailed(team, 1)[0].command == "seatmeter compare --change 1 --days 14"
 
 
 def test_three_mails_are_the_most(team):

@@ -68,6 +68,11 @@ def test_one_context_alone_cannot_carry_the_teams_verdict():
     assert judge(seats).verdict == "no_clear_change"
 
 
+def test_two_contexts_that_agree_by_luck_do_not_carry_the_teams_verdict():
+    seats = [Pair(units([1] * 9), units([1] * 9)), Pair(units([4, 9, 22, 7, 18], 18), units([6, 6], 45))]
+    assert judge(seats).verdict == "no_clear_change"
+
+
 def test_seats_of_one_context_each_give_a_verdict_when_they_move_together():
     seats = [Pair(units([usd]), units([usd / 2 + 0.02 * usd**2])) for usd in range(1, 7)]
     assert judge(seats).verdict == "cheaper"
