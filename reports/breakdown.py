@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reports.periods import Period
-from reports.totals import Sums
+from reports.totals import Sums, band_start
 from reports.words import ratio
 from sql.database import Connection
 
-_IN_ORDER = ("day", "position", "context_size")
+_BANDED = ("position", "context_size")
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,10 @@ class Breakdown:
         slices = [
             Slice(name, Share.of(before), Share.of(after)) for name, (before, after) in sorted(sides.items())
         ]
-        if dimension in _IN_ORDER:
-            return sorted(slices, key=lambda s: int(s.name.partition("-")[0].rstrip("k+")))
+        if dimension == "day":
+            return slices
+        if dimension in _BANDED:
+            return sorted(slices, key=lambda s: band_start(s.name))
         figure = "rebuild_usd" if dimension == "rebuild_cause" else "cost_usd"
         slices.sort(key=lambda s: (-round(getattr(s.after, figure), 6), -round(getattr(s.before, figure), 6)))
         if most and len(slices) > most:

@@ -37,9 +37,9 @@ def to_json(value: Any, zone: tzinfo) -> str:
     return json.dumps(plain(value, zone), indent=2, ensure_ascii=False) + "\n"
 
 
-def print_json_rows(rows: Iterable[Any], zone: tzinfo) -> None:
+def print_json_rows(rows: Iterable[Any], zone: tzinfo, **first: Any) -> None:
     """`{"rows": [...]}`, written as the rows come, so that any number of them fit in memory."""
-    sys.stdout.write('{"rows": [')
+    sys.stdout.write(json.dumps(plain({**first, "rows": []}, zone)).removesuffix("]}"))
     for index, row in enumerate(rows):
         sys.stdout.write((",\n" if index else "\n") + json.dumps(plain(row, zone), ensure_ascii=False))
     print("\n]}")

@@ -59,3 +59,8 @@ def totals_by(db: Connection, since: datetime | None, until: datetime | None, by
         order by week, day, round(cost_usd::numeric, 6) desc, t""",
         [since, until, list(by)],
     ).fetchall()
+
+
+def band_start(band: str) -> int:
+    """Puts bands such as 2-10, 50-100k and 500k+ in order."""
+    return int(band.partition("-")[0].rstrip("k+"))

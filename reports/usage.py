@@ -1,13 +1,13 @@
 """The answers of `usage`, `steps` and `seats`, in each format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, tzinfo
 from typing import Any
 
 from reports import words
-from reports.export import print_csv, print_json_rows, to_json
+from reports.export import print_csv, print_json_rows
 from reports.terminal import print_table, say
-from reports.totals import Totals, totals_by
+from reports.totals import Totals, band_start, totals_by
 from sql.database import Connection
 from sql.errors import Misuse
 
@@ -18,6 +18,15 @@ _STEP_COLUMNS = (
     "rebuild_cause", "rebuild_usd", "cost_usd",
 )  # fmt: skip
 _STEPS_IN_A_TABLE = 40
+_EXTRAS = {"trigger": ("wake_ups", "idle_wake_ups"), "rebuild_cause": ("rebuild_usd",)}
+_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "cache_read_tokens": ("Read", words.tokens),
+    "cache_write_tokens": ("Written", words.tokens),
+    "output_tokens": ("Output", words.tokens),
+    "wake_ups": ("Wake-ups", words.number),
+    "idle_wake_ups": ("Idle", words.number),
+    "rebuild_usd": ("Extra", lambda usd: words.usd(usd, 2)),
+}
 _SOURCES = {
     "rule": "settings rule",
     "openrig": "OpenRig name",
@@ -36,56 +45,42 @@ def require_seat(db: Connection, seat: str | None) -> None:
 
 
 def print_usage(
-    db: Connection,
-    since: datetime | None,
-    until: datetime | None,
-    by: Sequence[str],
-    format: str,
-    zone: tzinfo,
+    db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str], format: str, zone: tzinfo
 ) -> None:
-    groups = [
-        ({name: getattr(row, name) for name in by}, Totals.of([row]))
-        for row in totals_by(db, since, until, by)
-    ]
-    total = Totals.of(totals for _, totals in groups)
-    rows = [names | totals.as_json() for names, totals in groups]
+    groups = totals_by(db, since, until, by)
+    if banded := [name for name in by if name in ("position", "context_size")]:
+        groups.sort(key=lambda row: [band_start(getattr(row, name)) for name in banded])
+    total = Totals.of(groups)
+    extras = [column for name in by for column in _EXTRAS.get(name, ())]
+    columns = [*by, *total.as_json(), *extras]
+    rows = ({column: getattr(row, column) for column in columns} for row in groups)
     if format == "json":
-        print(to_json({"total": total, "rows": rows}, zone), end="")
+        print_json_rows(rows, zone, total=total)
     elif format == "csv":
-        print_csv([*by, *total.as_json()], rows, zone)
+        print_csv(columns, rows, zone)
     elif not groups:
         say("No steps are stored for that time. `seatmeter sync` loads what is new.")
     else:
-        _print_usage_table(by, groups, total)
+        _print_usage_table(by, extras, groups, total)
 
 
-def _print_usage_table(
-    by: Sequence[str], groups: Sequence[tuple[dict[str, Any], Totals]], total: Totals
-) -> None:
-    titles = ["Steps", "Context", "Read", "Written", "Output", "Cost"]
-    shown = [0, 1, 2, 3, 4, 5] if len(by) < 3 else [0, 1, 5]
+def _print_usage_table(by: Sequence[str], extras: Sequence[str], groups: Sequence[Any], total: Totals) -> None:
+    more = extras or (["cache_read_tokens", "cache_write_tokens", "output_tokens"] if len(by) < 3 else [])
 
-    def figures(totals: Totals) -> list[str]:
-        tokens = (
-            totals.context_per_step,
-            totals.cache_read_tokens,
-            totals.cache_write_tokens,
-            totals.output_tokens,
-        )
-        cells = [words.number(totals.steps), *map(words.tokens, tokens), words.cost(totals)]
-        return [cells[column] for column in shown]
+    def figures(rows: Sequence[Any]) -> list[str]:
+        totals = Totals.of(rows)
+        sums = (_COLUMNS[column][1](sum(getattr(row, column) for row in rows)) for column in more)
+        return [words.number(totals.steps), words.tokens(totals.context_per_step), *sums, words.cost(totals)]
 
+    def label(row: Any, name: str) -> str:
+        return words.short_context(row.context) if name == "context" else str(getattr(row, name))
+
+    names = [name.replace("_", " ").capitalize() for name in by]
     print_table(
-        [*(name.replace("_", " ").capitalize() for name in by), *(titles[column] for column in shown)],
-        [
-            [
-                *(words.short_context(v) if name == "context" else str(v) for name, v in names.items()),
-                *figures(totals),
-            ]
-            for names, totals in groups
-        ],
+        [*names, "Steps", "Context", *(_COLUMNS[column][0] for column in more), "Cost"],
+        [[*(label(row, name) for name in by), *figures([row])] for row in groups],
         len(by),
-        ["Total", *[""] * (len(by) - 1), *figures(total)],
+        ["Total", *[""] * (len(by) - 1), *figures(groups)],
     )
     say("Context is the mean size of a step's prompt. Cost is at API list prices.")
     if total.unpriced_steps:

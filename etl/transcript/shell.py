@@ -55,7 +55,7 @@ class Shell:
     def _read_command(self, command: tuple[str, str]) -> str:
         piped, text = command
         words = iter(text.split(None, 16))
-        for word in words:
+        while word := next(words, ""):
             program = word.rpartition("/")[2]
             if word in _TAKE_A_VALUE:
                 next(words, None)
@@ -63,7 +63,7 @@ class Shell:
                 rest = list(words)
                 if rest and (program, rest[0]) in _RUNNERS:
                     words = iter(rest[1:])
-                    return self._read_command((piped, " ".join(words)))
+                    continue
                 if program in _WRITERS and ">" in text:
                     return "$>"
                 if program == "sed" and any(word.startswith("-i") for word in rest):

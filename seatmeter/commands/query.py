@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_BY = "seat, machine, project, model, effort, agent_type, trigger, kind, context, day, week"
+_BY = (
+    "seat, machine, project, model, effort, agent_type, trigger, kind, context, day, week, position, "
+    "context_size, rebuild_cause"
+)
 
 
 @app.command()

@@ -87,7 +87,7 @@ begin atomic
     ),
 
     rested as (
-        select *, lag(worked_at, 1, '-infinity') over (order by wake_up) as rested_from from tasked
+        select *, coalesce(lag(worked_at) over (order by wake_up), '-infinity') as rested_from from tasked
     ),
 
     -- Every step has its wake-up. A full join only keeps the planner from a nested loop.

@@ -1,0 +1,77 @@
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from seatmeter.demo import write_team
+from tests.team import Team
+
+END = datetime(2026, 12, 23, 12, tzinfo=UTC)
+ALL = "'2026-01-01', '2027-01-01'"
+
+
+@pytest.fixture(scope="module")
+def loaded(server, tmp_path_factory):
+    with Team(server, tmp_path_factory.mktemp("views")) as team:
+        team.truth = write_team(team.folder, end=END, weeks=2, scale=0.3)
+        team.settings(machines=team.truth.machines)
+        team.run("sync", now=END.isoformat())
+        yield team
+
+
+def test_each_seat_and_week_has_the_generators_true_totals(loaded):
+    rows = loaded.sql(
+        """select split_part(seat, '@', 1), week_start,
+            steps, input_tokens, cache_read_tokens, cache_write_tokens, output_tokens from seat_week"""
+    )
+    assert {row[:2]: row[2:] for row in rows} == {
+        key: tuple(vars(totals).values()) for key, totals in loaded.truth.by_seat_week.items()
+    }
+
+
+def test_wake_ups_rebuilds_and_unseen_runs_are_the_generators(loaded):
+    truth, rows = loaded.truth, loaded.json("usage", "--by", "trigger")["rows"]
+    assert {row["trigger"]: row["wake_ups"] for row in rows} == truth.wakeups_by_trigger
+    assert sum(row["idle_wake_ups"] for row in rows) == truth.idle_wakeups
+    assert loaded.sql("select count(*) from step_cost where rebuilt_tokens > 0") == [(truth.rebuilds,)]
+    assert loaded.sql(f"select count(*), coalesce(sum(tokens), 0) from unseen_runs({ALL})") == [
+        (truth.reported_only_runs, truth.reported_only_tokens)
+    ]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "select sum(input_usd + cache_read_usd + cache_write_usd + output_usd) from charge",
+        "select sum(cost_usd) from step_cost",
+        "select sum(cost_usd) from seat_week",
+        "select sum(cost_usd) from week_over_week",
+        f"select sum(cost_usd) from seat_period({ALL})",
+        f"select sum(cost_usd) from what_if({ALL})",
+        f"select sum(cost_usd) from breakdown({ALL}) group by dimension",
+        f"select sum(cost_usd) from totals({ALL}, '{{context,day,kind,position,rebuild_cause}}')",
+    ],
+)
+def test_the_parts_add_up_to_the_total(loaded, parts):
+    [(total,)] = loaded.sql("select sum(cost_usd) from charge")
+    sums = [row.sum for row in loaded.sql(parts)]
+    assert sums and sums == pytest.approx([total] * len(sums))
+
+
+def test_each_seats_weekly_bridge_sums_to_its_change(loaded):
+    rows = loaded.sql(
+        """select change_usd, steps_usd + context_usd + rebuilds_usd + new_input_usd + output_usd + rates_usd as parts
+        from week_over_week full join week_bridge using (week_start, seat)"""
+    )
+    assert len(rows) > 16 and [row.parts for row in rows] == pytest.approx([row.change_usd for row in rows])
+
+
+def test_the_examples_in_the_docs_run_in_psql_and_every_view_is_documented(loaded, capfd):
+    docs = "".join(path.read_text() for path in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    examples = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs" / "sql.md").read_text(), re.DOTALL)
+    for example in examples:
+        loaded.run("psql", "-v", "ON_ERROR_STOP=1", "-c", example)
+        assert "(0 rows)" not in capfd.readouterr().out
+    views = [row.viewname for row in loaded.sql("select viewname from pg_views where schemaname = 'seatmeter'")]
+    assert examples and [view for view in views if f"`{view}`" not in docs] == []
