@@ -57,8 +57,7 @@ def read_status(
         problems += run_problems(runs, now)
     if runs and next_report and next_report.at + _LATE_REPORT < now:
         problems.append(
-            f"The report for {next_report.week.label(zone)} has been due since "
-            f"{moment_label(next_report.at, zone)}. `seatmeter run` writes it."
+            f"A report has been due since {moment_label(next_report.at, zone)}. `seatmeter run` writes it."
         )
     if mails:
         problems += _mail_problems(outbox)

@@ -1,6 +1,7 @@
 """`run`, `schedule` and `status`."""
 
 import enum
+import os
 import signal
 from datetime import timedelta
 from typing import Annotated
@@ -26,6 +27,7 @@ def run(context: typer.Context) -> None:
     # Ending as on Ctrl-C cancels the query under way and stops the private cluster.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     context.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
+    os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     with open_session(context.obj) as session:
         from seatmeter import job
 
