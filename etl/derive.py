@@ -11,16 +11,14 @@ from psycopg import sql
 from sql.database import Connection, Lock, connect, cores, locked, one
 
 _MARKS_TO_A_ROUND = 100_000
-_BATCH = 250
+_BATCH = 500
 
 
 def derive(db: Connection, conninfo: str) -> None:
     """Marks are removed last, so after a crash the next call simply does the work again."""
     with locked(db, Lock.DERIVE):
         worked = False
-        while marks := db.execute(
-            "select * from pending order by id limit %s", [_MARKS_TO_A_ROUND]
-        ).fetchall():
+        while marks := db.execute("select * from pending order by id limit %s", [_MARKS_TO_A_ROUND]).fetchall():
             worked = True
             with ExitStack() as stack:
                 if len(marks) > 2 * _BATCH:
@@ -59,9 +57,7 @@ def _derive_marks(connections: Sequence[Connection], marks: Sequence[Any]) -> No
     list(_in_batches(connections, "select derive_contexts(%b::text[])", sorted(sessions)))
 
 
-def _in_batches(
-    connections: Sequence[Connection], query: LiteralString, items: Sequence[Any]
-) -> Iterator[Any]:
+def _in_batches(connections: Sequence[Connection], query: LiteralString, items: Sequence[Any]) -> Iterator[Any]:
     idle: SimpleQueue[Connection] = SimpleQueue()
     for connection in connections:
         idle.put(connection)

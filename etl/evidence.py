@@ -6,20 +6,22 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from etl.transcript.billing import Bill
+from etl.transcript.billing import bill
+from etl.transcript.records import Usage
 
 
 class Sighting(Struct, gc=False):
     step_key: int
     at: datetime
-    bill: Bill
-    reply_chars: int
-    finished: bool
+    usage: Usage
+    model: str
     message_id: str
     effort: str
     version: str
-    miss_reason: str
-    actions: set[str]
+    miss_reason: str = ""
+    reply_chars: int = 0
+    finished: bool = False
+    actions: set[str] = set()
 
 
 class AgentReport(NamedTuple):
@@ -70,8 +72,8 @@ class Evidence:
         contexts = self.contexts.values()
         return {
             "sighting": (
-                (c.key, s.step_key, s.at, *s.bill, s.reply_chars, remoteness, s.finished, s.message_id,
-                 s.effort, s.version, s.miss_reason, ",".join(sorted(s.actions)))
+                (c.key, s.step_key, s.at, *bill(s.usage, s.model), s.reply_chars, remoteness, s.finished,
+                 s.message_id, s.effort, s.version, s.miss_reason, ",".join(sorted(s.actions)))
                 for c in contexts
                 for (_, remoteness), s in c.sightings.items()
             ),
@@ -86,10 +88,7 @@ class Evidence:
     def pending(self) -> list[tuple[int | None, str | None, str | None]]:
         agents = {report.agent_id for report in self.agent_reports if report.agent_id}
         return [
-            *(
-                (c.key if c.sightings or c.events else None, c.session_id, None)
-                for c in self.contexts.values()
-            ),
+            *((c.key if c.sightings or c.events else None, c.session_id, None) for c in self.contexts.values()),
             *((None, None, agent) for agent in agents),
         ]
 

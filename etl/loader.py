@@ -72,9 +72,7 @@ class Loader:
         self._may_repeat = False
         self._types: dict[str, list[int]] = {}
 
-    def load(
-        self, source: Source, jobs: Iterable[Job], advance: Callable[[int], None] | None = None
-    ) -> Loaded:
+    def load(self, source: Source, jobs: Iterable[Job], advance: Callable[[int], None] | None = None) -> Loaded:
         loaded = Loaded()
         for job in jobs:
             try:
@@ -126,9 +124,7 @@ class Loader:
         name, names = sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
         cursor = self._db.cursor()
         if table not in self._types:
-            cursor.execute(
-                sql.SQL("select {} from {} limit 0").format(names if columns else sql.SQL("*"), name)
-            )
+            cursor.execute(sql.SQL("select {} from {} limit 0").format(names if columns else sql.SQL("*"), name))
             self._types[table] = [column.type_code for column in cursor.description or ()]
         target = sql.SQL("{} ({})").format(name, names) if columns else name
         with cursor.copy(sql.SQL("copy {} from stdin (format binary)").format(target)) as copy:

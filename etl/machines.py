@@ -52,9 +52,7 @@ def enrol_pushers(db: Connection, names: Sequence[str]) -> None:
             )
 
 
-def record_attempt(
-    db: Connection, machine: str, now: datetime, error: str | None, unreadable: Sequence[str]
-) -> None:
+def record_attempt(db: Connection, machine: str, now: datetime, error: str | None, unreadable: Sequence[str]) -> None:
     db.execute(
         """insert into machine as m (machine, attempted_at, synced_at, error, unreadable)
         values (%s, %s, %s, %s, %s)

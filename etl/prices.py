@@ -39,9 +39,7 @@ class Rates(NamedTuple):
     output: float
 
     @classmethod
-    def of(
-        cls, input: float, read: float | None, short: float | None, hour: float | None, output: float
-    ) -> "Rates":
+    def of(cls, input: float, read: float | None, short: float | None, hour: float | None, output: float) -> "Rates":
         return cls(
             input,
             input if read is None else read,
@@ -54,9 +52,7 @@ class Rates(NamedTuple):
         return Rates(*(rate * factor for rate in self))
 
 
-def price_new_models(
-    db: Connection, own: Mapping[str, Sequence[OwnRates]], aliases: Mapping[str, str]
-) -> None:
+def price_new_models(db: Connection, own: Mapping[str, Sequence[OwnRates]], aliases: Mapping[str, str]) -> None:
     with db.transaction():
         for (model,) in db.execute("update model set looked_up = true where not looked_up returning model"):
             plain = model.removesuffix("[1m]")
@@ -78,9 +74,7 @@ def _listed(name: str) -> Any:
 
 def _price_rows(listed: Any, own: Sequence[OwnRates]) -> Iterator[tuple[Any, ...]]:
     changes = (
-        [*(listed.prices if isinstance(listed.prices, list) else ()), *(listed.price_variants or ())]
-        if listed
-        else []
+        [*(listed.prices if isinstance(listed.prices, list) else ()), *(listed.price_variants or ())] if listed else []
     )
     days = {getattr(change.constraint, "start_date", _FIRST) for change in changes}
     days |= {_FIRST, _LAST, *(rates.since for rates in own)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from io import BytesIO
 from typing import BinaryIO
 
 from msgspec import Struct
@@ -9,10 +10,11 @@ from msgspec import Struct
 from etl.sources import Entry, printable
 from etl.transcript.names import key
 from etl.transcript.parser import SIDECAR_SUFFIX, Parser, Unusable
-from etl.transcript.salvage import DECODE_ERRORS, decode, recover, shorten
+from etl.transcript.salvage import DECODE_ERRORS, decode_lines, recover, shorten
 
 LINE_LIMIT = 256 << 20
 _LONG_LINE = 4 << 20
+_BLOCK = 256 << 10
 _SAMPLE = 1024
 _LINES_BETWEEN_PAUSES = 20_000
 _UNFINISHED = -1
@@ -68,61 +70,70 @@ def read(file: BinaryIO, entry: Entry, place: Place, parser: Parser) -> Iterator
         place.stamp = entry.stamp
         yield 1
         return
-    more = True
-    while more:
-        before = place.lines
-        more = _read_lines(file, place, parser)
-        place.fingerprint = _fingerprint(file, place.read_to)
-        if not more:
-            place.stamp = entry.stamp
-        yield place.lines - before + 1
+    before, near = place.lines, None
+    while block := file.read(_BLOCK):
+        block += file.readline(_LONG_LINE)
+        end = block.rfind(b"\n") + 1
+        near = _read_lines(block[:end], place, parser, near)
+        if end < len(block) and not _read_open_line(file, block[end:], place, parser, near):
+            break
+        if place.lines - before >= _LINES_BETWEEN_PAUSES:
+            place.fingerprint = _fingerprint(file, place.read_to)
+            yield place.lines - before
+            before = place.lines
+    place.fingerprint, place.stamp = _fingerprint(file, place.read_to), entry.stamp
+    yield place.lines - before + 1
 
 
-def _read_lines(file: BinaryIO, place: Place, parser: Parser) -> bool:
-    readline, add = file.readline, parser.add
-    near = None
-    for _ in range(_LINES_BETWEEN_PAUSES):
-        line = readline(_LONG_LINE)
-        size, lost = len(line), False
-        if not size:
-            return False
-        ended = line[-1] == 10
-        if size == _LONG_LINE and not ended:
-            line, size, ended = _long_line(file, place.read_to)
-            lost = size > LINE_LIMIT
-            place.oversized_lines += lost and ended
+def _read_lines(block: bytes, place: Place, parser: Parser, near: datetime | None) -> datetime | None:
+    """Reads whole lines, all at once unless one is damaged. Returns the last time that they gave."""
+    try:
+        near = parser.add_all(decode_lines(block)) or near
+        # Several times quicker than bytes.count.
+        place.lines += len(block) - len(block.replace(b"\n", b""))
+    except (*DECODE_ERRORS, Unusable):
+        for line in BytesIO(block):
+            lost, at = _add_line(line, parser)
+            near = at or near
+            if lost:
+                place.skip(near)
+            place.lines += 1
+    place.read_to += len(block)
+    return near
+
+
+def _add_line(line: bytes, parser: Parser) -> tuple[bool, datetime | None]:
+    """Whether the line lost anything, and its time."""
+    records, lost = recover(line)
+    at = None
+    for record in records:
         try:
-            records = [decode(line)]
-        except DECODE_ERRORS:
-            records, damaged = recover(line)
-            lost |= damaged
-        for record in records:
-            try:
-                add(record)
-            except Unusable:
-                lost = True
-            else:
-                near = record.timestamp or near
-        if not ended:
-            # Its whole records count already, and count once when the line is read again.
-            place.ends_torn = lost
-            return False
-        if lost:
-            place.skip(near if near and near.year > 2022 else None)
-        place.read_to += size
-        place.lines += 1
+            at = parser.add_all([record]) or at
+        except Unusable:
+            lost = True
+    return lost, at
+
+
+def _read_open_line(file: BinaryIO, line: bytes, place: Place, parser: Parser, near: datetime | None) -> bool:
+    """A line whose newline is not in sight: a very long one, or the last. Returns whether it ended."""
+    size, chunk = len(line), b""
+    if size >= _LONG_LINE:
+        while not chunk.endswith(b"\n") and (chunk := file.readline(_LONG_LINE)):
+            size += len(chunk)
+        if size <= LINE_LIMIT:
+            file.seek(place.read_to)
+            line = shorten(file.read(size))
+    lost = size > LINE_LIMIT or _add_line(line, parser)[0]
+    if not chunk:
+        # Its whole records count already, and count once when the line is read again.
+        place.ends_torn = lost
+        return False
+    if lost:
+        place.skip(near)
+    place.oversized_lines += size > LINE_LIMIT
+    place.read_to += size
+    place.lines += 1
     return True
-
-
-def _long_line(file: BinaryIO, start: int) -> tuple[bytes, int, bool]:
-    """The line, shortened, or nothing if it is past the limit; its true size; and whether it ended."""
-    size, chunk = _LONG_LINE, b""
-    while not chunk.endswith(b"\n") and (chunk := file.readline(_LONG_LINE)):
-        size += len(chunk)
-    if size > LINE_LIMIT:
-        return b"", size, bool(chunk)
-    file.seek(start)
-    return shorten(file.read(size)), size, bool(chunk)
 
 
 def _fingerprint(file: BinaryIO, end: int) -> int:

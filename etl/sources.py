@@ -89,7 +89,7 @@ class LocalSource:
         return listing
 
     def open(self, path: str) -> BinaryIO:
-        return open(path, "rb", buffering=1 << 17)
+        return open(path, "rb")
 
 
 def _add(listing: Listing, file: os.DirEntry[str]) -> None:

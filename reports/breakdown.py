@@ -55,23 +55,15 @@ class Breakdown:
     rows: dict[tuple[str, str | None], list[tuple[bool, Any]]]
     sizes: dict[tuple[str, bool], Sizes]
 
-    def by(
-        self, dimension: str, seats: Collection[str] | None = None, most: int | None = None
-    ) -> list[Slice]:
+    def by(self, dimension: str, seats: Collection[str] | None = None, most: int | None = None) -> list[Slice]:
         """The dimension's slices, for some seats or all: in their own order, or the dearest first."""
-        keys = (
-            [key for key in self.rows if key[0] == dimension]
-            if seats is None
-            else [(dimension, s) for s in seats]
-        )
+        keys = [key for key in self.rows if key[0] == dimension] if seats is None else [(dimension, s) for s in seats]
         sides: dict[str, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
         for key in keys:
             for is_after, row in self.rows.get(key, ()):
                 if row.name:
                     sides[row.name][is_after].append(row)
-        slices = [
-            Slice(name, Share.of(before), Share.of(after)) for name, (before, after) in sorted(sides.items())
-        ]
+        slices = [Slice(name, Share.of(before), Share.of(after)) for name, (before, after) in sorted(sides.items())]
         if dimension == "day":
             return slices
         if dimension in _BANDED:

@@ -113,9 +113,7 @@ def _levels(start: float, parts: Sequence[tuple[str, float]]) -> list[float]:
 def _main_seats(cause: str, usd: float, seats: Sequence[tuple[str, Bridge]], decimals: int) -> str:
     if len(seats) < 2:
         return ""
-    ranked = sorted(
-        ((name, getattr(bridge, cause)) for name, bridge in seats), key=lambda seat: -seat[1] * usd
-    )
+    ranked = sorted(((name, getattr(bridge, cause)) for name, bridge in seats), key=lambda seat: -seat[1] * usd)
     return ", ".join(
         f"{words.clipped(name, 24)} {words.signed_usd(part, decimals)}"
         for name, part in ranked[:2]

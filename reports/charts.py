@@ -27,9 +27,7 @@ def shape(tag: str, content: str = "", /, **attributes: float | str) -> Markup:
     return Markup("<{0}{1}>{2}</{0}>").format(tag, written, content)
 
 
-def text(
-    x: float, y: float, content: str, anchor: str = "start", fill: str = MUTED, **more: float | str
-) -> Markup:
+def text(x: float, y: float, content: str, anchor: str = "start", fill: str = MUTED, **more: float | str) -> Markup:
     style: dict[str, float | str] = {"font_size": 7, "font_family": "Inter, sans-serif"}
     return shape("text", content, x=x, y=y, text_anchor=anchor, fill=fill, **(style | more))
 
@@ -41,9 +39,7 @@ def line(x1: float, y1: float, x2: float, y2: float, stroke: str = RULE, **more:
 
 def bars(boxes: Sequence[tuple[float, float, float]], floor: float, fill: str) -> Markup:
     """Bars that stand on `floor`, each given as left, width and height."""
-    path = "".join(
-        f"M{x:.2f} {floor:.2f}v{-tall:.2f}h{wide:.2f}v{tall:.2f}z" for x, wide, tall in boxes if tall > 0
-    )
+    path = "".join(f"M{x:.2f} {floor:.2f}v{-tall:.2f}h{wide:.2f}v{tall:.2f}z" for x, wide, tall in boxes if tall > 0)
     return shape("path", d=path, fill=fill) if path else Markup("")
 
 
@@ -88,9 +84,7 @@ def days_chart(labels: Sequence[str], before: Sequence[float], after: Sequence[f
         parts.append(bars([(left + 8, slot - 14, 78 * cost / top)], floor, ACCENT))
         parts.append(text(left + slot / 2, floor + 10, label, "middle", font_size=6.5))
         if cost:
-            parts.append(
-                text(left + 1 + slot / 2, floor - 78 * cost / top - 3, _compact_usd(cost, top), "middle", INK)
-            )
+            parts.append(text(left + 1 + slot / 2, floor - 78 * cost / top - 3, _compact_usd(cost, top), "middle", INK))
     if any(before):
         parts += [bars([(HALF_WIDTH - 54, 6, 6)], 7, PALE), text(HALF_WIDTH, 7, "week before", "end")]
     return svg(HALF_WIDTH, 118, parts)
@@ -118,9 +112,7 @@ def context_chart(
     while dated and day < span.end:
         local = day.astimezone(zone)
         parts += [line(x(day), floor, x(day), floor + 3, PALE)]
-        parts += [
-            text(x(day) + 2, floor + 9, f"{local:%a}" if local.weekday() else day_label(local), font_size=6.5)
-        ]
+        parts += [text(x(day) + 2, floor + 9, f"{local:%a}" if local.weekday() else day_label(local), font_size=6.5)]
         day = shift(day, 1, zone)
     return svg(PAGE_WIDTH, floor + (12 if dated else 1), parts)
 

@@ -137,17 +137,12 @@ def compare_costs(
     seats = sorted(
         _pairs(rows), key=lambda p: (-round(p.after.cost_usd, 6), -p.before.cost_usd, -p.after.steps, p.name)
     )
-    return Comparison(
-        before, after, Pair.sum_of(seat or "Team", seats), seats, Breakdown(defaultdict(list), {})
-    )
+    return Comparison(before, after, Pair.sum_of(seat or "Team", seats), seats, Breakdown(defaultdict(list), {}))
 
 
 def _pairs(rows: Iterable[Any]) -> Iterable[Pair]:
     for row in rows:
         before, after = (
-            Work(*(side[field.name] for field in fields(Work))) if side else Work()
-            for side in (row.before, row.after)
+            Work(*(side[field.name] for field in fields(Work))) if side else Work() for side in (row.before, row.after)
         )
-        yield Pair(
-            row.seat, before, after, Bridge(*(getattr(row, f"{cause}_usd") for cause in CAUSES)), (row.seat,)
-        )
+        yield Pair(row.seat, before, after, Bridge(*(getattr(row, f"{cause}_usd") for cause in CAUSES)), (row.seat,))

@@ -82,10 +82,7 @@ def print_what_if(what_if: WhatIf, period: Period, format: str, zone: tzinfo) ->
         print()
         print_table(
             ["Seat", "Cost", "Fresh", "Compact", "No idle", "Less output"],
-            [
-                [seat, *(words.usd(usd, decimals) for usd in vars(s).values())]
-                for seat, s in what_if.seats.items()
-            ],
+            [[seat, *(words.usd(usd, decimals) for usd in vars(s).values())] for seat, s in what_if.seats.items()],
         )
     heading("Assumptions")
     for assumption in what_if.policy.assumptions:

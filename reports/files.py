@@ -19,9 +19,7 @@ def write_report(report: Report, folder: Path, envelope: Envelope | None) -> Let
     document = pdf("pdf/weekly.html", **context)
     digest = letter(story.subject, "mail/weekly", {"report.pdf": document}, **context)
     write_whole(folder / "report.pdf", document)
-    write_whole(
-        folder / "report.json", to_json(report.as_json() | {"subject": story.subject}, report.zone).encode()
-    )
+    write_whole(folder / "report.json", to_json(report.as_json() | {"subject": story.subject}, report.zone).encode())
     write_whole(folder / "digest.eml", compose(digest, envelope, report.now.astimezone(report.zone)))
     return digest
 

@@ -29,11 +29,7 @@ class Finding:
 
 def find(what_if: WhatIf, subagents: Subagents) -> list[Finding]:
     floor = max(FLOOR_USD, FLOOR_SHARE * what_if.team.cost_usd)
-    found = [
-        finding
-        for seat, rows in what_if.rows.items()
-        for finding in _of_seat(seat, rows, what_if.policy, floor)
-    ]
+    found = [finding for seat, rows in what_if.rows.items() for finding in _of_seat(seat, rows, what_if.policy, floor)]
     found += [finding for finding in _fan_outs(subagents) if finding.usd >= floor]
     return sorted(found, key=lambda finding: (-finding.usd, finding.seat))
 
@@ -65,9 +61,7 @@ def _dearest_context(rows: Sequence[Any], figure: Callable[[Any], float]) -> str
     return max(sorted(sums), key=sums.__getitem__)
 
 
-def _history(
-    seat: str, rows: Sequence[Any], policy: Policy, floor: float
-) -> tuple[Finding | None, str | None]:
+def _history(seat: str, rows: Sequence[Any], policy: Policy, floor: float) -> tuple[Finding | None, str | None]:
     """The finding, and the name of the policy behind it."""
     restarts, fresh, compact = _sum(rows, "restarts"), _sum(rows, "fresh_usd"), _sum(rows, "compact_usd")
     carried = _sum(rows, "inherited_tokens") / restarts if restarts else 0
@@ -76,16 +70,12 @@ def _history(
     can_restart = restarts >= 3 and carried >= _LONG_HISTORY * (1.5 if conversation else 1) and fresh >= floor
     if compact >= floor and (conversation or not can_restart):
         largest = max(row.largest_tokens for row in rows)
-        evidence = (
-            f"{seat} let its context grow to {words.tokens(largest)} tokens, and every step re-read it."
-        )
+        evidence = f"{seat} let its context grow to {words.tokens(largest)} tokens, and every step re-read it."
         action = f"Compact at {words.tokens(policy.compact_at)}, or start fresh when the subject changes."
         context = _dearest_context(rows, lambda row: row.compact_usd)
         return Finding("context", seat, compact, evidence, action, context), "compact"
     if can_restart:
-        evidence = (
-            f"{seat} carried {words.tokens(carried)} tokens of history into each of {restarts:,} tasks."
-        )
+        evidence = f"{seat} carried {words.tokens(carried)} tokens of history into each of {restarts:,} tasks."
         action = "Start it fresh for each task, with a short handover."
         context = _dearest_context(rows, lambda row: row.fresh_usd)
         return Finding("context", seat, fresh, evidence, action, context), "fresh"
@@ -97,13 +87,9 @@ def _idle(seat: str, rows: Sequence[Any], saving: str | None, floor: float) -> F
     usd = _sum(rows, "no_idle_usd") - (_sum(idle, f"{saving}_usd") if saving else 0)
     if usd < floor:
         return None
-    evidence = (
-        f"{seat} woke {words.count(_sum(idle, 'wake_ups'), 'time')}, re-read its history and did nothing."
-    )
+    evidence = f"{seat} woke {words.count(_sum(idle, 'wake_ups'), 'time')}, re-read its history and did nothing."
     action = "Wake it only when there is work for it, or batch its notices."
-    return Finding(
-        "idle_wake_ups", seat, usd, evidence, action, _dearest_context(idle, lambda row: row.cost_usd)
-    )
+    return Finding("idle_wake_ups", seat, usd, evidence, action, _dearest_context(idle, lambda row: row.cost_usd))
 
 
 def _rebuilds(seat: str, rows: Sequence[Any], saving: str | None, floor: float) -> Finding | None:

@@ -34,11 +34,7 @@ def silent_machines(db: Connection, period: Period, now: datetime, zone: tzinfo)
     gaps = []
     for machine, synced_at in rows:
         last = synced_at and synced_at.astimezone(zone)
-        since = (
-            f"has not reported since {last:%A}, {day_label(last)} at {last:%H:%M}"
-            if last
-            else "has never reported"
-        )
+        since = f"has not reported since {last:%A}, {day_label(last)} at {last:%H:%M}" if last else "has never reported"
         gaps.append(Gap("silent_machine", machine, f"{machine} {since}."))
     return gaps
 
@@ -77,9 +73,7 @@ def _unread(db: Connection, comparison: Comparison) -> Iterator[Gap]:
     for machine, paths in db.execute(
         "select machine, unreadable from machine where unreadable <> '{}' and not retired order by machine"
     ):
-        text = (
-            f"{machine}: could not read {words.count(len(paths), 'file')}, starting with {_tail(paths[0])}."
-        )
+        text = f"{machine}: could not read {words.count(len(paths), 'file')}, starting with {_tail(paths[0])}."
         yield Gap("unreadable_file", machine, text, len(paths))
 
 

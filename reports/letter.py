@@ -24,9 +24,7 @@ class Envelope:
     recipients: Sequence[str]
 
 
-def letter(
-    subject: str, template: str, attachments: Mapping[str, bytes] | None = None, **context: Any
-) -> Letter:
+def letter(subject: str, template: str, attachments: Mapping[str, bytes] | None = None, **context: Any) -> Letter:
     """Fills `template`.txt and `template`.html, such as mail/weekly."""
     import css_inline
 
@@ -48,9 +46,7 @@ def compose(letter: Letter, envelope: Envelope | None, now: datetime, message_id
     if envelope:
         message["To"] = ", ".join(envelope.recipients)
     message["Date"] = format_datetime(now)
-    message["Message-ID"] = message_id or make_msgid(
-        domain=parseaddr(sender)[1].rpartition("@")[2] or "localhost"
-    )
+    message["Message-ID"] = message_id or make_msgid(domain=parseaddr(sender)[1].rpartition("@")[2] or "localhost")
     message["Auto-Submitted"] = "auto-generated"
     message.set_content(letter.text)
     message.add_alternative(letter.html, subtype="html")

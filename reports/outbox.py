@@ -48,9 +48,7 @@ def queue(
         if held and held.answered:
             return
         domain = route.sender.rpartition("@")[2]
-        message_id = (
-            held.message_id if held else make_msgid(domain=domain if domain.isascii() else "seatmeter")
-        )
+        message_id = held.message_id if held else make_msgid(domain=domain if domain.isascii() else "seatmeter")
         mail = one(
             db,
             """insert into outbox (kind, key, message_id, subject, queued_at, addressed, message)

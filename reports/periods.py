@@ -22,9 +22,7 @@ class Period:
         last = end - timedelta(1)
         if first.year != last.year:
             return f"{day_label(first)}, {first.year} – {day_label(last)}, {last.year}"
-        return (
-            f"{day_label(first)} – {last.day if first.month == last.month else day_label(last)}, {last.year}"
-        )
+        return f"{day_label(first)} – {last.day if first.month == last.month else day_label(last)}, {last.year}"
 
 
 def shift(moment: datetime, days: float, zone: tzinfo) -> datetime:

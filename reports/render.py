@@ -10,7 +10,21 @@ from reports import charts, words
 from reports.bridge import CAUSES
 from reports.step_tables import step_tables
 
-_FILTERS = ["usd", "cost", "signed_usd", "unit_usd", "percent", "change", "tokens", "number", "count", "duration", "listed", "clipped", "short_context"]
+_FILTERS = [
+    "usd",
+    "cost",
+    "signed_usd",
+    "unit_usd",
+    "percent",
+    "change",
+    "tokens",
+    "number",
+    "count",
+    "duration",
+    "listed",
+    "clipped",
+    "short_context",
+]
 
 
 @cache

@@ -73,17 +73,11 @@ class Sections:
             return None
         *earlier, latest = costs = [week.cost_usd for week in totals.values()]
         earlier = [cost for cost in earlier if cost]
-        title = (
-            "Eight weeks of cost; the last is not whole"
-            if report.is_running or report.silent
-            else "Eight weeks"
-        )
+        title = "Eight weeks of cost; the last is not whole" if report.is_running or report.silent else "Eight weeks"
         if earlier and latest and title == "Eight weeks":
             growth = latest * len(earlier) / sum(earlier) - 1
             level = (
-                f"{words.percent(abs(growth))} {'above' if growth > 0 else 'below'}"
-                if abs(growth) >= 0.02
-                else "At"
+                f"{words.percent(abs(growth))} {'above' if growth > 0 else 'below'}" if abs(growth) >= 0.02 else "At"
             )
             title = f"{level} the mean of earlier weeks"
         start = span_of(report.week, report.zone).start
@@ -95,10 +89,7 @@ class Sections:
         report = self.report
         monday = report.week.start.astimezone(report.zone).date()
         days = [monday + timedelta(offset) for offset in range(7)]
-        costs = {
-            day.name: day.before.cost_usd + day.after.cost_usd
-            for day in report.comparison.breakdown.by("day")
-        }
+        costs = {day.name: day.before.cost_usd + day.after.cost_usd for day in report.comparison.breakdown.by("day")}
         after = [costs.get(str(day), 0) for day in days]
         if not any(after):
             return None
@@ -109,17 +100,13 @@ class Sections:
     @cached_property
     def contexts(self) -> list[Chart]:
         report, comparison = self.report, self.report.comparison
-        span = Period(
-            comparison.before.start if comparison.team.before.steps else report.week.start, report.week.end
-        )
+        span = Period(comparison.before.start if comparison.team.before.steps else report.week.start, report.week.end)
         series = report.context_over_time
         top = max((tokens for points in series.values() for _, tokens in points), default=0)
         return [
             Chart(
                 seat,
-                charts.context_chart(
-                    points, span, report.week.start, top, report.zone, number == len(series)
-                ),
+                charts.context_chart(points, span, report.week.start, top, report.zone, number == len(series)),
             )
             for number, (seat, points) in enumerate(series.items(), 1)
         ]
@@ -185,11 +172,7 @@ class Sections:
         for pair in [*seats, comparison.team] if len(seats) > 1 else seats:
             own = comparison.breakdown.by("trigger", pair.members)
             shares = {part.name: part.after for part in own}
-            rows.append(
-                WakeUps(
-                    pair.name, [shares.get(t.name, Share()) for t in self.triggers], Slice.sum_of("", own)
-                )
-            )
+            rows.append(WakeUps(pair.name, [shares.get(t.name, Share()) for t in self.triggers], Slice.sum_of("", own)))
         return rows
 
     @property
@@ -202,9 +185,7 @@ class Sections:
     @cached_property
     def rebuilds(self) -> list[Slice]:
         causes = self.report.comparison.breakdown.by("rebuild_cause")
-        return [c._replace(name=_REBUILD_CAUSES.get(c.name, c.name)) for c in causes if c.after.steps][
-            : _MOST_ROWS + 3
-        ]
+        return [c._replace(name=_REBUILD_CAUSES.get(c.name, c.name)) for c in causes if c.after.steps][: _MOST_ROWS + 3]
 
     @property
     def rebuilds_title(self) -> str:

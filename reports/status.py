@@ -56,9 +56,7 @@ def read_status(
     if runs or mails:
         problems += run_problems(runs, now)
     if runs and next_report and next_report.at + _LATE_REPORT < now:
-        problems.append(
-            f"A report has been due since {moment_label(next_report.at, zone)}. `seatmeter run` writes it."
-        )
+        problems.append(f"A report has been due since {moment_label(next_report.at, zone)}. `seatmeter run` writes it.")
     if mails:
         problems += _mail_problems(outbox)
     damaged = db.execute(
@@ -157,8 +155,5 @@ def _mail_problems(outbox: Sequence[Any]) -> list[str]:
     refused = [row for row in outbox if row.state == "refused" and row.key == latest_week]
     return [
         *(f"A mail is waiting: {reason}" for reason in dict.fromkeys(row.reason for row in waiting)),
-        *(
-            f"The mail to {row.address} was refused: {row.reason.rstrip('.')}. Check mail.to."
-            for row in refused
-        ),
+        *(f"The mail to {row.address} was refused: {row.reason.rstrip('.')}. Check mail.to." for row in refused),
     ]

@@ -28,9 +28,7 @@ def step_tables(comparison: Comparison) -> list[Grid]:
     if not comparison.team.after.cost_usd:
         return []
     by, total = comparison.breakdown.by, comparison.team.after.cost_usd
-    kind, place, size = (
-        max(by(name), key=lambda s: s.after.cost_usd) for name in ("kind", "position", "context_size")
-    )
+    kind, place, size = (max(by(name), key=lambda s: s.after.cost_usd) for name in ("kind", "position", "context_size"))
 
     def share(part: Slice) -> str:
         return words.percent(part.after.cost_usd / total)
@@ -67,8 +65,7 @@ def _grid(comparison: Comparison, dimension: str, title: str) -> Grid:
 
     def cell(part: Slice, weight: float) -> Cell:
         after, before = (
-            words.usd(side.cost_usd, comparison.decimals) if side.steps else "–"
-            for side in (part.after, part.before)
+            words.usd(side.cost_usd, comparison.decimals) if side.steps else "–" for side in (part.after, part.before)
         )
         shade = round(0.25 * weight, 2) if weight > 0.1 else 0
         return Cell(after, before if part.before.steps else "", shade)

@@ -94,11 +94,7 @@ class Story:
         if report.first_step_at is None:
             return "Nothing is stored yet. `seatmeter sync` loads the transcripts, and `seatmeter status` checks them."
         if not whole.before.steps:
-            return (
-                "There is no week before it to compare with, so no change is claimed."
-                if whole.after.steps
-                else ""
-            )
+            return "There is no week before it to compare with, so no change is claimed." if whole.after.steps else ""
         if not whole.is_priced:
             return "Too many steps have no price to compare the cost with the week before."
         if report.silent:
@@ -108,16 +104,8 @@ class Story:
         if not team.after.steps:
             return f"The week before had {words.count(team.before.steps, 'step')} and cost {before}."
         steps, unit = team.growth("steps") or 0, team.growth("cost_per_step") or 0
-        work = (
-            f"{words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'}"
-            if abs(steps) >= 0.005
-            else "as many"
-        )
-        price = (
-            f"{words.percent(abs(unit))} {'more' if unit > 0 else 'less'}"
-            if abs(unit) >= 0.005
-            else "the same"
-        )
+        work = f"{words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'}" if abs(steps) >= 0.005 else "as many"
+        price = f"{words.percent(abs(unit))} {'more' if unit > 0 else 'less'}" if abs(unit) >= 0.005 else "the same"
         return f"The team took {work} steps, and each cost {price}."
 
     @property
@@ -127,7 +115,7 @@ class Story:
         if len(report.silent) > 3:
             silent.append(f"{words.count(len(report.silent) - 3, 'more machine')} did not report either.")
         alerts = [" ".join([*silent, "This week is incomplete."])] if silent else []
-        return alerts + [*filter(None, [report.short_history]), *(late.text for late in report.restatements)]
+        return [*alerts, *filter(None, [report.short_history]), *(late.text for late in report.restatements)]
 
     @property
     def figures(self) -> list[Figure]:
@@ -197,6 +185,4 @@ class Story:
             "subagent_without_transcript": ("subagent run", "with no transcript"),
             "agent_without_trace": ("spawned agent", "with no trace"),
         }
-        return [
-            f"{words.count(count, nouns[kind][0])} {nouns[kind][1]}".strip() for kind, count in counts.items()
-        ]
+        return [f"{words.count(count, nouns[kind][0])} {nouns[kind][1]}".strip() for kind, count in counts.items()]

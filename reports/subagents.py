@@ -39,9 +39,7 @@ class Subagents:
 def read_subagents(db: Connection, period: Period) -> Subagents:
     span = [period.start, period.end]
     return Subagents(
-        db.execute(
-            "select * from subagent_types(%s, %s) order by cost_usd desc, runs desc, 1", span
-        ).fetchall(),
+        db.execute("select * from subagent_types(%s, %s) order by cost_usd desc, runs desc, 1", span).fetchall(),
         db.execute(
             "select * from fan_outs(%s, %s) order by repeated_boot_usd desc nulls last, tokens desc, started_at",
             span,

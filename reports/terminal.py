@@ -17,11 +17,7 @@ def width() -> int:
 
 def say(text: str, indent: str = "", hang: str | None = None) -> None:
     hang = indent if hang is None else hang
-    print(
-        textwrap.fill(
-            text, min(width(), 100), initial_indent=indent, subsequent_indent=hang, break_on_hyphens=False
-        )
-    )
+    print(textwrap.fill(text, min(width(), 100), initial_indent=indent, subsequent_indent=hang, break_on_hyphens=False))
 
 
 def heading(text: str) -> None:

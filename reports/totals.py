@@ -43,11 +43,7 @@ class Totals(Sums):
         return self.unpriced_steps > 0 and not self.cost_usd
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            field.name: getattr(self, field.name)
-            for field in fields(Totals)
-            if field.name != "context_tokens"
-        }
+        return {field.name: getattr(self, field.name) for field in fields(Totals) if field.name != "context_tokens"}
 
 
 def totals_by(db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str]) -> list[Any]:

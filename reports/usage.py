@@ -96,9 +96,7 @@ def print_steps(
     require_seat(db, filters["seat"])
     if format == "table" and limit is None:
         limit = _STEPS_IN_A_TABLE
-    rows = _steps(
-        db, filters | {"dearest": dearest, "limit": limit, "keys": _context_keys(db, filters["context"])}
-    )
+    rows = _steps(db, filters | {"dearest": dearest, "limit": limit, "keys": _context_keys(db, filters["context"])})
     if format == "json":
         print_json_rows(rows, zone)
     elif format == "csv":
@@ -120,9 +118,7 @@ def _context_keys(db: Connection, prefix: str | None) -> list[int] | None:
         {"session": session, "agent": agent, "prefix": prefix},
     ).fetchall()
     if not found:
-        raise Misuse(
-            f"--context: no context starts with {prefix!r}. `seatmeter usage --by context` lists them."
-        )
+        raise Misuse(f"--context: no context starts with {prefix!r}. `seatmeter usage --by context` lists them.")
     return [row.context_key for row in found if row.context == prefix] or [row.context_key for row in found]
 
 
@@ -155,9 +151,7 @@ order by case when %(dearest)s then s.cost_usd end desc nulls last, s.at, s.cont
 """
 
 
-def _print_steps_table(
-    rows: Sequence[dict[str, Any]], dearest: bool, limit: int | None, zone: tzinfo
-) -> None:
+def _print_steps_table(rows: Sequence[dict[str, Any]], dearest: bool, limit: int | None, zone: tzinfo) -> None:
     if not rows:
         return say("No stored step matches.")
     print_table(
@@ -190,9 +184,6 @@ def print_seats(db: Connection, format: str, zone: tzinfo) -> None:
     else:
         print_table(
             ["Seat", "Named by", "Evidence", "Contexts", "Steps"],
-            [
-                [r.seat, _SOURCES[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)]
-                for r in rows
-            ],
+            [[r.seat, _SOURCES[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)] for r in rows],
             names=3,
         )

@@ -145,9 +145,7 @@ def _earlier_findings(db: Connection, week: Period, zone: tzinfo) -> set[tuple[s
     earlier = issued.earlier_findings(db, week)
     if earlier is None:
         before = week.shifted(-7, zone)
-        earlier = {
-            (f.kind, f.seat) for f in findings.find(replay(db, before, Policy()), read_subagents(db, before))
-        }
+        earlier = {(f.kind, f.seat) for f in findings.find(replay(db, before, Policy()), read_subagents(db, before))}
     return earlier
 
 

@@ -71,9 +71,7 @@ class WhatIf:
         for figure, title in self.policy.titles.items() if self.team.cost_usd else ():
             seat_usd, seat = max((getattr(savings, figure), seat) for seat, savings in self.seats.items())
             usd = getattr(self.team, figure)
-            outcomes.append(
-                Outcome(title, usd, usd / self.team.cost_usd, seat if seat_usd >= 0.005 else "", seat_usd)
-            )
+            outcomes.append(Outcome(title, usd, usd / self.team.cost_usd, seat if seat_usd >= 0.005 else "", seat_usd))
         return sorted(outcomes, key=lambda outcome: -outcome.usd)
 
     def as_json(self) -> dict[str, Any]:
@@ -92,7 +90,5 @@ def replay(db: Connection, period: Period, policy: Policy, seat: str | None = No
         [period.start, period.end, seat, *vars(policy).values()],
     ):
         rows[row.seat].append(row)
-    seats = sorted(
-        ((name, Savings.of(own)) for name, own in rows.items()), key=lambda s: (-s[1].cost_usd, s[0])
-    )
+    seats = sorted(((name, Savings.of(own)) for name, own in rows.items()), key=lambda s: (-s[1].cost_usd, s[0]))
     return WhatIf(policy, dict(rows), dict(seats), Savings.of(savings for _, savings in seats))

@@ -27,9 +27,7 @@ def _request(url: str) -> Request:
     headers = {"User-Agent": "seatmeter"}
     request = Request(parts._replace(netloc=host).geturl(), headers=headers)
     if login:
-        request.add_unredirected_header(
-            "Authorization", f"Basic {b64encode(unquote_to_bytes(login)).decode()}"
-        )
+        request.add_unredirected_header("Authorization", f"Basic {b64encode(unquote_to_bytes(login)).decode()}")
     return request
 
 

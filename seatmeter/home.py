@@ -21,9 +21,7 @@ class Home:
             import platformdirs
 
             folder = platformdirs.user_data_dir("seatmeter")
-        url = (
-            os.environ.get("SEATMETER_DATABASE_URL", "").strip().replace("postgresql+psycopg:", "postgresql:")
-        )
+        url = os.environ.get("SEATMETER_DATABASE_URL", "").strip().replace("postgresql+psycopg:", "postgresql:")
         return cls(Path(folder).expanduser().absolute(), url or None)
 
     @property

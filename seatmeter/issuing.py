@@ -37,9 +37,7 @@ def issue_week(session: Session, week: Period, route: Route | None) -> None:
 def preview_week(session: Session, week: Period) -> None:
     """Writes the week so far, unless neither the steps nor the settings have changed since last time."""
     db, folder = session.db, report_folder(session, week)
-    steps = one(
-        db, "select count(*) as rows, sum(output_tokens) as output from step where at < %s", [session.now]
-    )
+    steps = one(db, "select count(*) as rows, sum(output_tokens) as output from step where at < %s", [session.now])
     state = hashlib.sha256(repr((steps, session.settings)).encode()).hexdigest()
     if setting(db, "previewed_state") == state and (folder / "report.pdf").exists():
         return

@@ -65,9 +65,7 @@ def _work(session: Session, result: _Result) -> None:
             route = mail_route(session)
         except Misuse as error:
             print(error, file=sys.stderr)
-            result.trouble(
-                error.exit_status, str(error).removeprefix(f"{session.home.settings_file}: ").rstrip(".")
-            )
+            result.trouble(error.exit_status, str(error).removeprefix(f"{session.home.settings_file}: ").rstrip("."))
     with locked(session.db, Lock.RUN):
         _write_what_is_due(session, route, result)
         if route:
@@ -93,9 +91,7 @@ def _write_what_is_due(session: Session, route: Route | None, result: _Result) -
         print(f"Report for the week so far: {report_folder(session, due.week) / 'report.pdf'}")
     elif (latest := report_folder(session, last_complete_week(due.week.start, zone)) / "report.pdf").exists():
         print(f"Latest report: {latest}")
-    print(
-        f"The {'mail' if mails else 'report'} for {due.week.label(zone)} is due {moment_label(due.at, zone)}."
-    )
+    print(f"The {'mail' if mails else 'report'} for {due.week.label(zone)} is due {moment_label(due.at, zone)}.")
 
 
 def _deliver(session: Session, kind: Kind, route: Route, result: _Result) -> None:

@@ -37,9 +37,7 @@ def _addresses(entries: list[str], key: str) -> list[str]:
             raise Misuse(f"{key}: {entry!r} holds several addresses. {remedy}.")
         # The parser mends what it can, such as a space in the middle, and the mail would go elsewhere.
         if len(parsed) != 1 or not _MAILBOX.fullmatch(parsed[0]) or parsed[0] not in entry:
-            raise Misuse(
-                f'{key}: {entry!r} is not an address. Write "team@example.com" or "Team <team@example.com>".'
-            )
+            raise Misuse(f'{key}: {entry!r} is not an address. Write "team@example.com" or "Team <team@example.com>".')
         found.setdefault(parsed[0].lower(), parsed[0])
     if not found:
         raise Misuse(f"{key}: it is empty. Add an address, or remove [mail].")

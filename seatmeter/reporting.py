@@ -19,11 +19,7 @@ def default_week(session: Session) -> Period:
     session.refresh()
     current = week_of(session.now, session.zone)
     first = one(session.db, "select min(at) as at from step").at
-    return (
-        current
-        if first and current.start <= first < session.now
-        else last_complete_week(session.now, session.zone)
-    )
+    return current if first and current.start <= first < session.now else last_complete_week(session.now, session.zone)
 
 
 def chosen_week(session: Session, text: str | None) -> Period:

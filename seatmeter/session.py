@@ -64,9 +64,7 @@ def start_session(home: Home, conninfo: str, now: str | None) -> Iterator[Sessio
                 store_rules(db, rules)
             yield Session(home, settings, zone, moment, conninfo, db, is_hub, rules)
     except psycopg.errors.DiskFull:
-        raise Failure(
-            "The database's disk is full. Free some space and try again; nothing is lost."
-        ) from None
+        raise Failure("The database's disk is full. Free some space and try again; nothing is lost.") from None
     except psycopg.errors.InsufficientPrivilege as error:
         raise Failure(f"Postgres refused: {error.diag.message_primary}. Run this on the hub.") from None
     except (psycopg.OperationalError, psycopg.InterfaceError) as error:
@@ -77,10 +75,7 @@ def start_session(home: Home, conninfo: str, now: str | None) -> Iterator[Sessio
 def _rules(settings: Settings, zone: ZoneInfo) -> Rules:
     return Rules(
         zone.key,
-        [
-            msgspec.structs.replace(r, cwd=r.cwd and os.path.expanduser(r.cwd).rstrip("/"))
-            for r in settings.seats
-        ],
+        [msgspec.structs.replace(r, cwd=r.cwd and os.path.expanduser(r.cwd).rstrip("/")) for r in settings.seats],
         action_kinds(
             {kind: added.tools for kind, added in settings.kinds.items()},
             {kind: added.programs for kind, added in settings.kinds.items()},

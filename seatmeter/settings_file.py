@@ -71,9 +71,7 @@ def team_zone(settings: Settings) -> ZoneInfo:
         if zone := zones.get(name.lower().replace(" ", "_")):
             return ZoneInfo(_AMBIGUOUS_ZONES.get(zone, zone))
         near = difflib.get_close_matches(name, zones.values(), 1) or ["Europe/Berlin"]
-        raise Misuse(
-            f'timezone: {name!r} is not a time zone. Use an IANA name, such as "{near[0]}".'
-        ) from None
+        raise Misuse(f'timezone: {name!r} is not a time zone. Use an IANA name, such as "{near[0]}".') from None
 
 
 def _convert(raw: dict[str, Any]) -> Settings:

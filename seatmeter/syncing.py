@@ -74,9 +74,7 @@ def _summarise(session: Session, outcome: Outcome) -> None:
         print(f"{name}: {outcome.error}", file=sys.stderr)
         return
     print(
-        f"{name}: read {size(loaded.size)} in {count(loaded.files, 'file')}"
-        if loaded.files
-        else f"{name}: nothing new"
+        f"{name}: read {size(loaded.size)} in {count(loaded.files, 'file')}" if loaded.files else f"{name}: nothing new"
     )
     notes = [f"could not read {path}" for path in loaded.unreadable]
     for file in session.db.execute("select * from damaged_file where machine = %s order by path", [name]):

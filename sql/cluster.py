@@ -46,8 +46,7 @@ def private_cluster(folder: Path, meanwhile: Callable[[], object] = lambda: None
             ) from error
         # The empty address keeps PGHOSTADDR from sending the connection elsewhere.
         yield (
-            f"host={socket_folder} hostaddr='' port={postmaster.PORT} "
-            f"user={datadir.ROLE} dbname={postmaster.DATABASE}"
+            f"host={socket_folder} hostaddr='' port={postmaster.PORT} user={datadir.ROLE} dbname={postmaster.DATABASE}"
         )
 
 

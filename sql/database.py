@@ -98,9 +98,7 @@ def prepare(db: Connection) -> bool:
         )
     if not state.is_hub:
         if not stored:
-            raise Failure(
-                "This role cannot use the seatmeter schema. Grant it the right to push, on the hub."
-            )
+            raise Failure("This role cannot use the seatmeter schema. Grant it the right to push, on the hub.")
         if stored != revisions[-1]:
             raise Failure(
                 f"This Seatmeter has format {revisions[-1]}, and the hub's database has {stored}. "

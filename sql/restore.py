@@ -33,9 +33,7 @@ def restore(conninfo: str, file: Path, *, replace: bool) -> None:
         _check_format(file, to_script)
         _hold_off_writers(db, locks)
         if not replace and _holds_data(db):
-            raise Failure(
-                "The database holds data already. Add --replace to discard it, after `seatmeter backup`."
-            )
+            raise Failure("The database holds data already. Add --replace to discard it, after `seatmeter backup`.")
         _check_dependants(db)
         if error := _run(conninfo, major, [*to_script, "--no-owner", "--no-privileges"]):
             raise Failure(f"{file} was not restored, and the database is as it was: {error}.")
@@ -52,9 +50,7 @@ def _check_format(file: Path, to_script: list[str]) -> None:
     if not revision:
         raise Failure(f"{file} holds no Seatmeter data. Choose a file that `seatmeter backup` wrote.")
     if not any((FOLDER / "migrations" / "versions").glob(f"{revision[1].decode()}_*.py")):
-        raise Failure(
-            f"{file} has format {revision[1].decode()}, from a newer Seatmeter. Upgrade Seatmeter first."
-        )
+        raise Failure(f"{file} has format {revision[1].decode()}, from a newer Seatmeter. Upgrade Seatmeter first.")
 
 
 def _hold_off_writers(db: Connection, locks: ExitStack) -> None:

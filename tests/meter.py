@@ -23,18 +23,14 @@ def seen(hours, percent, session="builder", resets=168):
         "type": "seatmeter-reading",
         "timestamp": hour(hours).isoformat(),
         "sessionId": session,
-        "rate_limits": {
-            "seven_day": {"used_percentage": percent, "resets_at": int(hour(resets).timestamp())}
-        },
+        "rate_limits": {"seven_day": {"used_percentage": percent, "resets_at": int(hour(resets).timestamp())}},
     }
 
 
 def limit_hit(hours, limit=None, resets=168):
     quota = {"status": "rejected", "rateLimitType": limit, "resetsAt": int(hour(resets).timestamp())}
     fields = {"quotaLimits": quota} if limit else {}
-    return lines.step(
-        hour(hours), "builder", model="<synthetic>", text="API Error", error="rate_limit", **fields
-    )
+    return lines.step(hour(hours), "builder", model="<synthetic>", text="API Error", error="rate_limit", **fields)
 
 
 def typed(team, *readings):

@@ -47,9 +47,7 @@ class Relay(Background):
         # On a real link, TCP's own handshake takes a round trip.
         await asyncio.sleep(self.round_trip)
         with suppress(asyncio.CancelledError):
-            await asyncio.gather(
-                self._carry(from_client, to_server), self._carry(from_server, to_client, True)
-            )
+            await asyncio.gather(self._carry(from_client, to_server), self._carry(from_server, to_client, True))
         to_client.close()
         to_server.close()
 

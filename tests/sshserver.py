@@ -37,8 +37,6 @@ class SshServer(Background):
             "127.0.0.1",
             0,
             server_host_keys=[self.host_key],
-            authorized_client_keys=asyncssh.import_authorized_keys(
-                self.client_key.export_public_key().decode()
-            ),
+            authorized_client_keys=asyncssh.import_authorized_keys(self.client_key.export_public_key().decode()),
             sftp_factory=Files,
         )

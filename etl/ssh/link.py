@@ -56,9 +56,7 @@ class Link:
         except (asyncssh.Error, OSError) as error:
             if trouble := file_error(error):
                 raise trouble from None
-            raise Failure(
-                f"the link broke: {reason(error)}. What was read is kept; sync again to go on."
-            ) from None
+            raise Failure(f"the link broke: {reason(error)}. What was read is kept; sync again to go on.") from None
 
     def note_progress(self) -> None:
         self._heard_at = time.monotonic()

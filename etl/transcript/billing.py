@@ -25,7 +25,7 @@ def counts(tokens: Tokens) -> tuple[int, int, int, int, int, int]:
     write = tokens.cache_creation_input_tokens or 0
     split = tokens.cache_creation
     hour = (split.ephemeral_1h_input_tokens or 0) if split else 0
-    return tokens.output_tokens or 0, fresh + read + write, fresh, read, write, min(hour, write)
+    return tokens.output_tokens or 0, fresh + read + write, fresh, read, write, hour if hour < write else write
 
 
 def bill(usage: Usage, model: str) -> Bill:

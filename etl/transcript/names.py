@@ -20,6 +20,12 @@ def clean(name: str) -> str:
     return _CONTROL.sub(" ", name[:_LONGEST_NAME]).strip()
 
 
+@lru_cache(maxsize=1024)
+def clean_label(label: str | None) -> str:
+    """A model, version or tool: one of few, and with no comma, since a step's tools are joined by commas."""
+    return clean(label or "").replace(",", " ")
+
+
 def key(identity: bytes) -> int:
     """A 64-bit key that every loader computes alike, so that none has to look one up."""
     return int.from_bytes(blake2b(identity, digest_size=8).digest(), signed=True)

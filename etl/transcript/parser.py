@@ -1,17 +1,18 @@
 """Turns records into evidence. What a line yields depends on no other line."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, tzinfo
 from pathlib import PurePosixPath
 
 import msgspec
 
-from etl.evidence import AgentReport, Context, Evidence, MeterSighting, Sighting
+from etl.evidence import AgentReport, Context, Evidence, MeterSighting
 from etl.transcript import names, triggers
-from etl.transcript.billing import bill, counts
+from etl.transcript.billing import counts
 from etl.transcript.limits import limit_hit
 from etl.transcript.names import clean
 from etl.transcript.records import Block, Message, Record, Sidecar, ToolResult, text_of
+from etl.transcript.responses import Responses
 from etl.transcript.shell import Shell
 
 SIDECAR_SUFFIX = ".meta.json"
@@ -28,10 +29,10 @@ class Unusable(Exception):
 class Parser:
     def __init__(self, machine: str, known_actions: Iterable[str], zone: tzinfo) -> None:
         self.evidence = Evidence(machine)
-        self._shell = Shell(known_actions)
+        self._responses = Responses(Shell(known_actions), self._agent_call)
         self._zone = zone
         self._file_session = self._file_agent = ""
-        self._handlers = {
+        self._handlers: dict[str | None, Callable[[Record], None]] = {
             "assistant": self._assistant,
             "user": self._user,
             "progress": self._progress,
@@ -57,11 +58,16 @@ class Parser:
         self._file_agent = name.removeprefix("agent-") if name.startswith("agent-") else ""
         self._file_session = parts[parts.index("subagents", 1) - 1] if "subagents" in parts[1:] else name
 
-    def add(self, record: Record) -> None:
-        if record.parentUuid is None and record.timestamp and not record.subtype:
-            self._note_root(self._context(record), record.timestamp)
-        if handler := self._handlers.get(record.type or ""):
-            handler(record)
+    def add_all(self, records: Sequence[Record]) -> datetime | None:
+        """Returns the last sane time among them. Adding a record again changes nothing."""
+        handlers = self._handlers
+        for record in records:
+            if record.parentUuid is None and record.timestamp and not record.subtype:
+                self._note_root(self._context(record), record.timestamp)
+            if record.type in handlers:
+                handlers[record.type](record)
+        times = (record.timestamp for record in reversed(records))
+        return next((at for at in times if at and _EARLIEST < at < _LATEST), None)
 
     def add_sidecar(self, content: bytes) -> None:
         sidecar = msgspec.json.decode(content.decode("utf-8-sig"), type=Sidecar)
@@ -92,12 +98,12 @@ class Parser:
         at = _time(record)
         context = self._context(record)
         first = context.cwd
-        if record.cwd and (first is None or at <= first[0]):
+        if (first is None or at <= first[0]) and record.cwd:
             seen = at, clean(record.cwd)
             context.cwd = min(first, seen) if first else seen
         if not record.parentUuid:
             self._note_root(context, at)
-        if record.teamName and record.agentName:
+        if record.agentName and record.teamName:
             context.clues.update((("teammate", clean(record.agentName)), ("team", clean(record.teamName))))
         return context, at
 
@@ -113,64 +119,24 @@ class Parser:
         if not message or not message.usage:
             raise Unusable
         context, at = self._place(record)
-        billed = bill(message.usage, clean(message.model or "") or "unknown")
-        identity = message_id = message.id or ""
-        if not names.is_provider_id(message_id):
-            message_id = clean(message_id)
-            identity = f"{message_id} {record.requestId or (context.key, billed[2:5])}"
-        remoteness += (_IN_SUBAGENT if context.agent_id else 0) + (_FORKED if record.forkedFrom else 0)
+        if context.agent_id:
+            remoteness += _IN_SUBAGENT
+            if record.attributionAgent:
+                context.clues.add(("attribution", clean(record.attributionAgent)))
+        if record.forkedFrom:
+            remoteness += _FORKED
+        self._responses.add(context, at, remoteness, record, message, message.usage)
 
-        step = context.sightings.get((identity, remoteness))
-        if step is None:
-            step = Sighting(names.key(identity.encode()), at, billed, 0, False, message_id, "", "", "", set())
-            context.sightings[identity, remoteness] = step
-        else:
-            if billed > step.bill:
-                step.bill = billed
-            if at < step.at:
-                step.at = at
-        if message.stop_reason:
-            step.finished = True
-        if record.effort and record.effort != step.effort:
-            step.effort = max(step.effort, clean(record.effort))
-        if record.version and record.version != step.version:
-            step.version = max(step.version, clean(record.version))
-        if message.diagnostics and (reason := message.diagnostics.cache_miss_reason):
-            named = reason.type or ""
-            if named != "unavailable" and named.isidentifier():
-                step.miss_reason = max(step.miss_reason, clean(named))
-        if record.attributionAgent:
-            context.clues.add(("attribution", clean(record.attributionAgent)))
-
-        reply_chars = 0
-        if isinstance(message.content, list):
-            for block in message.content:
-                if block.text:
-                    reply_chars += len(block.text)
-                elif block.name:
-                    self._tool_call(context, at, step, block.name, block)
-        elif message.content:
-            reply_chars = len(message.content)
-        if reply_chars > step.reply_chars:
-            step.reply_chars = reply_chars
-
-    def _tool_call(self, context: Context, at: datetime, step: Sighting, tool: str, block: Block) -> None:
-        if tool == "Bash":
-            step.actions |= self._shell.actions((block.input and block.input.command) or "")
-            return
-        step.actions.add(clean(tool).replace(",", " "))
-        if tool in ("Task", "Agent") and block.id:
-            agent_type = block.input.subagent_type if block.input else None
-            self._report(context.key, "call", call_id=block.id, at=at, agent_type=agent_type)
+    def _agent_call(self, context: Context, at: datetime, call: Block) -> None:
+        agent_type = call.input.subagent_type if call.input else None
+        self._report(context.key, "call", call_id=call.id, at=at, agent_type=agent_type)
 
     def _synthetic(self, record: Record, message: Message) -> None:
         if record.error == "rate_limit":
             context, at = self._place(record)
             limit_type, resets_at = limit_hit(record, text_of(message.content), at, self._zone)
             self.evidence.meter_sightings.add(
-                MeterSighting(
-                    context.key, self.evidence.machine, at, "limit_hit", limit_type, None, resets_at
-                )
+                MeterSighting(context.key, self.evidence.machine, at, "limit_hit", limit_type, None, resets_at)
             )
 
     def _user(self, record: Record) -> None:
@@ -179,9 +145,7 @@ class Parser:
         if isinstance(content, list):
             for block in content:
                 if block.type == "tool_result":
-                    if isinstance(result, ToolResult) and (
-                        result.agentId or result.totalTokens or result.name
-                    ):
+                    if isinstance(result, ToolResult) and (result.agentId or result.totalTokens or result.name):
                         self._agent_result(record, result, block.tool_use_id)
                     return
         if isinstance(result, ToolResult):
@@ -234,9 +198,7 @@ class Parser:
         nested.sessionId, nested.agentId, nested.cwd = record.sessionId, data.agentId, record.cwd
         nested.forkedFrom, nested.version = record.forkedFrom, record.version
         nested.timestamp = nested.timestamp or record.timestamp
-        self._report(
-            self._context(record).key, "progress", agent_id=data.agentId, call_id=record.parentToolUseID
-        )
+        self._report(self._context(record).key, "progress", agent_id=data.agentId, call_id=record.parentToolUseID)
         if nested.type == "assistant":
             self._assistant(nested, _NESTED)
         elif nested.type == "user":
@@ -253,9 +215,7 @@ class Parser:
 
     def _notifications(self, context: Context, at: datetime, text: str) -> None:
         for agent, tokens, duration in triggers.notified_runs(text):
-            self._report(
-                context.key, "notification", agent_id=agent, at=at, tokens=tokens, duration_ms=duration
-            )
+            self._report(context.key, "notification", agent_id=agent, at=at, tokens=tokens, duration_ms=duration)
 
     def _title(self, record: Record) -> None:
         title = clean(record.customTitle or record.agentName or "")
@@ -291,9 +251,7 @@ class Parser:
                 )
 
     def _report(self, context_key: int, source: str, **facts: str | int | datetime | None) -> None:
-        cleaned = {
-            name: clean(fact) or None if isinstance(fact, str) else fact for name, fact in facts.items()
-        }
+        cleaned = {name: clean(fact) or None if isinstance(fact, str) else fact for name, fact in facts.items()}
         self.evidence.agent_reports.add(AgentReport(context_key, source, **cleaned))  # type: ignore[arg-type]
 
 

@@ -3,21 +3,21 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from etl.transcript.records import Record
 
-decode = msgspec.json.Decoder(Record).decode
+_DECODER = msgspec.json.Decoder(Record)
+decode_lines = _DECODER.decode_lines
 DECODE_ERRORS = (ValueError, RecursionError)
 
 _MOST_ODD_FIELDS = 50
 _KEPT_OF_A_STRING = 4096
 
-_LONE_SURROGATE = re.compile(
-    rb"(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE
-)
+_LONE_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 _RECORD_START = re.compile(r'\{\s*"')
 _BLANK = re.compile(r"(?:\s|\xef\xbb\xbf)*")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
@@ -54,6 +54,8 @@ def shorten(line: bytes) -> bytes:
 
 def _lenient(piece: bytes) -> Record | None:
     """The record, less any field of a shape that we do not know. None if a time or a count is bad."""
+    with suppress(*DECODE_ERRORS):
+        return _DECODER.decode(piece)
     try:
         mended = _LONE_SURROGATE.sub(lambda match: match[1] or b"?", piece)
         fields = msgspec.json.decode(mended.decode(errors="replace"))

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 UNKNOWN = "$"
 
+# Each branch starts with a plain character, which lets the search skip ahead to the next of them.
 _QUOTED = re.compile(
     r"""<<-?[ \t]*['"]?(\w+)['"]?([^\n]*)(?:\n(?![ \t]*\1\b)[^\n]*+)*+(?:\n[ \t]*\1)?"""
-    r"""|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|\\.|\d?>&\d|[\d&]?> ?/dev/null|\#(?<!\S.)[^\n]*""",
+    r"""|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|\\.|>(?:&\d| ?/dev/null)|\#(?<!\S.)[^\n]*""",
     re.DOTALL,
 )
-_COMMANDS = re.compile(r"(\|?)([^;&|\n()`]+)")
+_COMMANDS = re.compile(r"(\|?)[ \t]*+([^;&|\s()`]+)([^;&|\n()`]*)")
 _INNER_SHELL = re.compile(r"""\b(?:ba|z)?sh -\w?c\s+(?:'([^']*)'|"([^"]*)")""")
 _NOTHING = frozenset(
     {"cd", "pushd", "popd", "export", "set", "unset", "source", ".", "echo", "printf", "true", "false", ":"}
@@ -31,9 +31,7 @@ _TAKE_A_VALUE = frozenset(
     {"-C", "-c", "-R", "--repo", "--filter", "-F", "--prefix", "--cwd", "--dir", "--with", "--project"}
     | {"--directory", "--extra", "--group", "--python", "--workspace", "-u", "-s", "-k"}
 )
-_FILTERS = frozenset(
-    {"head", "tail", "grep", "rg", "jq", "wc", "sort", "uniq", "cut", "tr", "awk", "sed", "cat"}
-)
+_FILTERS = frozenset({"head", "tail", "grep", "rg", "jq", "wc", "sort", "uniq", "cut", "tr", "awk", "sed", "cat"})
 _WRITERS = frozenset({"cat", "echo", "printf"})
 
 
@@ -43,51 +41,59 @@ class Shell:
     def __init__(self, known: Iterable[str]) -> None:
         self._known = frozenset(known)
         self._programs = frozenset(action[1:].partition(" ")[0] for action in self._known)
-        self._action = lru_cache(maxsize=4096)(self._read_command)
+        self._beginnings = {action.rpartition(" ")[0] for action in self._known if " " in action}
+        with_arguments = {action[1:].partition(" ")[0] for action in self._beginnings}
+        with_arguments |= _WRAPPERS | _WRITERS | _SCRIPT_RUNNERS | {program for program, _ in _RUNNERS}
+        # Most commands are settled by their first word, and whether they follow a pipe.
+        self._by_first_word = {
+            (piped, word): self._read_command(piped, word)
+            for piped in ("", "|")
+            for word in (self._programs | _NOTHING) - with_arguments
+        }
 
     def actions(self, line: str) -> set[str]:
         if "sh -" in line:
             line = _INNER_SHELL.sub(r"\1\2", line)
-        found = set(map(self._action, _COMMANDS.findall(_QUOTED.sub(_unquote, line))))
-        found.discard("")
+        found = set()
+        for piped, word, rest in _COMMANDS.findall(_QUOTED.sub(_unquote, line)):
+            action = self._by_first_word.get((piped, word))
+            if action or (action is None and (action := self._read_command(piped, word + rest))):
+                found.add(action)
         return found or {UNKNOWN}
 
-    def _read_command(self, command: tuple[str, str]) -> str:
-        piped, text = command
-        words = iter(text.split(None, 16))
-        while word := next(words, ""):
+    def _read_command(self, piped: str, text: str) -> str:
+        words = text.split(None, 16)
+        while words:
+            word = words.pop(0)
             program = word.rpartition("/")[2]
-            if word in _TAKE_A_VALUE:
-                next(words, None)
+            if word in _TAKE_A_VALUE or (words and (program, words[0]) in _RUNNERS):
+                del words[:1]
             elif not ("=" in word or program in _WRAPPERS or word[0] in "-0123456789"):
-                rest = list(words)
-                if rest and (program, rest[0]) in _RUNNERS:
-                    words = iter(rest[1:])
-                    continue
                 if program in _WRITERS and ">" in text:
                     return "$>"
-                if program == "sed" and any(word.startswith("-i") for word in rest):
+                if program == "sed" and " -i" in text:
                     return "$sed -i"
                 if program in _NOTHING or (piped and program in _FILTERS):
                     return ""
-                return self._longest_known(program, rest) if program in self._programs else UNKNOWN
+                return self._longest_known(program, words) if program in self._programs else UNKNOWN
         return ""
 
     def _longest_known(self, program: str, arguments: list[str]) -> str:
-        words = [
-            word.partition(":")[0]
-            for before, word in zip(["", *arguments], arguments, strict=False)
-            if word[0] != "-" and before not in _TAKE_A_VALUE
-        ]
-        if program in _SCRIPT_RUNNERS and words[:1] == ["run"]:
-            del words[0]
-        for length in (2, 1, 0):
-            action = "$" + " ".join([program, *words[:length]])
-            if action in self._known:
-                return action
-        if program in _SCRIPT_RUNNERS and words and f"${words[0]}" in self._known:
-            return f"${words[0]}"
-        return UNKNOWN
+        action = name = f"${program}"
+        runs_scripts = program in _SCRIPT_RUNNERS
+        words = iter(arguments)
+        for word in words:
+            if word in _TAKE_A_VALUE:
+                next(words, None)
+            elif word[0] != "-" and not (runs_scripts and word == "run"):
+                name = f"{name} {word.partition(':')[0]}"
+                if name in self._known:
+                    action = name
+                elif runs_scripts and f"${word}" in self._known and " " not in action:
+                    return f"${word}"
+                elif name not in self._beginnings:
+                    break
+        return action if action in self._known else UNKNOWN
 
 
 def _unquote(match: re.Match[str]) -> str:

@@ -53,9 +53,7 @@ def burn_up(audit: "Audit", height: int) -> Markup:
         parts += [text(_LEFT - 4, y + 2.5, label, "end")] if in_points or share != 0.5 else []
     if audit.forecast:
         parts += _forecast(audit, audit.forecast, frame)
-    parts.append(
-        shape("polyline", points=frame.points(times, values), fill="none", stroke=ACCENT, stroke_width=1.4)
-    )
+    parts.append(shape("polyline", points=frame.points(times, values), fill="none", stroke=ACCENT, stroke_width=1.4))
     if in_points:
         parts += _readings(audit, frame)
         label = f"{values[-1]:.0f}%{' now' if audit.running else ''}"

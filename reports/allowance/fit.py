@@ -63,9 +63,7 @@ def best_of(own: Fit | None, earlier: Fit | None) -> Fit | None:
     return own if own.differs_from(earlier.drifted()) else pooled([own, earlier.drifted()])
 
 
-def fit_rises(
-    usd: Floats, points: Floats, earlier: Fit | None = None
-) -> tuple[Fit | None, NDArray[np.bool_]]:
+def fit_rises(usd: Floats, points: Floats, earlier: Fit | None = None) -> tuple[Fit | None, NDArray[np.bool_]]:
     """Fits the cost and the meter's rise between successive readings. Also says which rises cost explains."""
     telling = (usd > 0) & (points > 0)
     if not telling.any():

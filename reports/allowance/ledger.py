@@ -138,8 +138,6 @@ def _up_to_the_limit(spend: Spend, start: datetime, end: datetime, points: float
     if excess_usd < 1e-6:
         return [Span(start, end, rate)]
     inside = spend.times[(spend.times > start.timestamp()) & (spend.times <= end.timestamp())]
-    full_at = moment_at(
-        inside[np.argmax(spend.before(inside[-1:]) - spend.before(inside) <= excess_usd + 1e-9)]
-    )
+    full_at = moment_at(inside[np.argmax(spend.before(inside[-1:]) - spend.before(inside) <= excess_usd + 1e-9)])
     usd = spend.between(start, full_at)
     return [Span(start, full_at, points / usd if usd else 0), Span(full_at, end, 0)]

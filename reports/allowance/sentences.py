@@ -60,9 +60,7 @@ class Sentences:
             verb = "runs" if a.forecast and a.forecast.latest else "may run"
             return _sentence(f"{share} is used, and it {verb} out about {self.about(a.runs_out_at)}")
         if a.forecast:
-            return _sentence(
-                f"{share} is used, and it {'is likely to last' if a.forecast.earliest else 'should last'}"
-            )
+            return _sentence(f"{share} is used, and it {'is likely to last' if a.forecast.earliest else 'should last'}")
         return _sentence(f"{share} is used")
 
     @property
@@ -83,9 +81,7 @@ class Sentences:
                 "Claude Code, or make `seatmeter statusline` its status line."
             )
         if not a.reset_known:
-            return (
-                f'For a forecast, add reset = "Thu 13:00", with your own time, under [accounts.{a.account}].'
-            )
+            return f'For a forecast, add reset = "Thu 13:00", with your own time, under [accounts.{a.account}].'
         reset = f"the reset on {self.when(a.period.end)}"
         if ahead is None:
             if a.runs_out_at:
@@ -108,18 +104,12 @@ class Sentences:
         if lasting is None or a.used_percent is None:
             return ""
         if a.period.end - a.until < timedelta(1):
-            return (
-                f"{100 - a.used_percent:.0f} points are left for the last {_length(a.period.end - a.until)}."
-            )
+            return f"{100 - a.used_percent:.0f} points are left for the last {_length(a.period.end - a.until)}."
         usd = f" ({words.usd(a.lasting_usd_per_day)})" if a.lasting_usd_per_day else ""
         text = f"A pace of {lasting:.1f} points{usd} a day would last"
         if not a.forecast:
             return f"{text}."
-        basis = (
-            "the recent pace and the weekly rhythm give"
-            if a.forecast.follows_rhythm
-            else "the recent pace is"
-        )
+        basis = "the recent pace and the weekly rhythm give" if a.forecast.follows_rhythm else "the recent pace is"
         return f"{text}; {basis} {a.forecast.points_per_day:.1f}."
 
     @property
@@ -175,9 +165,7 @@ class Sentences:
         said = []
         if a.machines_behind:
             verb = "has" if len(a.machines_behind) == 1 else "have"
-            said.append(
-                f"{words.listed(a.machines_behind)} {verb} not been synced lately; steps may be missing."
-            )
+            said.append(f"{words.listed(a.machines_behind)} {verb} not been synced lately; steps may be missing.")
         if a.parts.unpriced_steps:
             said.append(f"The cost leaves out {words.count(a.parts.unpriced_steps, 'step')} with no price.")
         return said

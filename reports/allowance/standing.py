@@ -36,9 +36,7 @@ class Standing:
         return pooled(fits) if fits else None
 
 
-def find_windows(
-    db: Connection, account: Account, moment: datetime, now: datetime, zone: tzinfo
-) -> list[Window]:
+def find_windows(db: Connection, account: Account, moment: datetime, now: datetime, zone: tzinfo) -> list[Window]:
     """The window that holds `moment`, last, and a few before it. None where the reset is not known."""
     since = moment - _EARLIER_WINDOWS * WEEK
     if account.budget_usd is not None:

@@ -40,9 +40,7 @@ def remove_reading(db: Connection, text: str) -> float:
     return float(row.used_percent)
 
 
-def print_readings(
-    db: Connection, accounts: Sequence[Account], only: str | None, format: str, zone: tzinfo
-) -> None:
+def print_readings(db: Connection, accounts: Sequence[Account], only: str | None, format: str, zone: tzinfo) -> None:
     """A table has every typed reading and the latest of the others."""
     by_machine = {machine: account.name for account in accounts for machine in account.machines}
     default = next((account.name for account in accounts if account.is_default), DEFAULT)
@@ -56,9 +54,7 @@ def print_readings(
     if format == "json":
         return print_json_rows(rows, zone)
     if format == "csv":
-        return print_csv(
-            ["id", "at", "account", "used_percent", "source", "machine", "resets_at"], rows, zone
-        )
+        return print_csv(["id", "at", "account", "used_percent", "source", "machine", "resets_at"], rows, zone)
     if not rows:
         return say("There are no readings. Add one with `seatmeter meter PERCENT`.")
     shown = [row for row in rows[:-_IN_A_TABLE] if row["id"]] + rows[-_IN_A_TABLE:]

@@ -60,9 +60,7 @@ def assess(seats: Sequence[SeatEvidence], windows: Windows, weeks_after: float) 
     if cost.change is not None and cost.before and steps_a_week:
         worth = cost.before * cost.change * steps_a_week
     before, after = [seat.before for seat in seats], [seat.after for seat in seats]
-    baseline = min(
-        (seat.baseline.period for seat in compared), key=lambda period: period.start, default=windows.before
-    )
+    baseline = min((seat.baseline.period for seat in compared), key=lambda period: period.start, default=windows.before)
     lacks = "prices" if unpriced else _lack(judgement, bool(compared))
     return Assessment(
         judgement.verdict,
@@ -104,9 +102,7 @@ def weeks_of_work(db: Connection, windows: Windows, zone: tzinfo) -> float:
 def _working_steps(*sides: Sequence[Stretch]) -> Move:
     """The change is in steps a day, since ranges may differ in length."""
     before, after = (sum(int(stretch.units.working_steps.sum()) for stretch in side) for side in sides)
-    return Move(
-        before, after, growth(*(sum(stretch.units.steps_a_day for stretch in side) for side in sides))
-    )
+    return Move(before, after, growth(*(sum(stretch.units.steps_a_day for stretch in side) for side in sides)))
 
 
 def _context_per_step(side: Sequence[Stretch]) -> float | None:

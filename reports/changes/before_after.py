@@ -55,8 +55,7 @@ class BeforeAfter:
             "also_moved": said.also_moved,
             "gaps": [*self.silent, *self.gaps],
             "seats": [
-                seat.as_json()
-                | (breakdown.step_for_step(seat.pair.name) if seat.pair.name in detailed else {})
+                seat.as_json() | (breakdown.step_for_step(seat.pair.name) if seat.pair.name in detailed else {})
                 for seat in self.seats
             ],
         }
@@ -81,9 +80,7 @@ def before_after(
         comparison,
         said,
         [
-            SeatResult(
-                pair, assess(in_scope(evidence, pair.name), windows, weeks), pair.name in said.control_seats
-            )
+            SeatResult(pair, assess(in_scope(evidence, pair.name), windows, weeks), pair.name in said.control_seats)
             for pair in pairs
         ],
         silent_machines(db, windows.after, now, zone),

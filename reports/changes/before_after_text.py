@@ -19,9 +19,7 @@ def print_before_after(figures: BeforeAfter, format: str, zone: tzinfo) -> None:
     if format == "json":
         print(to_json(figures, zone), end="")
     elif format == "csv":
-        team = (
-            [] if figures.outcome.seat else [_row(None, figures.comparison.team, figures.outcome.assessment)]
-        )
+        team = [] if figures.outcome.seat else [_row(None, figures.comparison.team, figures.outcome.assessment)]
         rows = [*team, *(_row(seat.pair.name, seat.pair, seat.assessment) for seat in figures.seats)]
         print_csv(list(_row(None, figures.comparison.team, figures.outcome.assessment)), rows, zone)
     else:
@@ -32,10 +30,7 @@ def _row(seat: str | None, pair: Pair, assessment: Assessment) -> dict[str, Any]
     return {
         "seat": seat,
         "verdict": assessment.verdict,
-        **{
-            f"cost_per_working_step_{name}": v
-            for name, v in assessment.cost_per_working_step._asdict().items()
-        },
+        **{f"cost_per_working_step_{name}": v for name, v in assessment.cost_per_working_step._asdict().items()},
         "usd_a_week": assessment.usd_a_week,
         **{
             f"{figure}_{side}": getattr(getattr(pair, side), figure)
@@ -85,7 +80,5 @@ def _print_tables(figures: BeforeAfter, laid: Tables) -> None:
     for grid in step_tables(figures.comparison):
         name, cells = grid.rows[-1]
         heading(grid.title)
-        rows = [
-            [column, cell.before or "–", cell.after] for column, cell in zip(grid.columns, cells, strict=True)
-        ]
+        rows = [[column, cell.before or "–", cell.after] for column, cell in zip(grid.columns, cells, strict=True)]
         print_table([name, "Before", "After"], rows)

@@ -38,9 +38,7 @@ def circumstances(
     before = baseline if len(seats) == 1 else seats[0].before.period
     names = [seat.seat for seat in seats]
     old, new = (
-        db.execute(
-            "select * from setups_used(%s, %s) where seat = any(%s)", [p.start, p.end, names]
-        ).fetchall()
+        db.execute("select * from setups_used(%s, %s) where seat = any(%s)", [p.start, p.end, names]).fetchall()
         for p in (before, after)
     )
     return [
@@ -64,9 +62,7 @@ def _setups(setup: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circ
     both = sorted(before.keys() & after.keys())
     moves: dict[tuple[str, str], list[str]] = defaultdict(list)
     for seat in both:
-        gains = {
-            value: after[seat][value] - before[seat][value] for value in sorted(before[seat] | after[seat])
-        }
+        gains = {value: after[seat][value] - before[seat][value] for value in sorted(before[seat] | after[seat])}
         move = min(gains, key=gains.__getitem__), max(gains, key=gains.__getitem__)
         if sum(map(abs, gains.values())) / 2 >= _NOTABLE_SHARE and "unknown" not in move:
             moves[move].append(seat)

@@ -23,6 +23,4 @@ def as_pdf(figures: BeforeAfter, zone: tzinfo) -> bytes:
 def as_letter(figures: BeforeAfter, document: bytes, zone: tzinfo) -> Letter:
     laid, waterfall = tables(figures, zone, _SEATS_IN_THE_MAIL), figures.comparison.waterfall()
     attachments = {PDF_NAME: document}
-    return letter(
-        laid.subject, "mail/compare", attachments, figures=figures, tables=laid, waterfall=waterfall
-    )
+    return letter(laid.subject, "mail/compare", attachments, figures=figures, tables=laid, waterfall=waterfall)

@@ -61,9 +61,7 @@ def gather(db: Connection, windows: Windows, zone: tzinfo) -> list[SeatEvidence]
 _Rows = dict[tuple[str, datetime], list[Any]]
 
 
-def _rows(
-    db: Connection, periods: Sequence[Period], priced_at: datetime, seats: list[str] | None = None
-) -> _Rows:
+def _rows(db: Connection, periods: Sequence[Period], priced_at: datetime, seats: list[str] | None = None) -> _Rows:
     """Units by seat and start, for periods that end together."""
     rows: _Rows = defaultdict(list)
     for row in db.execute(

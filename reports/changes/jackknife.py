@@ -75,9 +75,7 @@ def mix(seats: Sequence[Pair]) -> list[float]:
     """
     totals = [sum(seat[side].steps_a_day for seat in seats) for side in (0, 1)]
     means = [
-        1 / (totals[0] / before.steps_a_day + totals[1] / after.steps_a_day)
-        if before.working and after.working
-        else 0
+        1 / (totals[0] / before.steps_a_day + totals[1] / after.steps_a_day) if before.working and after.working else 0
         for before, after in seats
     ]
     whole = sum(means) or 1

@@ -21,9 +21,7 @@ class Change:
     seat: str | None
 
 
-def add_change(
-    db: Connection, text: str, at: datetime, seat: str | None, logged_at: datetime | None = None
-) -> int:
+def add_change(db: Connection, text: str, at: datetime, seat: str | None, logged_at: datetime | None = None) -> int:
     """Returns the change's id. Logging the same change again adds nothing."""
     row = one(
         db,

@@ -53,8 +53,6 @@ def outcome(
         verdict_sentence(assessment, seat),
         control,
         [each.seat for each in untouched],
-        control_sentence(control, assessment.verdict)
-        if control and assessment.verdict != "too_early"
-        else None,
+        control_sentence(control, assessment.verdict) if control and assessment.verdict != "too_early" else None,
         circumstances(db, in_scope(evidence, seat), assessment.baseline, windows.after, change, zone),
     )

@@ -99,9 +99,7 @@ def _what_is_lacking(assessment: Assessment, who: str) -> str:
         case "prices":
             return f"Too many steps of {who} have no price. Add their model's rates to the settings."
         case "units_before":
-            return (
-                f"{needs}, and {who} had {assessment.units_before or 'none'} before. Waiting adds none there."
-            )
+            return f"{needs}, and {who} had {assessment.units_before or 'none'} before. Waiting adds none there."
         case "units_after":
             days = assessment.more_days_needed
             pace = "this" if assessment.units_after > 1 else "the earlier"

@@ -117,9 +117,7 @@ def _figures(pair: Pair, decimals: int) -> list[Figure]:
     def cell(work: Work, figure: str) -> str:
         if "cost" in figure and work.is_unpriced:
             return "unpriced"
-        return (
-            words.cost(work, decimals) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
-        )
+        return words.cost(work, decimals) if figure == "cost_usd" else _FIGURES[figure][1](getattr(work, figure))
 
     return [
         Figure(title, cell(pair.before, figure), cell(pair.after, figure), words.change(pair.growth(figure)))
@@ -148,9 +146,7 @@ def _notes(figures: BeforeAfter, zone: tzinfo) -> list[str]:
         return ["No steps are stored for either period."]
     notes = []
     if windows.running:
-        notes.append(
-            "The time after is still running, so it is set against the same weekdays and hours before."
-        )
+        notes.append("The time after is still running, so it is set against the same weekdays and hours before.")
     if abs(days_in(windows.after) - days_in(windows.before)) > 0.1:
         notes.append("The two ranges differ in length, so their totals do too. The verdict allows for that.")
     if assessment.baseline != windows.before:

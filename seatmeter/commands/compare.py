@@ -27,9 +27,7 @@ def add(
     context: typer.Context,
     text: Annotated[str, typer.Argument(metavar="TEXT", show_default=False)],
     at: Annotated[str | None, typer.Option(metavar="TIME", help="When it took effect. Default: now.")] = None,
-    seat: Annotated[
-        str | None, typer.Option("--seat", metavar="SEAT", help="The one seat that it touches.")
-    ] = None,
+    seat: Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="The one seat that it touches.")] = None,
 ) -> None:
     """Log a change to how the agents work."""
     from seatmeter.opening import open_session
@@ -57,9 +55,7 @@ def list_changes(context: typer.Context, format: FormatOption = Format.table) ->
 
 
 @change_app.command()
-def remove(
-    context: typer.Context, id: Annotated[int, typer.Argument(metavar="ID", show_default=False)]
-) -> None:
+def remove(context: typer.Context, id: Annotated[int, typer.Argument(metavar="ID", show_default=False)]) -> None:
     """Take a change out of the log."""
     from seatmeter.opening import open_session
 
@@ -109,9 +105,7 @@ def compare(
         with session.snapshot() as db:
             change = None
             if before is not None and after is not None:
-                windows = chosen(
-                    _range(session, before, "--before"), _range(session, after, "--after"), session.now
-                )
+                windows = chosen(_range(session, before, "--before"), _range(session, after, "--after"), session.now)
             elif at is not None:
                 windows = around(session.time(at, "--at"), days or 7, session.now, session.zone)
             else:

@@ -56,12 +56,8 @@ def status(
     context: typer.Context,
     format: Annotated[StatusFormat, typer.Option(help="How to print the result.")] = StatusFormat.table,
     every_file: Annotated[bool, typer.Option("--all", help="List every damaged or unreadable file.")] = False,
-    stale_after: Annotated[
-        float, typer.Option(metavar="HOURS", help="How long a machine may go without a sync.")
-    ] = 72,
-    alive: Annotated[
-        bool, typer.Option("--alive", help="Check only that runs happen and do not fail.")
-    ] = False,
+    stale_after: Annotated[float, typer.Option(metavar="HOURS", help="How long a machine may go without a sync.")] = 72,
+    alive: Annotated[bool, typer.Option("--alive", help="Check only that runs happen and do not fail.")] = False,
 ) -> None:
     """Show machines, runs, mail and what is due. Exits 3 if any needs attention."""
     from seatmeter.opening import open_session

@@ -22,7 +22,5 @@ SeatOption = Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="
 OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The folder to write into.")]
 WeekOption = Annotated[
     str | None,
-    typer.Option(
-        "--week", metavar="DATE|current", help="A day of the week. Default: the last complete week."
-    ),
+    typer.Option("--week", metavar="DATE|current", help="A day of the week. Default: the last complete week."),
 ]

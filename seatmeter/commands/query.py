@@ -50,9 +50,7 @@ def steps(
     since: FromOption = None,
     until: ToOption = None,
     kind: Annotated[str | None, typer.Option(metavar="NAME", help="Only this kind, such as test.")] = None,
-    trigger: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this trigger, such as queue.")
-    ] = None,
+    trigger: Annotated[str | None, typer.Option(metavar="NAME", help="Only this trigger, such as queue.")] = None,
     idle: Annotated[bool, typer.Option("--idle", help="Only the steps of idle wake-ups.")] = False,
     rebuilds: Annotated[bool, typer.Option("--rebuilds", help="Only cache rebuilds.")] = False,
     dearest: Annotated[bool, typer.Option("--dearest", help="The dearest first.")] = False,
@@ -104,9 +102,7 @@ def psql(context: typer.Context) -> None:
         raise typer.Exit(run_client("psql", session.conninfo, context.args, options).returncode)
 
 
-def _range(
-    session: "Session", since: str | None, until: str | None
-) -> "tuple[datetime | None, datetime | None]":
+def _range(session: "Session", since: str | None, until: str | None) -> "tuple[datetime | None, datetime | None]":
     start = session.time(since, "--from") if since else None
     end = session.time(until, "--to") if until else None
     if start and end and end <= start:

@@ -81,9 +81,7 @@ class Context:
         usage, miss = self.cache.bill(self.now, self.model, self.effort, output)
         return self.record(tools, usage, reply, miss)
 
-    def record(
-        self, tools: Sequence[Tool], usage: Usage, reply: str = "", miss: str | None = None
-    ) -> list[str]:
+    def record(self, tools: Sequence[Tool], usage: Usage, reply: str = "", miss: str | None = None) -> list[str]:
         """A step with exactly this usage, whatever the cache holds."""
         desk = self.desk
         blocks: list[Json] = [{"type": "thinking", "thinking": desk.marked("Next."), "signature": "c2ln"}]

@@ -48,6 +48,4 @@ def task_notification(agent_id: str, tool_use_id: str, tokens: int, duration_ms:
         f"<usage><subagent_tokens>{tokens}</subagent_tokens>"
         f"<duration_ms>{duration_ms}</duration_ms></usage>\n</task-notification>"
     )
-    return Prompt(
-        "task_notification", text, {"origin": {"kind": "task-notification"}, "promptSource": "system"}
-    )
+    return Prompt("task_notification", text, {"origin": {"kind": "task-notification"}, "promptSource": "system"})

@@ -45,10 +45,7 @@ def _next_reset(local: datetime) -> datetime:
 def _weight(step: Step) -> float:
     family = next(weight for name, weight in _FAMILY_WEIGHTS.items() if name in step.model)
     return family * (
-        step.input_tokens
-        + 0.1 * step.cache_read_tokens
-        + 1.8 * step.cache_write_tokens
-        + 5.5 * step.output_tokens
+        step.input_tokens + 0.1 * step.cache_read_tokens + 1.8 * step.cache_write_tokens + 5.5 * step.output_tokens
     )
 
 

@@ -59,8 +59,7 @@ def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:
     tables = [f'[machines.{name}]\npath = "{_MARK}/{name}"' for name in truth.machines]
     # OpenRig's names would do. The rules only shorten them.
     tables += [
-        f'[[seats]]\nname = "{_short(seat)}"\nsession = "{seat}@*"'
-        for seat in sorted({s.seat for s in truth.steps})
+        f'[[seats]]\nname = "{_short(seat)}"\nsession = "{seat}@*"' for seat in sorted({s.seat for s in truth.steps})
     ]
     home.settings_file.write_text("\n\n".join([f'timezone = "{zone.key}"', *tables]) + "\n", "utf-8")
     return truth

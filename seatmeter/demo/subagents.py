@@ -74,9 +74,7 @@ def in_background(parent: Context, run: Run, output: int) -> None:
 def _perform(parent: Context, run: Run) -> _Outcome:
     truth = parent.truth if run.leaves_steps else Truth(None)
     effort = None if run.model == HAIKU else parent.effort
-    with Context(
-        parent.desk, truth, parent.now, boot=run.boot, model=run.model, effort=effort, parent=parent
-    ) as child:
+    with Context(parent.desk, truth, parent.now, boot=run.boot, model=run.model, effort=effort, parent=parent) as child:
         child.transcript.sidecar(run.agent_type)
         child.wake(prompts.spawn("Check your share."))
         for turn in run.turns:

@@ -78,6 +78,7 @@ begin
         select context_key from sighting where step_key = own.step_key and context_key <> own.context_key
         offset 0
     ) as other
-    where own.context_key = any(keys);
+    -- In a first load every context is waiting to be derived anyway.
+    where own.context_key = any(keys) and exists (select from context);
 end;
 $$;

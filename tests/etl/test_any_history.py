@@ -134,5 +134,7 @@ class Files(RuleBasedStateMachine):
 def test_the_figures_match_a_simple_model_and_deriving_again_changes_nothing(server, tmp_path_factory):
     run_state_machine_as_test(
         lambda: Files(server, tmp_path_factory.mktemp("files")),
-        settings=settings(max_examples=20, stateful_step_count=25, deadline=None, suppress_health_check=list(HealthCheck)),
+        settings=settings(
+            max_examples=20, stateful_step_count=25, deadline=None, suppress_health_check=list(HealthCheck)
+        ),
     )

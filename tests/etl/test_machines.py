@@ -89,9 +89,7 @@ def test_grants_come_back_when_an_upgrade_remakes_a_table_or_a_view(team, laptop
 
 def test_a_laptop_can_push_after_a_restore_but_cannot_restore(team, laptop):
     team.run("backup", team.folder / "team.dump")
-    assert (
-        "Run this on the hub" in laptop.run("restore", team.folder / "team.dump", "--replace", status=1).err
-    )
+    assert "Run this on the hub" in laptop.run("restore", team.folder / "team.dump", "--replace", status=1).err
     team.run("restore", team.folder / "team.dump", "--replace")
     laptop.write("s1.jsonl", step())
     laptop.run("sync")

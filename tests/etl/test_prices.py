@@ -51,9 +51,7 @@ def test_an_unknown_model_is_unpriced_until_an_alias_or_own_rates_price_all_its_
     team.write("s1.jsonl", *(step(at, model=m, input=1_000_000, output=0) for at, m in enumerate([ARN, "house-7"])))
     assert costs(team) == [None, None]
     assert "unpriced" in team.run("usage").out and "$0.00" not in team.run("usage").out
-    team.settings(
-        f'[aliases]\n"{ARN}" = "claude-opus-4-8"\n[prices.house-7]\ninput = 2\noutput = 8\ncache_read = 0.1'
-    )
+    team.settings(f'[aliases]\n"{ARN}" = "claude-opus-4-8"\n[prices.house-7]\ninput = 2\noutput = 8\ncache_read = 0.1')
     assert [row["cost_usd"] for row in team.json("steps")["rows"]] == [5, 2]
 
 

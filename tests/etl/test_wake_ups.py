@@ -32,7 +32,9 @@ def test_each_signal_gives_its_trigger(team):
 
 
 def test_a_trigger_with_no_step_is_no_wake_up_and_a_tool_result_starts_none(team):
-    team.write("s1.jsonl", prompt(0), prompt(1, text="Workflow keepalive:"), step(2), tool_result(3), step(4), prompt(5))
+    team.write(
+        "s1.jsonl", prompt(0), prompt(1, text="Workflow keepalive:"), step(2), tool_result(3), step(4), prompt(5)
+    )
     team.run("sync")
     [row] = team.json("usage", "--by", "trigger")["rows"]
     assert (row["trigger"], row["wake_ups"], row["steps"]) == ("watchdog", 1, 2)

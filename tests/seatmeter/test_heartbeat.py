@@ -32,9 +32,7 @@ def test_the_heartbeat_follows_a_good_run_and_no_other(team, monitor):
     assert monitor.calls == [("/ping?k=1", "Basic bWU6cHc=")]
 
 
-@pytest.mark.parametrize(
-    "url", ["http://{}/gone/s3cret", "https://{}/s3cret", "http://{}/a s3cret", "s3cret"]
-)
+@pytest.mark.parametrize("url", ["http://{}/gone/s3cret", "https://{}/s3cret", "http://{}/a s3cret", "s3cret"])
 def test_a_failed_heartbeat_is_told_without_its_url_and_fails_no_run(team, monitor, url):
     team.settings(f'heartbeat_url = "{url.format(monitor.address)}"')
     result = team.run("run")

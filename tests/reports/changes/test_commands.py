@@ -96,9 +96,7 @@ def test_the_table_fits_80_columns_and_csv_has_the_team_and_each_seat(team):
         work(team, -1, seat)
         work(team, 0, seat, context=50_000)
     result = compare(team)
-    table, text = (
-        team.run("compare", "--at", AT, "--format", f, now=A_WEEK_LATER).out for f in ("table", "csv")
-    )
+    table, text = (team.run("compare", "--at", AT, "--format", f, now=A_WEEK_LATER).out for f in ("table", "csv"))
     rows = list(csv.DictReader(io.StringIO(text)))
 
     assert max(map(len, table.splitlines())) <= 80

@@ -24,9 +24,7 @@ def verdicts(team, weeks=range(-1, 5)):
 def issue(team, *numbers):
     for number in numbers:
         start, end = week(number).start, week(number).end
-        team.db.execute(
-            "insert into issued_report values (%s, %s, %s, %s, 0, 0, '{}')", [start, start, end, end]
-        )
+        team.db.execute("insert into issued_report values (%s, %s, %s, %s, 0, 0, '{}')", [start, start, end, end])
 
 
 def halve(team, tasks=8):

@@ -152,9 +152,7 @@ def test_the_units_add_up_to_the_totals(team):
     [units] = team.sql(sums + "verdict_units('{2026-12-14}', '2026-12-21', '2026-12-20')")
     for other in ("totals('2026-12-14', '2026-12-21', '{}')", "charge"):
         assert tuple(units) == pytest.approx(tuple(team.sql(sums + other)[0]))
-    [setups] = team.sql(
-        "select sum(cost_usd), sum(steps)::int as steps from setups_used('2026-12-14', '2026-12-21')"
-    )
+    [setups] = team.sql("select sum(cost_usd), sum(steps)::int as steps from setups_used('2026-12-14', '2026-12-21')")
     assert tuple(setups) == pytest.approx(units[:2])
 
 

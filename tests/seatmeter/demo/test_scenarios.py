@@ -34,9 +34,7 @@ def test_the_fan_outs_parent_reports_the_examples_tokens(tmp_path, with_files):
 def test_fresh_and_carried_tasks_differ_only_in_their_history(tmp_path):
     carried = write_tasks(tmp_path / "a", start=START, tasks=25, fresh=False, seed=3)
     fresh = write_tasks(tmp_path / "b", start=START, tasks=25, fresh=True, seed=3)
-    assert [(s.time, s.output_tokens) for s in carried.steps] == [
-        (s.time, s.output_tokens) for s in fresh.steps
-    ]
+    assert [(s.time, s.output_tokens) for s in carried.steps] == [(s.time, s.output_tokens) for s in fresh.steps]
     assert [len(list((tmp_path / name).rglob("*.jsonl"))) for name in "ab"] == [1, 25]
     assert carried.total.cache_read_tokens > 4 * fresh.total.cache_read_tokens
     assert carried.rebuilds == fresh.rebuilds == 0

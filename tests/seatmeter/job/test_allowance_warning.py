@@ -23,9 +23,7 @@ def test_a_quarter_in_a_steady_day_is_warned_of_once_though_the_reset_jitters(te
 
 
 def test_a_burst_in_the_first_hour_sends_no_warning(team, post):
-    team.write(
-        "s1.jsonl", *(lines.step(hour(minute / 60), output=400_000) for minute in range(60)), seen(1, 25)
-    )
+    team.write("s1.jsonl", *(lines.step(hour(minute / 60), output=400_000) for minute in range(60)), seen(1, 25))
     work(team, 1, 30, 1)
     for hours in (1, 3, 7, 24):
         team.run("run", now=hour(hours))
