@@ -54,7 +54,8 @@ class Rates(NamedTuple):
 
 def price_new_models(db: Connection, own: Mapping[str, Sequence[OwnRates]], aliases: Mapping[str, str]) -> None:
     with db.transaction():
-        for (model,) in db.execute("update model set looked_up = true where not looked_up returning model"):
+        models = db.execute("update model set looked_up = true where not looked_up returning model").fetchall()
+        for (model,) in models:
             plain = model.removesuffix("[1m]")
             name = aliases.get(model) or aliases.get(plain) or plain
             rates = own.get(model) or own.get(plain) or own.get(name) or ()
@@ -62,6 +63,8 @@ def price_new_models(db: Connection, own: Mapping[str, Sequence[OwnRates]], alia
             with db.cursor().copy("copy price from stdin") as copy:
                 for row in _price_rows(_listed(name.removesuffix("[1m]")), rates):
                     copy.write_row((model, *row))
+        if models:
+            db.execute("analyze price")
 
 
 def _listed(name: str) -> Any:
@@ -73,9 +76,10 @@ def _listed(name: str) -> Any:
 
 
 def _price_rows(listed: Any, own: Sequence[OwnRates]) -> Iterator[tuple[Any, ...]]:
-    changes = (
-        [*(listed.prices if isinstance(listed.prices, list) else ()), *(listed.price_variants or ())] if listed else []
-    )
+    changes = []
+    if listed:
+        changes += listed.prices if isinstance(listed.prices, list) else []
+        changes += [variant for variant in listed.price_variants or () if "speed" in variant.when]
     days = {getattr(change.constraint, "start_date", _FIRST) for change in changes}
     days |= {_FIRST, _LAST, *(rates.since for rates in own)}
     for start, end in itertools.pairwise(datetime.combine(day, time(), UTC) for day in sorted(days)):

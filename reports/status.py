@@ -130,9 +130,15 @@ def _machine_problems(machines: Sequence[Any], now: datetime) -> list[str]:
 
 
 def _unpriced_models(db: Connection) -> list[Any]:
+    # The steps are read only if some model lacks a price for some time.
     return db.execute(
         """select model, sum(unpriced_steps) as steps, max(at) as last_step_at
-        from charge where unpriced_steps > 0 group by model order by steps desc, model"""
+        from charge
+        where unpriced_steps > 0 and exists (
+            select from model
+            where not exists (select from price where model = model.model and valid_from < '2023-01-01')
+        )
+        group by model order by steps desc, model"""
     ).fetchall()
 
 

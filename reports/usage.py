@@ -132,11 +132,11 @@ def _steps(db: Connection, parameters: dict[str, Any]) -> Iterator[dict[str, Any
 
 _SELECT_STEPS = """
 with chosen as (
-    select context_key, step_key, at from charge
+    select context_key, step_key, at
+    from charges(
+        coalesce(%(since)s::timestamptz, '-infinity'), coalesce(%(until)s::timestamptz, 'infinity'), %(seat)s::text
+    )
     where part = 0
-        and at >= coalesce(%(since)s::timestamptz, '-infinity')
-        and at < coalesce(%(until)s::timestamptz, 'infinity')
-        and (%(seat)s::text is null or seat = %(seat)s)
         and (%(keys)s::bigint[] is null or context_key = any(%(keys)s::bigint[]))
         and (%(kind)s::text is null or kind = %(kind)s)
         and (%(trigger)s::text is null or trigger = %(trigger)s)

@@ -40,7 +40,11 @@ def connect(conninfo: str) -> Connection:
     except psycopg.OperationalError as error:
         reason = str(error).splitlines()[0]
         raise Failure(f"Postgres cannot be reached: {reason}. Check it and its URL, then retry.") from None
-    db.execute("set search_path = seatmeter; set jit = off; set work_mem = '32MB'; set timezone = 'UTC'")
+    # Compiling our queries takes longer than running them, and so does sorting steps to join a few prices.
+    db.execute(
+        """set search_path = seatmeter; set timezone = 'UTC';
+        set work_mem = '32MB'; set jit = off; set enable_mergejoin = off"""
+    )
     return db
 
 

@@ -18,8 +18,8 @@ begin atomic
             sum(steps) as steps,
             sum(cost_usd) as cost_usd,
             sum(unpriced_steps) as unpriced_steps
-        from charge
-        where at >= since and at < until and machine = any(machines)
+        from charges(since, until)
+        where machine = any(machines)
         group by 1, 2, 3, 4, 5, 6
     ),
 

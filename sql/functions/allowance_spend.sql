@@ -6,7 +6,7 @@ returns table (span integer, cost_usd float8)
 language sql stable parallel safe
 begin atomic
     select width_bucket(at, edges), coalesce(sum(cost_usd), 0)
-    from charge
-    where at >= since and at < until and machine = any(machines) and (with_fast or not fast)
+    from charges(since, until)
+    where machine = any(machines) and (with_fast or not fast)
     group by 1;
 end;

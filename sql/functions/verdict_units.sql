@@ -13,31 +13,17 @@ language sql stable parallel safe
 begin atomic
     with recursive cycles as materialized (
         select
-            width_bucket(s.at, starts) as span,
-            s.context_key,
-            s.cycle,
-            coalesce(sum(
-                (
-                    s.input_tokens * p.input_rate + s.cache_read_tokens * p.cache_read_rate
-                    + (s.cache_write_tokens - s.cache_write_1h_tokens) * p.cache_write_5m_rate
-                    + s.cache_write_1h_tokens * p.cache_write_1h_rate + s.output_tokens * p.output_rate
-                ) / 1e6 + s.searches * p.search_rate
-            ), 0) as cost_usd,
-            count(p.model) filter (where s.part = 0 and not s.idle) as working_steps,
-            count(p.model) filter (where s.starts_wake_up and not s.idle) as working_wake_ups,
-            count(*) filter (where s.part = 0) as steps,
-            count(*) filter (where s.part = 0 and p.model is null) as unpriced_steps,
-            coalesce(sum(s.prompt_tokens) filter (where s.part = 0), 0) as context_tokens
-        from step as s
-        left join price as p
-            on (p.model, p.fast, p.us_only) = (s.model, s.fast, s.us_only)
-            and priced_at >= p.valid_from and priced_at < p.valid_to
-            and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
-        where s.at >= starts[1] and s.at < until
-            and (seats is null or s.context_key = any(array(
-                select context_key from context
-                where seat = any(seats) and ended_at >= starts[1] and started_at < until
-            )))
+            width_bucket(at, starts) as span,
+            context_key,
+            cycle,
+            coalesce(sum(cost_usd), 0) as cost_usd,
+            count(cost_usd) filter (where part = 0 and not idle) as working_steps,
+            count(cost_usd) filter (where starts_wake_up and not idle) as working_wake_ups,
+            sum(steps) as steps,
+            count(*) filter (where part = 0 and cost_usd is null) as unpriced_steps,
+            sum(context_tokens) as context_tokens
+        from charges(starts[1], until, priced_at => priced_at)
+        where seats is null or seat = any(seats)
         group by 1, 2, 3
     ),
 

@@ -8,7 +8,7 @@ select
     (monday - interval '7 days') at time zone zone as previous_starts_at
 from team_zone() as zone
 cross join lateral generate_series(
-    date_trunc('week', (select min(at) from step) at time zone zone),
+    first_monday()::timestamp,
     (select max(at) from step) at time zone zone,
     interval '7 days'
 ) as monday;

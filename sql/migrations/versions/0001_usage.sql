@@ -30,7 +30,7 @@ create table model (
 
 -- Dollars a million tokens, and dollars a search.
 create table price (
-    model text not null,
+    model text collate "C" not null,
     fast boolean not null,
     us_only boolean not null,
     valid_from timestamptz not null,
@@ -201,7 +201,7 @@ create table context (
 create index context_by_session on context (session_id);
 create index context_by_agent on context (agent_id) where agent_id is not null;
 create index context_by_teammate on context (teammate) where teammate is not null;
-create index context_by_end on context (ended_at);
+create index context_by_span on context (ended_at, started_at);
 
 -- Part 0 is the step. Later parts are further calls billed with it, such as an advisor's.
 create table step (
