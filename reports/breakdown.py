@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reports.periods import Period
-from reports.totals import Sums, band_start
+from reports.totals import Sums
 from reports.words import ratio
 from sql.database import Connection
 
@@ -67,7 +67,7 @@ class Breakdown:
         if dimension == "day":
             return slices
         if dimension in _BANDED:
-            return sorted(slices, key=lambda s: band_start(s.name))
+            return sorted(slices, key=lambda s: int(s.name.partition("-")[0].rstrip("k+")))
         figure = "rebuild_usd" if dimension == "rebuild_cause" else "cost_usd"
         slices.sort(key=lambda s: (-round(getattr(s.after, figure), 6), -round(getattr(s.before, figure), 6)))
         if most and len(slices) > most:

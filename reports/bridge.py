@@ -2,36 +2,50 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reports import words
 
+if TYPE_CHECKING:
+    from reports.comparison import Pair
+
 
 class Wording(NamedTuple):
-    title: str
-    rose: str
-    fell: str
-    because_rose: str
-    because_fell: str
+    label: str
+    reason: str
 
 
 CAUSES = {
-    "steps": Wording("Steps", "More steps", "Fewer steps", "more steps", "fewer steps"),
-    "context": Wording(
-        "Context", "More history per step", "Less history per step", "contexts got longer", "contexts got shorter"
-    ),
-    "rebuilds": Wording(
-        "Rebuilds", "More cache rebuilds", "Fewer cache rebuilds", "more cache rebuilds", "fewer cache rebuilds"
-    ),
-    "new_input": Wording(
-        "New input", "More new input", "Less new input", "more new input a step", "less new input a step"
-    ),
-    "output": Wording("Output", "More output", "Less output", "more output a step", "less output a step"),
-    "rates": Wording(
-        "Rates", "Dearer models or rates", "Cheaper models or rates", "dearer models or rates",
-        "cheaper models or rates",
-    ),
-}  # fmt: skip
+    "steps": "Steps",
+    "context": "Context",
+    "rebuilds": "Rebuilds",
+    "new_input": "New input",
+    "output": "Output",
+    "rates": "Rates",
+}
+_ROSE = {
+    "steps": Wording("More steps", "more steps"),
+    "context": Wording("More history per step", "contexts got longer"),
+    "rebuilds": Wording("More cache rebuilds", "more cache rebuilds"),
+    "new_input": Wording("More new input", "more new input a step"),
+    "output": Wording("More output", "more output a step"),
+    "rates": Wording("Dearer models or rates", "dearer models or rates"),
+    "mix": Wording("Steps in dearer seats", "work moved to dearer seats"),
+}
+_FELL = {
+    "steps": Wording("Fewer steps", "fewer steps"),
+    "context": Wording("Less history per step", "contexts got shorter"),
+    "rebuilds": Wording("Fewer cache rebuilds", "fewer cache rebuilds"),
+    "new_input": Wording("Less new input", "less new input a step"),
+    "output": Wording("Less output", "less output a step"),
+    "rates": Wording("Cheaper models or rates", "cheaper models or rates"),
+    "mix": Wording("Steps in cheaper seats", "work moved to cheaper seats"),
+}
+
+
+def wording(cause: str, usd: float, added_steps: int) -> Wording:
+    """A team's steps can cost less though there are more of them, when they move between seats."""
+    return (_ROSE if usd > 0 else _FELL)["mix" if cause == "steps" and usd * added_steps <= 0 else cause]
 
 
 @dataclass(frozen=True)
@@ -52,11 +66,6 @@ class Bridge:
         direction = 1 if sum(astuple(self)) >= 0 else -1
         return max(CAUSES, key=lambda cause: getattr(self, cause) * direction)
 
-    def rounded(self, before_usd: float, after_usd: float, decimals: int) -> dict[str, float]:
-        """The parts as printed: they sum to the difference of the two costs as printed."""
-        difference = round(after_usd, decimals) - round(before_usd, decimals)
-        return dict(zip(CAUSES, words.rounded_to_sum(astuple(self), difference, decimals), strict=True))
-
 
 @dataclass(frozen=True)
 class Bar:
@@ -71,16 +80,11 @@ class Bar:
     seats: str = ""
 
 
-def waterfall(
-    bridge: Bridge,
-    before_usd: float,
-    after_usd: float,
-    seats: Sequence[tuple[str, Bridge]],
-    labels: tuple[str, str],
-) -> list[Bar]:
+def waterfall(team: "Pair", seats: Sequence["Pair"], labels: tuple[str, str]) -> list[Bar]:
     """The cost before, each cause that shows, largest first, and the cost after."""
+    before_usd, after_usd = team.before.cost_usd, team.after.cost_usd
     decimals = words.decimals_for(before_usd, after_usd)
-    parts = [(cause, usd) for cause, usd in bridge.rounded(before_usd, after_usd, decimals).items() if usd]
+    parts = [(cause, usd) for cause, usd in team.printed_bridge(decimals).items() if usd]
     parts.sort(key=lambda part: -abs(part[1]))
     # Rises first where falls would take the running total below zero.
     if min(_levels(before_usd, parts)) < 0:
@@ -92,7 +96,7 @@ def waterfall(
         Bar(labels[0], words.usd(before_usd, decimals), 0, before_usd * scale),
         *(
             Bar(
-                CAUSES[cause].rose if usd > 0 else CAUSES[cause].fell,
+                wording(cause, usd, team.after.steps - team.before.steps).label,
                 words.signed_usd(usd, decimals),
                 max(min(level, level + usd), 0) * scale,
                 abs(usd) * scale,
@@ -110,12 +114,11 @@ def _levels(start: float, parts: Sequence[tuple[str, float]]) -> list[float]:
     return [start + sum(usd for _, usd in parts[:count]) for count in range(len(parts) + 1)]
 
 
-def _main_seats(cause: str, usd: float, seats: Sequence[tuple[str, Bridge]], decimals: int) -> str:
-    if len(seats) < 2:
-        return ""
-    ranked = sorted(((name, getattr(bridge, cause)) for name, bridge in seats), key=lambda seat: -seat[1] * usd)
+def _main_seats(cause: str, usd: float, seats: Sequence["Pair"], decimals: int) -> str:
+    """The two seats that moved a cause most, which may have pulled opposite ways."""
+    parts = [(seat.name, seat.printed_bridge(decimals)[cause]) for seat in seats] if len(seats) > 1 else []
     return ", ".join(
         f"{words.clipped(name, 24)} {words.signed_usd(part, decimals)}"
-        for name, part in ranked[:2]
-        if part / usd >= 0.15
+        for name, part in sorted(parts, key=lambda seat: -abs(seat[1]))[:2]
+        if abs(part / usd) >= 0.15
     )

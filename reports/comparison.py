@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, Literal
 
 from reports import words
@@ -69,6 +69,11 @@ class Pair:
         """Whether enough of both sides has a price for their costs to be compared."""
         return all(side.unpriced_steps <= 0.02 * side.steps for side in (self.before, self.after))
 
+    def printed_bridge(self, decimals: int) -> dict[str, float]:
+        """The parts, rounded to sum to the difference of the two costs as those are printed."""
+        difference = round(self.after.cost_usd, decimals) - round(self.before.cost_usd, decimals)
+        return dict(zip(CAUSES, words.rounded_to_sum(astuple(self.bridge), difference, decimals), strict=True))
+
     def growth(self, figure: str = "cost_usd") -> float | None:
         if "cost" in figure and not self.is_priced:
             return None
@@ -102,15 +107,13 @@ class Comparison:
         return [*self.seats[: most - 1], Pair.sum_of(f"{len(others)} others", others)]
 
     def waterfall(self, before_label: str = "Before", after_label: str = "After") -> list[Bar]:
-        seats = [(seat.name, seat.bridge) for seat in self.seats]
-        costs = self.team.before.cost_usd, self.team.after.cost_usd
-        return waterfall(self.team.bridge, *costs, seats, (before_label, after_label))
+        return waterfall(self.team, self.seats, (before_label, after_label))
 
     def bridge_rows(self, most: int) -> list[BridgeRow]:
         """The top seats and then the team. As printed, each row sums to its difference."""
         rows = []
         for pair in [*self.top_seats(most), self.team]:
-            parts = pair.bridge.rounded(pair.before.cost_usd, pair.after.cost_usd, self.decimals).values()
+            parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
             name = f"{pair.name} ({pair.status})" if pair.status else pair.name
             rows.append(BridgeRow(name, cells, words.signed_usd(sum(parts), self.decimals)))

@@ -35,7 +35,7 @@ def print_seat_bridges(comparison: Comparison) -> None:
     if len(comparison.seats) > 1:
         *seats, team = ([row.name, *row.cells, row.difference] for row in comparison.bridge_rows(_MOST_SEATS))
         print()
-        print_table(["Seat", *(cause.title for cause in CAUSES.values()), "In all"], seats, total=team)
+        print_table(["Seat", *CAUSES.values(), "In all"], seats, total=team)
 
 
 def print_story(story: Story) -> None:

@@ -4,7 +4,7 @@ import csv
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from typing import Any
@@ -37,12 +37,16 @@ def to_json(value: Any, zone: tzinfo) -> str:
     return json.dumps(plain(value, zone), indent=2, ensure_ascii=False) + "\n"
 
 
-def print_json_rows(rows: Iterable[Any], zone: tzinfo, **first: Any) -> None:
-    """`{"rows": [...]}`, written as the rows come, so that any number of them fit in memory."""
-    sys.stdout.write(json.dumps(plain({**first, "rows": []}, zone)).removesuffix("]}"))
+def print_json_rows(rows: Iterable[Any], zone: tzinfo, last: Callable[[], dict[str, Any]] = dict) -> None:
+    """`{"rows": [...]}`, written as the rows come, so that any number of them fit in memory.
+
+    `last` gives further keys, once the rows are done.
+    """
+    sys.stdout.write('{"rows": [')
     for index, row in enumerate(rows):
         sys.stdout.write((",\n" if index else "\n") + json.dumps(plain(row, zone), ensure_ascii=False))
-    print("\n]}")
+    rest = "".join(f",\n{json.dumps(key)}: {json.dumps(plain(value, zone))}" for key, value in last().items())
+    print(f"\n]{rest}}}")
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Any], zone: tzinfo) -> None:

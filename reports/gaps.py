@@ -11,7 +11,7 @@ from reports.periods import Period, day_label
 from sql.database import Connection
 
 # A period that is still running cannot have been synced to its end.
-_GRACE = timedelta(hours=24)
+_GRACE = timedelta(hours=1)
 
 
 @dataclass(frozen=True)

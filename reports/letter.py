@@ -4,6 +4,7 @@ import email.policy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid, parseaddr
 from typing import Any
@@ -42,14 +43,25 @@ def compose(letter: Letter, envelope: Envelope | None, now: datetime, message_id
     message = EmailMessage(email.policy.SMTP.clone(cte_type="7bit"))
     # A mail reader would decode a name that is spelled like an encoded word.
     message["Subject"] = " ".join(letter.subject.split()).replace("=?", "= ?")
-    message["From"] = sender
+    message["From"] = _address(sender)
     if envelope:
-        message["To"] = ", ".join(envelope.recipients)
+        message["To"] = list(map(_address, envelope.recipients))
     message["Date"] = format_datetime(now)
-    message["Message-ID"] = message_id or make_msgid(domain=parseaddr(sender)[1].rpartition("@")[2] or "localhost")
+    message["Message-ID"] = message_id or make_msgid(domain=_address(sender).domain)
     message["Auto-Submitted"] = "auto-generated"
     message.set_content(letter.text)
     message.add_alternative(letter.html, subtype="html")
     for name, content in letter.attachments.items():
         message.add_attachment(content, maintype="application", subtype="pdf", filename=name)
-    return message.as_bytes()
+    # Folding would move a subject of about one line onto the next, where it gains a leading space.
+    return message.as_bytes(policy=message.policy.clone(max_line_length=998 if letter.subject.isascii() else 76))
+
+
+def _address(text: str) -> Address:
+    name, address = parseaddr(text)
+    user, _, domain = address.rpartition("@")
+    try:
+        return Address(name, user or "seatmeter", domain.encode("idna").decode() or "localhost")
+    except ValueError:
+        # Sending names a bad address. The report itself must still be written.
+        return Address("", "unknown", "invalid")

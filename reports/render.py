@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
 
 from reports import charts, words
 from reports.bridge import CAUSES
@@ -38,8 +39,15 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.filters["commands"] = _commands
     environment.globals |= {"charts": charts, "causes": CAUSES, "step_tables": step_tables}
     return environment
+
+
+def _commands(text: str) -> Markup:
+    """Sets what a sentence has in backticks as code."""
+    pieces = enumerate(text.split("`"))
+    return Markup("").join(Markup("<code>{}</code>").format(piece) if n % 2 else piece for n, piece in pieces)
 
 
 def render(template: str, **context: Any) -> str:

@@ -179,8 +179,8 @@ class Sections:
     def wake_ups_title(self) -> str:
         total = self.wake_ups[-1].total.after
         if not total.idle_wake_ups:
-            return f"Wake-ups: none of the {total.wake_ups:,} was idle"
-        return f"Wake-ups: {total.idle_wake_ups:,} of {total.wake_ups:,} were idle, for {words.usd(total.idle_usd)}"
+            return f"Wake-ups: none of {total.wake_ups:,} idle"
+        return f"Wake-ups: {total.idle_wake_ups:,} of {total.wake_ups:,} idle, for {words.usd(total.idle_usd)}"
 
     @cached_property
     def rebuilds(self) -> list[Slice]:

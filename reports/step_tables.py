@@ -64,9 +64,7 @@ def _grid(comparison: Comparison, dimension: str, title: str) -> Grid:
     dearest = max(part.after.cost_usd for _, row in seats for part in row)
 
     def cell(part: Slice, weight: float) -> Cell:
-        after, before = (
-            words.usd(side.cost_usd, comparison.decimals) if side.steps else "–" for side in (part.after, part.before)
-        )
+        after, before = (words.cost(side, comparison.decimals) for side in (part.after, part.before))
         shade = round(0.25 * weight, 2) if weight > 0.1 else 0
         return Cell(after, before if part.before.steps else "", shade)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reports import words
-from reports.bridge import CAUSES, Bar
+from reports.bridge import Bar, wording
 from reports.comparison import Pair
 from reports.findings import Finding
 from reports.weekly import Report
@@ -81,9 +81,10 @@ class Story:
             return ""
         if abs(growth) < _LEVEL:
             return ", about the same as the week before"
-        cause = CAUSES[team.bridge.main_cause()]
+        reason = wording(team.bridge.main_cause(), growth, team.after.steps - team.before.steps).reason
         size = words.change(growth).lstrip("+" + words.MINUS)
-        return f", up {size}: {cause.because_rose}" if growth > 0 else f", down {size}: {cause.because_fell}"
+        moved = f"{size} the week before" if size.endswith("×") else f"{'up' if growth > 0 else 'down'} {size}"
+        return f", {moved}: {reason}"
 
     @property
     def lede(self) -> str:
@@ -94,7 +95,7 @@ class Story:
         if report.first_step_at is None:
             return "Nothing is stored yet. `seatmeter sync` loads the transcripts, and `seatmeter status` checks them."
         if not whole.before.steps:
-            return "There is no week before it to compare with, so no change is claimed." if whole.after.steps else ""
+            return "The week before has no steps to compare with, so no change is claimed." if whole.after.steps else ""
         if not whole.is_priced:
             return "Too many steps have no price to compare the cost with the week before."
         if report.silent:
@@ -106,6 +107,8 @@ class Story:
         steps, unit = team.growth("steps") or 0, team.growth("cost_per_step") or 0
         work = f"{words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'}" if abs(steps) >= 0.005 else "as many"
         price = f"{words.percent(abs(unit))} {'more' if unit > 0 else 'less'}" if abs(unit) >= 0.005 else "the same"
+        if steps >= 2:
+            work = f"{steps + 1:.0f} times as many"
         return f"The team took {work} steps, and each cost {price}."
 
     @property
@@ -132,9 +135,10 @@ class Story:
             Figure(words.unit_usd(total.cost_per_step), "a step", change("cost_per_step")),
             Figure(words.tokens(total.context_per_step), "context a step", change("context_per_step")),
         ]
-        used = [audit.used_percent for audit in report.allowance if audit.used_percent is not None]
-        if len(used) == 1:
-            figures.append(Figure(f"{used[0]:.0f}%", "allowance used"))
+        known = [audit for audit in report.allowance if audit.used_percent is not None]
+        if len(known) == 1:
+            label = "budget used" if known[0].budget_usd else "allowance used"
+            figures.append(Figure(f"{known[0].used_percent:.0f}%", label))
         return figures if total.steps else []
 
     @property

@@ -1,13 +1,14 @@
 """The sums that every output shares."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
 from datetime import datetime
 from operator import attrgetter
 from typing import Any, Self
 
 from reports.words import ratio
-from sql.database import Connection
+from sql.database import Connection, stream
 
 
 @dataclass(frozen=True)
@@ -46,17 +47,22 @@ class Totals(Sums):
         return {field.name: getattr(self, field.name) for field in fields(Totals) if field.name != "context_tokens"}
 
 
-def totals_by(db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str]) -> list[Any]:
-    """Rows of the `totals` function: times in order, then the dearest first."""
-    return db.execute(
+def totals_by(
+    db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str]
+) -> AbstractContextManager[Iterator[Any]]:
+    """Rows of the `totals` function: times and bands in their order, then the dearest first."""
+    return stream(
+        db,
         """select * from totals(
             coalesce(%s::timestamptz, '-infinity'), coalesce(%s::timestamptz, 'infinity'), %s::text[]
         ) as t
-        order by week, day, round(cost_usd::numeric, 6) desc, t""",
+        order by
+            week, day, substring(position, '[0-9]+')::integer, substring(context_size, '[0-9]+')::integer,
+            round(cost_usd::numeric, 6) desc, t""",
         [since, until, list(by)],
-    ).fetchall()
+    )
 
 
-def band_start(band: str) -> int:
-    """Puts bands such as 2-10, 50-100k and 500k+ in order."""
-    return int(band.partition("-")[0].rstrip("k+"))
+def steps_between(db: Connection, since: datetime, until: datetime) -> int:
+    with totals_by(db, since, until, []) as rows:
+        return Totals.of(rows).steps

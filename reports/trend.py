@@ -40,6 +40,7 @@ def span_of(week: Period, zone: tzinfo) -> Period:
 def read_trend(db: Connection, week: Period, zone: tzinfo) -> Trend:
     monday = week.start.astimezone(zone).date()
     weeks: dict[date, list[Any]] = {monday - timedelta(weeks=back): [] for back in reversed(range(WEEKS))}
-    for row in totals_by(db, span_of(week, zone).start, week.end, ["seat", "week"]):
-        weeks[row.week].append(row)
+    with totals_by(db, span_of(week, zone).start, week.end, ["seat", "week"]) as rows:
+        for row in rows:
+            weeks[row.week].append(row)
     return Trend(weeks)

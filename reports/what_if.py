@@ -71,7 +71,15 @@ class WhatIf:
         for figure, title in self.policy.titles.items() if self.team.cost_usd else ():
             seat_usd, seat = max((getattr(savings, figure), seat) for seat, savings in self.seats.items())
             usd = getattr(self.team, figure)
-            outcomes.append(Outcome(title, usd, usd / self.team.cost_usd, seat if seat_usd >= 0.005 else "", seat_usd))
+            outcomes.append(
+                Outcome(
+                    title,
+                    usd,
+                    usd / self.team.cost_usd,
+                    seat if seat_usd >= 0.01 * self.team.cost_usd and len(self.seats) > 1 else "",
+                    seat_usd,
+                )
+            )
         return sorted(outcomes, key=lambda outcome: -outcome.usd)
 
     def as_json(self) -> dict[str, Any]:

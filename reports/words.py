@@ -28,7 +28,10 @@ def cost(sums: Priced, decimals: int = 2) -> str:
     """Never $0 for steps with no price. A plus marks a cost that leaves some out."""
     if not sums.cost_usd and (sums.unpriced_steps or not sums.steps):
         return "unpriced" if sums.unpriced_steps else "–"
-    return usd(sums.cost_usd, decimals) + "+" * bool(sums.unpriced_steps)
+    shown = (
+        f"<{usd(10**-decimals, decimals)}" if 0 < sums.cost_usd < 10**-decimals / 2 else usd(sums.cost_usd, decimals)
+    )
+    return shown + "+" * bool(sums.unpriced_steps)
 
 
 def decimals_for(*amounts: float) -> int:

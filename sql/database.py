@@ -3,10 +3,10 @@
 import enum
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, LiteralString, cast
 
 import psycopg
 from psycopg.rows import namedtuple_row
@@ -82,6 +82,12 @@ def one(db: Connection, query: Any, params: Any = None) -> Any:
     """The row of a query that always gives exactly one."""
     [row] = db.execute(query, params).fetchall()
     return row
+
+
+def stream(db: Connection, query: LiteralString, params: Any) -> AbstractContextManager[Iterator[Any]]:
+    """Any number of rows in little memory. The connection is busy until the block ends."""
+    # Unlike a cursor on the server, this can use parallel workers.
+    return closing(cast(Generator[Any, None, None], db.cursor().stream(query, params, size=2000)))
 
 
 def prepare(db: Connection) -> bool:

@@ -11,7 +11,7 @@ from reports.changes.jackknife import FEWEST_UNITS, Estimate, mix
 from reports.changes.verdict import Judgement, Move, Verdict, judge
 from reports.changes.windows import Windows, days_in
 from reports.periods import Period, shift
-from reports.totals import Totals, totals_by
+from reports.totals import steps_between
 from reports.words import growth, ratio
 from sql.database import Connection
 
@@ -90,8 +90,7 @@ def weeks_of_work(db: Connection, windows: Windows, zone: tzinfo) -> float:
     if 0 < days < 6.9:
         a_week_ago = windows.after.shifted(-7, zone)
         part, whole = (
-            Totals.of(totals_by(db, a_week_ago.start, end, [])).steps
-            for end in (a_week_ago.end, shift(a_week_ago.start, 7, zone))
+            steps_between(db, a_week_ago.start, end) for end in (a_week_ago.end, shift(a_week_ago.start, 7, zone))
         )
         # A week that was not worked throughout says nothing about the rhythm of one that is.
         if whole and 0.5 <= part / whole / (days / 7) <= 2:

@@ -11,7 +11,7 @@ from reports.changes.outcome import Outcome, in_scope, outcome
 from reports.changes.windows import Windows
 from reports.comparison import Comparison, Pair, Work, compare_costs, compare_periods
 from reports.gaps import Gap, other_gaps, silent_machines
-from reports.usage import require_seat
+from reports.seats import require_seat
 from sql.database import Connection
 
 PER_UNIT = ("cost_per_step", "context_per_step", "cost_per_wake_up", "steps_per_wake_up")

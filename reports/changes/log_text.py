@@ -5,8 +5,8 @@ from datetime import tzinfo
 
 from reports.changes.log import Change, all_changes, find_change
 from reports.export import print_csv, print_json_rows
+from reports.seats import require_seat
 from reports.terminal import say
-from reports.usage import require_seat
 from sql.database import Connection
 from sql.errors import Misuse
 

@@ -36,12 +36,14 @@ def verdict_sentence(assessment: Assessment, seat: str | None) -> str:
         doubt = "could be chance" if cost.low <= 0 <= cost.high else "is within the work's usual drift"
         return f"{subject} {_moved(cost.change)}, which {doubt} ({interval(assessment)})."
     nearer, further = sorted((abs(cost.low), abs(cost.high)))
-    if work := _work_done(assessment, seat or "The team"):
-        subject = f"{work}: cost per working step"
-    return (
-        f"{subject} {_moved(cost.change)} ({words.percent(nearer)} to {words.percent(further)}), "
-        f"worth about {_worth(assessment)} a week{_caveat(assessment)}."
-    )
+    sure = f"({words.percent(nearer)} to {words.percent(further)})"
+    steps, said = assessment.working_steps.change or 0, f"{subject} {_moved(cost.change)} {sure}"
+    if abs(steps) >= 0.02:
+        said = (
+            f"{seat or 'The team'} took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps, "
+            f"each {words.percent(abs(cost.change))} {'cheaper' if cost.change < 0 else 'dearer'} {sure}"
+        )
+    return f"{said}{_context(assessment)}: worth about {_worth(assessment)} a week{_caveat(assessment)}."
 
 
 def control_sentence(control: Assessment, verdict: Verdict) -> str:
@@ -71,14 +73,11 @@ def _worth(assessment: Assessment) -> str:
     return words.usd(worth, 0 if worth >= 10 else 2)
 
 
-def _work_done(assessment: Assessment, who: str) -> str:
-    before, after, _ = assessment.context_per_step
-    context, steps = assessment.context_per_step.change or 0, assessment.working_steps.change or 0
-    took = f"{who} took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps"
-    sizes = f"{'fell' if context < 0 else 'grew'} from {words.tokens(before)} to {words.tokens(after)} tokens"
-    if abs(context) < SMALLEST_CHANGE:
-        return took if abs(steps) >= 0.02 else ""
-    return f"{took} while its context {sizes}" if abs(steps) >= 0.02 else f"{who}’s context {sizes}"
+def _context(assessment: Assessment) -> str:
+    before, after, change = assessment.context_per_step
+    if not change or abs(change) < SMALLEST_CHANGE:
+        return ""
+    return f", as its context {'fell' if change < 0 else 'grew'} from {words.tokens(before)} to {words.tokens(after)}"
 
 
 def _caveat(assessment: Assessment) -> str:
@@ -89,8 +88,7 @@ def _caveat(assessment: Assessment) -> str:
     moved = _moved(wake_up)
     if wake_up * step > 0 and round(wake_up, 2):
         moved = moved.replace(" ", " only ")
-    steps = "more" if step < 0 else "fewer"
-    return f", but cost per wake-up (idle ones aside) {moved}, with {steps} steps in each"
+    return f", but cost per working wake-up {moved}"
 
 
 def _what_is_lacking(assessment: Assessment, who: str) -> str:

@@ -46,7 +46,7 @@ def what_if(
     with open_session(context.obj) as session:
         from reports.explain_terminal import print_what_if
         from reports.periods import Period
-        from reports.usage import require_seat
+        from reports.seats import require_seat
         from reports.what_if import Policy, replay
         from seatmeter.reporting import chosen_week
 

@@ -64,7 +64,7 @@ def steps(
     from seatmeter.opening import open_session
 
     with open_session(context.obj) as session, session.snapshot() as db:
-        from reports.usage import print_steps
+        from reports.steps import print_steps
 
         start, end = _range(session, since, until)
         filters = {"seat": seat, "context": context_id, "since": start, "until": end}
@@ -78,7 +78,7 @@ def seats(context: typer.Context, format: FormatOption = Format.table) -> None:
     from seatmeter.opening import open_session
 
     with open_session(context.obj) as session, session.snapshot() as db:
-        from reports.usage import print_seats
+        from reports.seats import print_seats
 
         print_seats(db, format, session.zone)
 

@@ -21,30 +21,6 @@ returns table (
 )
 language sql stable parallel safe
 begin atomic
-    with priced as (
-        select
-            s.*,
-            (s.part = 0)::integer as steps,
-            -- A search among midnights is ten times quicker than a change of zone for each row.
-            width_bucket(s.at, (select team_midnights(first_monday()))) - 1 as day_number,
-            p.input_rate,
-            p.cache_read_rate,
-            p.output_rate,
-            p.search_rate,
-            case
-                when s.cache_write_tokens > 0 then p.cache_write_5m_rate
-                    + (p.cache_write_1h_rate - p.cache_write_5m_rate) * s.cache_write_1h_tokens / s.cache_write_tokens
-                when s.hour_cache then p.cache_write_1h_rate
-                else p.cache_write_5m_rate
-            end as cache_write_rate
-        from step as s
-        left join price as p
-            on (p.model, p.fast, p.us_only) = (s.model, s.fast, s.us_only)
-            and coalesce(priced_at, s.at) >= p.valid_from and coalesce(priced_at, s.at) < p.valid_to
-            and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
-        where s.at >= since and s.at < until
-    )
-
     select
         s.at,
         (select first_monday()) + s.day_number,
@@ -112,7 +88,30 @@ begin atomic
             s.input_tokens * s.input_rate + s.cache_read_tokens * s.cache_read_rate
             + s.cache_write_tokens * s.cache_write_rate + s.output_tokens * s.output_rate
         ) / 1e6 + s.searches * s.search_rate as cost_usd
-    from priced as s
+    -- As a CTE this would keep the planner from merging the function into its callers.
+    from (
+        select
+            s.*,
+            (s.part = 0)::integer as steps,
+            -- A search among midnights is ten times quicker than a change of zone for each row.
+            width_bucket(s.at, (select team_midnights(first_monday()))) - 1 as day_number,
+            p.input_rate,
+            p.cache_read_rate,
+            p.output_rate,
+            p.search_rate,
+            case
+                when s.cache_write_tokens > 0 then p.cache_write_5m_rate
+                    + (p.cache_write_1h_rate - p.cache_write_5m_rate) * s.cache_write_1h_tokens / s.cache_write_tokens
+                when s.hour_cache then p.cache_write_1h_rate
+                else p.cache_write_5m_rate
+            end as cache_write_rate
+        from step as s
+        left join price as p
+            on (p.model, p.fast, p.us_only) = (s.model, s.fast, s.us_only)
+            and coalesce(priced_at, s.at) >= p.valid_from and coalesce(priced_at, s.at) < p.valid_to
+            and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
+        where s.at >= since and s.at < until
+    ) as s
     -- The span adds nothing to the join but a way to skip the contexts of other weeks.
     left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
     where (only_seat is null or c.seat = only_seat)

@@ -1,4 +1,5 @@
 -- One row per seat: its totals for a period, and the components that the bridge compares.
+-- `wake_ups` are the seat's own, without its subagents' spawns.
 -- A component is its tokens, their dollars, and the mean rate of the calls that had any.
 create or replace function seat_period(
     since timestamptz, until timestamptz, only_seat text default null, without_machines text[] default null
@@ -18,7 +19,7 @@ begin atomic
             sum(steps) as steps,
             sum(unpriced_steps) as unpriced_steps,
             sum(context_tokens) as context_tokens,
-            count(*) filter (where starts_wake_up) as wake_ups,
+            count(*) filter (where starts_wake_up and not is_subagent) as wake_ups,
             count(*) filter (where not finished and part = 0) as unfinished_steps,
             sum(input_tokens) as input,
             sum(cache_read_tokens) as read,

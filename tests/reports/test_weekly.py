@@ -11,6 +11,7 @@ import pytest
 
 from reports.export import plain
 from reports.issued import record
+from reports.letter import Envelope, Letter, compose
 from reports.periods import week_of
 from reports.render import pdf
 from reports.story import Story
@@ -182,3 +183,17 @@ def test_no_conversation_text_reaches_the_database_the_output_or_the_reports(tea
     stored = [team.sql(f"select t::text from {name} as t") for (name,) in tables]
     bodies = [mail.get_body([kind]).get_content() for kind in ("plain", "html")]
     assert report["total"]["steps"] == 1 and marker not in repr([said, stored, report, bodies, text])
+
+
+def test_more_steps_in_a_cheaper_seat_are_not_called_fewer_steps(team):
+    team.write("a.jsonl", seat("dear", "a"), *(step(at, "a", **DOLLAR) for at in (LAST_WEEK, LAST_WEEK + 1, 0)))
+    team.write("b.jsonl", seat("cheap", "b"), *(step(at, "b") for at in range(5)))
+    assert figures(team)[1].subject.endswith("down 49%: work moved to cheaper seats")
+
+
+@pytest.mark.parametrize("subject", ["x " * 35 + "y", "Größer: =?utf-8?q?x?= " * 9 + "end", "a\r\nBcc: b@example.com"])
+def test_a_subject_and_an_international_address_survive_as_text(subject):
+    sent = compose(Letter(subject, "", ""), Envelope("Büro <a@bücher.example>", ["b@example.com"]), NOW)
+    mail = email.message_from_bytes(sent, policy=email.policy.default)
+    assert mail["Subject"].replace("= ?", "=?") == " ".join(subject.split()) and mail["Bcc"] is None
+    assert mail["From"] == "Büro <a@xn--bcher-kva.example>"

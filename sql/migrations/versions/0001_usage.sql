@@ -246,6 +246,7 @@ create table step (
 );
 create index step_by_time on step (at);
 create index step_by_context on step (context_key);
+create index step_further_calls on step (at) where part > 0;
 
 -- What each weekly report said, for the next one to compare with.
 create table issued_report (
