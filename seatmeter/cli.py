@@ -1,5 +1,6 @@
 """Puts the commands together, and turns a failure into one message and an exit status."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -29,6 +30,9 @@ def options(
 
 
 def run(arguments: list[str] | None = None) -> None:
+    for output in (sys.stdout, sys.stderr):
+        if isinstance(output, io.TextIOWrapper):
+            output.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, prog_name="seatmeter")
     except Failure as failure:

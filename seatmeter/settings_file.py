@@ -35,7 +35,8 @@ _TYPE_WORDS = {
 
 def load_settings(path: Path) -> Settings:
     try:
-        raw = tomllib.loads(path.read_text("utf-8-sig"))
+        # Text copied from a web page has no-break spaces.
+        raw = tomllib.loads(path.read_text("utf-8-sig").replace("\xa0", " "))
     except FileNotFoundError:
         return Settings()
     except OSError as error:

@@ -66,6 +66,9 @@ class Parser:
                 self._note_root(self._context(record), record.timestamp)
             if record.type in handlers:
                 handlers[record.type](record)
+            elif record.message and record.message.usage:
+                # Whatever its type says, usage was paid for.
+                self._assistant(record)
         times = (record.timestamp for record in reversed(records))
         return next((at for at in times if at and _EARLIEST < at < _LATEST), None)
 

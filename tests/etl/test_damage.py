@@ -24,6 +24,7 @@ def loaded(team):
 KEPT = {
     "a BOM": b"\xef\xbb\xbf" + line(step()),
     "CRLF and a blank line": line(step()) + b"\r\n\r",
+    "usage on a line of no known type": line(step() | {"type": None}),
     "a lone surrogate": line(step(text="cut \ud83d", cwd="/a\udc00\x00b")),
     "bytes that are no UTF-8": line(step(text="@")).replace(b"@", b"\xff\xfe"),
     "fields of other shapes": line(step(toolUseResult=7, origin="x", effort={"a": 1}, data=[1], isMeta="maybe")),

@@ -1,11 +1,14 @@
+import os
 import re
+import subprocess
 from datetime import time
 
 import pytest
 
 from seatmeter.settings_file import load_settings
 from seatmeter.times import parse_weekly
-from tests.lines import step
+from tests.lines import seat, step
+from tests.team import COMMAND
 
 MAIL = '[mail]\nto = "a@example.com"\nfrom = "b@example.com"\nsmtp = "smtp://localhost"\n'
 
@@ -42,11 +45,18 @@ def test_a_weekly_time_is_read_as_people_type_it(text):
 @pytest.mark.parametrize("folder", ["../claude", "../claude/projects/"])
 def test_a_file_with_a_bom_and_crlf_and_either_folder_just_works(team, folder):
     team.write("s1.jsonl", step())
-    text = f'\ufefftimezone = "asia/tokyo"\r\n[machines.box]\r\npath = "{folder}"\r\n'
+    text = f'\ufefftimezone\xa0= "asia/tokyo"\r\n[machines.box]\r\npath = "{folder}"\r\n'
     (team.home / "seatmeter.toml").write_bytes(text.encode())
     team.run("sync")
     [row] = team.json("steps")["rows"]
     assert (row["machine"], row["at"]) == ("box", "2026-12-14T18:00:00+09:00")
+
+
+def test_names_are_printed_as_utf8_whatever_the_locale(team):
+    team.write("s1.jsonl", seat("prüfer"), step())
+    team.run("sync")
+    bare = os.environ | team.env | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "prüfer".encode() in subprocess.run([*COMMAND, "usage"], env=bare, capture_output=True, check=True).stdout
 
 
 def test_init_writes_a_file_whose_examples_are_valid_and_never_overwrites_one(team):

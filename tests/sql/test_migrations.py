@@ -25,8 +25,8 @@ def test_the_first_released_format_opens_whole_and_a_users_view_on_ours_survives
     empty.db.execute("delete from setting where name in ('definitions', 'kinds')")
     rows = empty.json("usage", "--by", "seat,trigger,rebuild_cause")["rows"]
     assert [(*list(row.values())[:4], row["cost_usd"]) for row in rows] == [
-        ("lead", "human", "none", 1, 1.0025),
         ("lead", "human", "expired", 1, 1.0025),
+        ("lead", "human", "none", 1, 1.0025),
     ]
     assert empty.sql("select seat, steps from public.my_weeks") == [("lead", 2)]
     assert "starts fresh" in empty.run("change", "list").out and "25%" in empty.run("meter", "list").out
