@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from reports.periods import Period
 from reports.totals import Sums
-from reports.words import ratio
 from sql.database import Connection
 
 _BANDED = ("position", "context_size")
@@ -18,21 +17,11 @@ class Share(Sums):
     steps: int = 0
     cost_usd: float = 0
     unpriced_steps: int = 0
-    context_tokens: int = 0
-    output_tokens: int = 0
     wake_ups: int = 0
     idle_wake_ups: int = 0
     idle_usd: float = 0
     rebuilt_tokens: int = 0
     rebuild_usd: float = 0
-
-    @property
-    def cost_per_step(self) -> float | None:
-        return ratio(self.cost_usd, max(self.steps - self.unpriced_steps, 0))
-
-    @property
-    def output_per_step(self) -> float | None:
-        return ratio(self.output_tokens, self.steps)
 
 
 class Slice(NamedTuple):

@@ -15,6 +15,7 @@ class Wording(NamedTuple):
     reason: str
 
 
+_LEFT_TO_RIGHT = "\u200e"
 CAUSES = {
     "steps": "Steps",
     "context": "Context",
@@ -118,7 +119,8 @@ def _main_seats(cause: str, usd: float, seats: Sequence["Pair"], decimals: int) 
     """The two seats that moved a cause most, which may have pulled opposite ways."""
     parts = [(seat.name, seat.printed_bridge(decimals)[cause]) for seat in seats] if len(seats) > 1 else []
     return ", ".join(
-        f"{words.clipped(name, 24)} {words.signed_usd(part, decimals)}"
+        # The mark keeps a right-to-left name from turning the amount around.
+        f"{words.clipped(name, 24)}{'' if name.isascii() else _LEFT_TO_RIGHT} {words.signed_usd(part, decimals)}"
         for name, part in sorted(parts, key=lambda seat: -abs(seat[1]))[:2]
         if abs(part / usd) >= 0.15
     )

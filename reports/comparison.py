@@ -100,24 +100,28 @@ class Comparison:
         return words.decimals_for(self.team.before.cost_usd, self.team.after.cost_usd)
 
     def top_seats(self, most: int) -> list[Pair]:
-        """At most this many rows, the last being all the others."""
-        if len(self.seats) <= most:
-            return self.seats
-        others = self.seats[most - 1 :]
-        return [*self.seats[: most - 1], Pair.sum_of(f"{len(others)} others", others)]
+        return _with_others(self.seats, most)
 
     def waterfall(self, before_label: str = "Before", after_label: str = "After") -> list[Bar]:
         return waterfall(self.team, self.seats, (before_label, after_label))
 
     def bridge_rows(self, most: int) -> list[BridgeRow]:
-        """The top seats and then the team. As printed, each row sums to its difference."""
+        """The seats that moved most, and then the team. As printed, each row sums to its difference."""
+        movers = sorted(self.seats, key=lambda seat: -abs(seat.after.cost_usd - seat.before.cost_usd))
         rows = []
-        for pair in [*self.top_seats(most), self.team]:
+        for pair in [*_with_others(movers, most), self.team]:
             parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
             name = f"{pair.name} ({pair.status})" if pair.status else pair.name
             rows.append(BridgeRow(name, cells, words.signed_usd(sum(parts), self.decimals)))
         return rows
+
+
+def _with_others(seats: list[Pair], most: int) -> list[Pair]:
+    """At most this many rows, the last being all the others."""
+    if len(seats) <= most:
+        return seats
+    return [*seats[: most - 1], Pair.sum_of(f"{len(seats) - most + 1} others", seats[most - 1 :])]
 
 
 def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:

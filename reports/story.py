@@ -92,10 +92,13 @@ class Story:
         report, fair = self.report, self.report.like_for_like
         team, whole = fair.team, report.comparison.team
         before, after = (words.usd(side.cost_usd, fair.decimals) for side in (team.before, team.after))
-        if report.first_step_at is None:
+        if report.last_step_at is None:
             return "Nothing is stored yet. `seatmeter sync` loads the transcripts, and `seatmeter status` checks them."
+        if not whole.before.steps and not whole.after.steps:
+            latest = report.last_step_at.astimezone(report.zone).date()
+            return f"The latest stored step is from {latest}. `seatmeter report --week {latest}` shows that week."
         if not whole.before.steps:
-            return "The week before has no steps to compare with, so no change is claimed." if whole.after.steps else ""
+            return "The week before has no steps to compare with, so no change is claimed."
         if not whole.is_priced:
             return "Too many steps have no price to compare the cost with the week before."
         if report.silent:

@@ -35,6 +35,7 @@ class Report:
     gaps: list[Gap]
     restatements: list[issued.Restatement]
     first_step_at: datetime | None
+    last_step_at: datetime | None
     allowance: Sequence[Any] = ()
     changes: Sequence[Any] = ()
     logged_changes: Sequence[Any] = ()
@@ -136,7 +137,7 @@ def weekly_report(db: Connection, week: Period, now: datetime, zone: tzinfo) -> 
         silent=silent,
         gaps=other_gaps(db, comparison),
         restatements=issued.restatements(db, week, trend, zone),
-        first_step_at=one(db, "select min(at) as at from step").at,
+        **one(db, "select min(at) as first_step_at, max(at) as last_step_at from step")._asdict(),
     )
 
 

@@ -50,11 +50,6 @@ def private_cluster(folder: Path, meanwhile: Callable[[], object] = lambda: None
         )
 
 
-def cluster_major(folder: Path) -> int:
-    """The major version that made the cluster, for choosing a matching pg_dump or psql."""
-    return datadir.major_version(folder / "data")
-
-
 @contextmanager
 def _short_path(data: Path) -> Iterator[Path]:
     """A name for the folder that libpq accepts: it splits at commas, and macOS allows 103 bytes."""

@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, tzinfo
 from pathlib import PurePosixPath
 
-import msgspec
-
-from etl.evidence import AgentReport, Context, Evidence, MeterSighting
-from etl.transcript import names, triggers
-from etl.transcript.billing import counts
+from etl.evidence import Context, Evidence, MeterSighting
+from etl.transcript import agents, names, triggers
 from etl.transcript.limits import limit_hit
 from etl.transcript.names import clean
-from etl.transcript.records import Block, Message, Record, Sidecar, ToolResult, text_of
+from etl.transcript.records import Block, Message, Record, ToolResult, text_of
 from etl.transcript.responses import Responses
 from etl.transcript.shell import Shell
 
@@ -73,18 +70,8 @@ class Parser:
         return next((at for at in times if at and _EARLIEST < at < _LATEST), None)
 
     def add_sidecar(self, content: bytes) -> None:
-        sidecar = msgspec.json.decode(content.decode("utf-8-sig"), type=Sidecar)
-        agent_type, teammate = sidecar.agentType, None
-        if sidecar.taskKind == "in_process_teammate":
-            agent_type, teammate = sidecar.customAgentType, sidecar.agentType
-        self._report(
-            names.context_key(clean(self._file_session), ""),
-            "sidecar",
-            agent_id=self._file_agent,
-            agent_type=agent_type,
-            teammate=teammate,
-            team=sidecar.teamName,
-        )
+        main_key = names.context_key(clean(self._file_session), "")
+        self.evidence.agent_reports.add(agents.from_sidecar(main_key, self._file_agent, content))
 
     def _context(self, record: Record) -> Context:
         agent = record.agentId or ((self._file_agent or "sidechain") if record.isSidechain else "")
@@ -131,8 +118,7 @@ class Parser:
         self._responses.add(context, at, remoteness, record, message, message.usage)
 
     def _agent_call(self, context: Context, at: datetime, call: Block) -> None:
-        agent_type = call.input.subagent_type if call.input else None
-        self._report(context.key, "call", call_id=call.id, at=at, agent_type=agent_type)
+        self.evidence.agent_reports.add(agents.from_call(context.key, at, call))
 
     def _synthetic(self, record: Record, message: Message) -> None:
         if record.error == "rate_limit":
@@ -144,16 +130,15 @@ class Parser:
 
     def _user(self, record: Record) -> None:
         content = record.message.content if record.message else None
-        result = record.toolUseResult
-        if isinstance(content, list):
-            for block in content:
-                if block.type == "tool_result":
-                    if isinstance(result, ToolResult) and (result.agentId or result.totalTokens or result.name):
-                        self._agent_result(record, result, block.tool_use_id)
-                    return
-        if isinstance(result, ToolResult):
-            self._agent_result(record, result, None)
-        if result is not None or content is None:
+        result, answer = record.toolUseResult, None
+        for block in content if isinstance(content, list) else ():
+            if block.type == "tool_result":
+                answer = block
+        if isinstance(result, ToolResult) and agents.is_of_an_agent(result):
+            context, at = self._place(record)
+            call_id = answer.tool_use_id if answer else None
+            self.evidence.agent_reports.add(agents.from_result(context.key, at, result, call_id))
+        if answer or result is not None or content is None:
             return
         context, at = self._place(record)
         text = text_of(content)
@@ -161,38 +146,13 @@ class Parser:
         if trigger:
             context.events.add((at, trigger))
         if trigger == "task_notification":
-            self._notifications(context, at, text)
+            self.evidence.agent_reports.update(agents.from_notifications(context.key, at, text))
         elif context.agent_id:
             if text == "Warmup":
                 context.clues.add(("warmup", ""))
         elif trigger and (seat := triggers.openrig_identity(text)):
             seat = clean(seat)
             context.clues.add(("openrig_prompt", names.openrig_seat(seat) or seat))
-
-    def _agent_result(self, record: Record, result: ToolResult, call_id: str | None) -> None:
-        if result.status == "teammate_spawned" and result.name:
-            context, at = self._place(record)
-            self._report(
-                context.key,
-                "teammate",
-                agent_id=f"{result.name}@{result.team_name or ''}",
-                at=at,
-                agent_type=result.agent_type,
-                teammate=result.name,
-                team=result.team_name,
-            )
-        elif result.agentId or (result.totalTokens and call_id):
-            context, at = self._place(record)
-            self._report(
-                context.key,
-                "result",
-                agent_id=result.agentId or call_id,
-                call_id=call_id,
-                at=at,
-                agent_type=result.agentType,
-                tokens=result.totalTokens or (sum(counts(result.usage)[:2]) if result.usage else None),
-                duration_ms=result.totalDurationMs,
-            )
 
     def _progress(self, record: Record) -> None:
         data = record.data
@@ -201,7 +161,9 @@ class Parser:
         nested.sessionId, nested.agentId, nested.cwd = record.sessionId, data.agentId, record.cwd
         nested.forkedFrom, nested.version = record.forkedFrom, record.version
         nested.timestamp = nested.timestamp or record.timestamp
-        self._report(self._context(record).key, "progress", agent_id=data.agentId, call_id=record.parentToolUseID)
+        self.evidence.agent_reports.add(
+            agents.from_progress(self._context(record).key, data.agentId, record.parentToolUseID)
+        )
         if nested.type == "assistant":
             self._assistant(nested, _NESTED)
         elif nested.type == "user":
@@ -213,12 +175,9 @@ class Parser:
 
     def _queued(self, record: Record) -> None:
         text = text_of(record.attachment.prompt if record.attachment else record.content)
-        if "<task-notification>" in text:
-            self._notifications(self._context(record), _time(record), text)
-
-    def _notifications(self, context: Context, at: datetime, text: str) -> None:
-        for agent, tokens, duration in triggers.notified_runs(text):
-            self._report(context.key, "notification", agent_id=agent, at=at, tokens=tokens, duration_ms=duration)
+        if agents.NOTIFICATION in text:
+            reports = agents.from_notifications(self._context(record).key, _time(record), text)
+            self.evidence.agent_reports.update(reports)
 
     def _title(self, record: Record) -> None:
         title = clean(record.customTitle or record.agentName or "")
@@ -252,10 +211,6 @@ class Parser:
                         resets_at,
                     )
                 )
-
-    def _report(self, context_key: int, source: str, **facts: str | int | datetime | None) -> None:
-        cleaned = {name: clean(fact) or None if isinstance(fact, str) else fact for name, fact in facts.items()}
-        self.evidence.agent_reports.add(AgentReport(context_key, source, **cleaned))  # type: ignore[arg-type]
 
 
 def _time(record: Record) -> datetime:

@@ -1,8 +1,8 @@
-"""What a user line's text says: why a seat woke, which seat it is, and how an agent ended."""
+"""What a user line's text says: why a seat woke, and which seat it is."""
 
 import re
-from collections.abc import Iterator
 
+from etl.transcript.agents import NOTIFICATION
 from etl.transcript.records import Record
 
 _NO_TRIGGER = (
@@ -18,9 +18,6 @@ _PASTED = re.compile(r"\s*(?:<pasted_content[^>]{0,200}>\s*)?")
 _ENVELOPE = re.compile(r"From: *(\S*)[^\n]*\nTo: [^\n]*\n(?:Sent: [^\n]*\n)?---\s*")
 _TEAMMATE = re.compile(r"(?:[^\n]*\n\s*)?<teammate-message")
 _IDENTITY = re.compile(r"^\s?- session: *(\S+)", re.MULTILINE)
-_TASK_ID = re.compile(r"<task-id>([^<>\s]{1,200})</task-id>")
-_TOKENS = re.compile(r"(?:subagent|total)_tokens(?:>|: )(\d{1,12})\b")
-_DURATION = re.compile(r"duration_ms(?:>|: )(\d{1,12})\b")
 
 
 def trigger_of(record: Record, text: str, in_subagent: bool) -> str | None:
@@ -30,7 +27,7 @@ def trigger_of(record: Record, text: str, in_subagent: bool) -> str | None:
         return "scheduled"
     text = _PASTED.sub("", text[:2000], count=1)
     origin = record.origin.kind if record.origin else None
-    if origin == "task-notification" or text.startswith("<task-notification>"):
+    if origin == "task-notification" or text.startswith(NOTIFICATION):
         return "task_notification"
     if text.startswith(_NO_TRIGGER):
         return None
@@ -57,13 +54,3 @@ def openrig_identity(text: str) -> str | None:
     start = text.find("OpenRig session identity:")
     match = _IDENTITY.search(text, start, start + 4000) if start >= 0 else None
     return match[1] if match else None
-
-
-def notified_runs(text: str) -> Iterator[tuple[str, int | None, int | None]]:
-    """Each notified agent's id, tokens and milliseconds. Shell jobs (b) and workflows (w) are no runs."""
-    for notice in text.split("<task-notification>")[1:]:
-        task = _TASK_ID.search(notice)
-        if task and task[1][0] not in "bw":
-            usage = notice.rpartition("<usage>")[2] if "<usage>" in notice else ""
-            tokens, duration = _TOKENS.search(usage), _DURATION.search(usage)
-            yield task[1], int(tokens[1]) if tokens else None, int(duration[1]) if duration else None

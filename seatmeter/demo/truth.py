@@ -66,10 +66,6 @@ class Truth:
         return Totals.of(self.steps)
 
     @property
-    def wakeups(self) -> int:
-        return self.wakeups_by_trigger.total()
-
-    @property
     def by_seat_week(self) -> dict[tuple[str, date], Totals]:
         groups = defaultdict(list)
         for step in self.steps:

@@ -3,7 +3,7 @@
 create or replace function breakdown(since timestamptz, until timestamptz, only_seat text default null)
 returns table (
     dimension text, name text, seat text, steps bigint, cost_usd float8, unpriced_steps bigint,
-    context_tokens bigint, output_tokens bigint, wake_ups bigint, idle_wake_ups bigint, idle_usd float8,
+    wake_ups bigint, idle_wake_ups bigint, idle_usd float8,
     rebuilt_tokens bigint, rebuild_usd float8
 )
 language sql stable parallel safe
@@ -17,8 +17,6 @@ begin atomic
             sum(steps) as steps,
             sum(cost_usd) as cost_usd,
             sum(unpriced_steps) as unpriced_steps,
-            sum(context_tokens) as context_tokens,
-            sum(output_tokens) as output_tokens,
             count(*) filter (where starts_wake_up) as wake_ups,
             sum(rebuilt_tokens) as rebuilt_tokens,
             sum(rebuild_usd) as rebuild_usd
@@ -44,8 +42,6 @@ begin atomic
         sum(steps)::bigint,
         coalesce(sum(cost_usd), 0),
         sum(unpriced_steps)::bigint,
-        sum(context_tokens)::bigint,
-        sum(output_tokens)::bigint,
         sum(wake_ups)::bigint,
         coalesce(sum(wake_ups) filter (where idle), 0)::bigint,
         coalesce(sum(cost_usd) filter (where idle), 0),

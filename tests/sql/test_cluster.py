@@ -12,7 +12,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from sql.cluster import cluster_major, private_cluster
+from sql.cluster import private_cluster
+from sql.datadir import major_version
 from sql.errors import Failure
 from sql.locks import lock_file, try_lock
 from sql.programs import program
@@ -172,7 +173,7 @@ def test_a_copy_opens_in_a_long_odd_home_under_a_closed_folder(folder, tmp_path)
     copy = closed / ("it's, a 家 " * 12) / "postgres"
     shutil.copytree(folder, copy)
     with private_cluster(copy) as conninfo:
-        psql = program("psql", cluster_major(copy))
+        psql = program("psql", major_version(copy / "data"))
         assert subprocess.check_output([psql, "-XAtc", "select 1", conninfo]) == b"1\n"
     assert closed.stat().st_mode & 0o777 == 0o700
     assert not os.path.lexists(psycopg.conninfo.conninfo_to_dict(conninfo)["host"])
