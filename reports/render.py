@@ -14,6 +14,7 @@ from reports.step_tables import step_tables
 _FILTERS = [
     "usd",
     "cost",
+    "spent",
     "signed_usd",
     "unit_usd",
     "percent",

@@ -28,10 +28,13 @@ def cost(sums: Priced, decimals: int = 2) -> str:
     """Never $0 for steps with no price. A plus marks a cost that leaves some out."""
     if not sums.cost_usd and (sums.unpriced_steps or not sums.steps):
         return "unpriced" if sums.unpriced_steps else "–"
-    shown = (
-        f"<{usd(10**-decimals, decimals)}" if 0 < sums.cost_usd < 10**-decimals / 2 else usd(sums.cost_usd, decimals)
-    )
-    return shown + "+" * bool(sums.unpriced_steps)
+    return spent(sums.cost_usd, decimals) + "+" * bool(sums.unpriced_steps)
+
+
+def spent(amount: float, decimals: int) -> str:
+    """<$1 where $0 would say that nothing was."""
+    least = 10.0**-decimals
+    return f"<{usd(least, decimals)}" if 0 < amount < least / 2 else usd(amount, decimals)
 
 
 def decimals_for(*amounts: float) -> int:

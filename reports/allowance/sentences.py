@@ -95,7 +95,9 @@ class Sentences:
                 f"That is {_length(a.period.end - ahead.runs_out_at)} before {reset} "
                 f"({CONFIDENCE:.0%} range: {self.about(ahead.earliest)} to {last})."
             )
-        risk = f", though a fast pace would end it {self.about(ahead.earliest)}" if ahead.earliest else ""
+        risk = ""
+        if ahead.earliest and ahead.earliest < a.period.end - timedelta(hours=3):
+            risk = f", though a fast pace would end it {self.about(ahead.earliest)}"
         return f"It is on course for {ahead.percent_at_reset:.0f}% at {reset}{risk}."
 
     @property

@@ -26,7 +26,9 @@ def test_the_readmes_commands_run(team):
 def test_every_link_in_the_docs_leads_somewhere():
     broken = []
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target, _, anchor in (link.partition("#") for link in re.findall(r"]\((?!http)([^)]+)\)", page.read_text())):
+        for target, _, anchor in (
+            link.partition("#") for link in re.findall(r"]\((?!http)([^)]+)\)", page.read_text())
+        ):
             path = page.parent / target if target else page
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text()) if anchor and path.exists() else []
             anchors = {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
