@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -18,7 +18,7 @@ from seatmeter.home import Home
 from seatmeter.settings import Settings
 from seatmeter.settings_file import load_settings, team_zone
 from seatmeter.times import parse_time
-from sql.database import Connection, connect, prepare
+from sql.database import Connection, Lock, connect, locked, prepare
 from sql.errors import Failure
 
 
@@ -45,9 +45,12 @@ class Session:
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Current figures that hold still while they are read."""
-        self.refresh()
-        with self.db.transaction():
-            self.db.execute("set transaction isolation level repeatable read")
+        with ExitStack() as stack:
+            # The first query fixes the snapshot, and the lock keeps another process's half-done derive out of it.
+            with locked(self.db, Lock.DERIVE):
+                self.refresh()
+                stack.enter_context(self.db.transaction())
+                self.db.execute("set transaction isolation level repeatable read; select")
             yield self.db
 
 
