@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
 from typing import Any
 
+from reports.comparison import Comparison
 from reports.periods import Period, shift
 from reports.totals import Totals, totals_by
 from sql.database import Connection
@@ -14,11 +15,11 @@ WEEKS = 8
 
 @dataclass(frozen=True)
 class Trend:
-    weeks: dict[date, list[Any]]
+    weeks: dict[date, dict[str, Totals]]
 
     def totals(self, seats: Collection[str] | None = None) -> dict[date, Totals]:
         return {
-            monday: Totals.of(row for row in rows if seats is None or row.seat in seats)
+            monday: Totals.of(sums for seat, sums in rows.items() if seats is None or seat in seats)
             for monday, rows in self.weeks.items()
         }
 
@@ -37,10 +38,16 @@ def span_of(week: Period, zone: tzinfo) -> Period:
     return Period(shift(week.start, -7 * (WEEKS - 1), zone), week.end)
 
 
-def read_trend(db: Connection, week: Period, zone: tzinfo) -> Trend:
-    monday = week.start.astimezone(zone).date()
-    weeks: dict[date, list[Any]] = {monday - timedelta(weeks=back): [] for back in reversed(range(WEEKS))}
-    with totals_by(db, span_of(week, zone).start, week.end, ["seat", "week"]) as rows:
+def read_trend(db: Connection, comparison: Comparison, zone: tzinfo) -> Trend:
+    """The weeks up to the later period's. Those that the comparison has whole are not read again."""
+    monday = comparison.after.start.astimezone(zone).date()
+    weeks: dict[date, dict[str, Totals]] = {monday - timedelta(weeks=back): {} for back in reversed(range(WEEKS))}
+    weeks[monday] = {seat.name: seat.after for seat in comparison.seats if seat.after.steps}
+    until = comparison.after.start
+    if comparison.before.end == until:
+        weeks[monday - timedelta(weeks=1)] = {seat.name: seat.before for seat in comparison.seats if seat.before.steps}
+        until = comparison.before.start
+    with totals_by(db, span_of(comparison.after, zone).start, until, ["seat", "week"]) as rows:
         for row in rows:
-            weeks[row.week].append(row)
+            weeks[row.week][row.seat] = Totals.of([row])
     return Trend(weeks)

@@ -120,7 +120,7 @@ def weekly_report(db: Connection, week: Period, now: datetime, zone: tzinfo) -> 
     comparison = compare_periods(db, before, after)
     silent = silent_machines(db, after, now, zone)
     names = [gap.machine for gap in silent if gap.machine]
-    trend = read_trend(db, after, zone)
+    trend = read_trend(db, comparison, zone)
     what_if, subagents = replay(db, after, Policy()), read_subagents(db, after)
     found = findings.find(what_if, subagents)
     return Report(

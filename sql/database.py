@@ -43,7 +43,7 @@ def connect(conninfo: str) -> Connection:
     # Compiling our queries takes longer than running them, and so does sorting steps to join a few prices.
     db.execute(
         """set search_path = seatmeter; set timezone = 'UTC';
-        set work_mem = '32MB'; set jit = off; set enable_mergejoin = off"""
+        set work_mem = '32MB'; set jit = off; set enable_mergejoin = off; set parallel_tuple_cost = 0.02"""
     )
     return db
 

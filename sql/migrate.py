@@ -45,7 +45,7 @@ def define(db: Connection, definitions: Mapping[str, str]) -> None:
     order: TopologicalSorter[str] = TopologicalSorter()
     for name, text in definitions.items():
         code = re.sub(r"--.*", "", text)
-        used = re.findall(r"\b(?:from|join)\s+(\w+)", code) + re.findall(r"(\w+)\(", code)
+        used = re.findall(r"\b(?:from|join|setof)\s+(\w+)", code) + re.findall(r"(\w+)\(", code)
         order.add(name, *sorted((set(used) & definitions.keys()) - {name}))
     for name in order.static_order():
         db.execute(definitions[name].encode())

@@ -20,7 +20,7 @@ begin atomic
             count(*) filter (where starts_wake_up) as wake_ups,
             sum(rebuilt_tokens) as rebuilt_tokens,
             sum(rebuild_usd) as rebuild_usd
-        from charges(since, until, only_seat)
+        from opaque_charges(since, until, only_seat)
         group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
     )
 

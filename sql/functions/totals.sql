@@ -35,6 +35,6 @@ begin atomic
         count(*) filter (where starts_wake_up),
         count(*) filter (where starts_wake_up and idle),
         coalesce(sum(rebuild_usd) filter (where rebuilt_tokens > 0), 0)
-    from charges(since, until)
+    from opaque_charges(since, until)
     group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14;
 end;
