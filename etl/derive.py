@@ -10,7 +10,7 @@ from psycopg import sql
 
 from sql.database import Connection, Lock, connect, cores, locked, one
 
-_MARKS_TO_A_ROUND = 100_000
+_MARKS_TO_A_ROUND = 50_000
 _BATCH = 500
 
 

@@ -14,6 +14,7 @@ from etl.transcript.parser import Parser
 from sql.database import Connection, setting
 
 _LINES_TO_A_COMMIT = 50_000
+_FILES_TO_A_QUERY = 20_000
 
 
 class Job(NamedTuple):
@@ -41,21 +42,24 @@ class Loaded:
 
 def changed_files(db: Connection, machine: str, entries: Sequence[Entry]) -> list[Job]:
     """The files with something new, oldest first, so that steps lie in about the order of time."""
-    paths = [printable(entry.path) for entry in entries]
-    # Only listed files are looked up, so files long deleted cost nothing.
-    stored = {
-        row[0]: Place(*row[1:]) if row[1] else None
-        for row in db.execute(
-            """select listed.n - 1 as n, f.*
+    jobs = []
+    for start in range(0, len(entries), _FILES_TO_A_QUERY):
+        listed = entries[start : start + _FILES_TO_A_QUERY]
+        columns = [printable(e.path) for e in listed], [e.size for e in listed], [e.stamp for e in listed]
+        # Only listed files are looked up, so files long deleted cost nothing.
+        for index, *stored in db.execute(
+            """select listed.n - 1 as index, f.*
             from rows from (
                 unnest(%b::text[]), unnest(%b::bigint[]), unnest(%b::bigint[])
             ) with ordinality as listed (path, size, stamp, n)
-            left join transcript_file as f on f.machine = %s and f.path = listed.path
+            left join lateral (
+                select * from transcript_file where machine = %s and path = listed.path limit 1
+            ) as f on true
             where (f.size, f.stamp) is distinct from (listed.size, listed.stamp)""",
-            [paths, [e.size for e in entries], [e.stamp for e in entries], machine],
-        )
-    }
-    return sorted((Job(entries[n], place) for n, place in stored.items()), key=lambda job: job.entry.modified)
+            [*columns, machine],
+        ):
+            jobs.append(Job(listed[index], Place(*stored) if stored[0] else None))
+    return sorted(jobs, key=lambda job: job.entry.modified)
 
 
 class Loader:
@@ -94,7 +98,7 @@ class Loader:
     def _load_file(self, source: Source, job: Job) -> Place:
         with source.open(job.entry.path) as file:
             place = resume(file, job.entry, self._machine, job.stored)
-            rereading = job.stored is not None and place is not job.stored
+            rereading = job.stored is not None and place.read_to == 0
             for lines in read(file, job.entry, place, self._parser):
                 self._places[place.path] = replace(place)
                 self._lines += lines

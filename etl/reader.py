@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import BinaryIO
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from etl.sources import Entry, printable
 from etl.transcript.names import key
@@ -52,7 +53,7 @@ def resume(file: BinaryIO, entry: Entry, machine: str, stored: Place | None) -> 
     grown = stored and (entry.size > stored.size or stored.stamp == _UNFINISHED)
     place = Place(machine, printable(entry.path))
     if stored and grown and stored.fingerprint == _fingerprint(file, stored.read_to):
-        place = stored
+        place = replace(stored)
     place.modified_at = datetime.fromtimestamp(min(max(entry.modified, 0), 4e9), UTC)
     place.size, place.stamp, place.ends_torn = entry.size, _UNFINISHED, False
     return place

@@ -7,6 +7,7 @@ set enable_seqscan = off
 set enable_bitmapscan = off
 set plan_cache_mode = force_generic_plan
 set jit = off
+set work_mem = '12MB'
 as $$
 declare
     kinds jsonb;

@@ -126,3 +126,11 @@ def test_a_file_that_is_often_rewritten_does_not_pile_up_evidence(team):
         path.write_bytes(path.read_bytes())
         team.run("sync")
     assert team.sql("select (select count(*) from sighting), (select count(*) from event) as events") == [(1, 1)]
+
+
+def test_only_the_new_bytes_of_a_file_are_read(team):
+    team.write("s1.jsonl", step(0))
+    team.run("sync")
+    team.write("s1.jsonl", added := line(step(1)) + b"\n")
+    assert f"read {len(added)} bytes in 1 file" in team.run("sync").out
+    assert team.sql("select count(*) from sighting") == [(2,)]
