@@ -48,4 +48,6 @@ class Home:
         if self.database_url:
             return nullcontext(self.database_url)
         self.make()
-        return private_cluster(self.cluster, lambda: importlib.import_module("seatmeter.session"))
+        first_use = ["alembic.command", "sqlalchemy.dialects.postgresql", "genai_prices.data"]
+        slow = ["seatmeter.session", *([] if self.cluster.exists() else first_use)]
+        return private_cluster(self.cluster, lambda: list(map(importlib.import_module, slow)))

@@ -16,7 +16,7 @@ from sql.locks import exclusively, lock_file, try_lock
 def private_cluster(folder: Path, meanwhile: Callable[[], object] = lambda: None) -> Iterator[str]:
     """Yield a libpq connection string, which is good in any process until the block ends.
 
-    `meanwhile` is called once while the server starts: the place for slow imports.
+    `meanwhile` is called while the cluster is made and while its server starts: the place for slow imports.
     """
     folder = folder.absolute()
     data, gate = folder / "data", folder / "gate.lock"

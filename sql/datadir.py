@@ -4,6 +4,7 @@ import os
 import pwd
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from sql.errors import Failure
@@ -29,7 +30,7 @@ def major_version(data: Path) -> int:
         ) from None
 
 
-def create(data: Path, alive: int) -> None:
+def create(data: Path, alive: int, meanwhile: Callable[[], object]) -> None:
     """The folder gets its name only once it is whole and on disk, so a killed attempt is redone."""
     import shutil
     from concurrent.futures import ThreadPoolExecutor
@@ -39,7 +40,9 @@ def create(data: Path, alive: int) -> None:
         shutil.rmtree(draft)
     draft.mkdir(0o700)
     options = ["--auth=trust", f"--username={ROLE}", "--encoding=UTF8", "--locale=C", "--no-sync"]
-    if spawn(program("postgres").with_name("initdb"), options, draft, alive).wait():
+    with spawn(program("postgres").with_name("initdb"), options, draft, alive) as initdb:
+        meanwhile()
+    if initdb.returncode:
         raise Failure(f"{data}: the database could not be made. {last_words(data)}")
     # initdb would flush its thousand files one by one; together they share journal commits.
     with ThreadPoolExecutor(16) as pool:

@@ -72,6 +72,8 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
                     f"answer. End those that `lsof {data.with_name('alive.lock')}` lists, then try again."
                 )
             time.sleep(0.01)
+        if not data.exists():
+            datadir.create(data, alive, meanwhile)
         server = _start(data, alive)
     meanwhile()
     while _pid_file(data)[7:8] != ["ready"] or _pid_file(data)[:1] != [str(server.pid)]:
@@ -96,8 +98,6 @@ def stop(data: Path, socket_folder: Path) -> None:
 
 
 def _start(data: Path, alive: int) -> subprocess.Popen[bytes]:
-    if not data.exists():
-        datadir.create(data, alive)
     # Postgres refuses to start if a dead server's id has been reused. A file that names another socket
     # folder is from a server started by hand, which our lock says nothing about.
     if _pid_file(data)[4:5] in ([], [""], ["."]):
