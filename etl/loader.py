@@ -43,6 +43,8 @@ class Loaded:
 def changed_files(db: Connection, machine: str, entries: Sequence[Entry]) -> list[Job]:
     """The files with something new, oldest first, so that steps lie in about the order of time."""
     jobs = []
+    # In the index's order, each look-up finds its page at hand.
+    entries = sorted(entries)
     for start in range(0, len(entries), _FILES_TO_A_QUERY):
         listed = entries[start : start + _FILES_TO_A_QUERY]
         columns = [printable(e.path) for e in listed], [e.size for e in listed], [e.stamp for e in listed]

@@ -7,19 +7,25 @@ from typing import Any
 
 from reports.comparison import Comparison
 from reports.periods import Period, shift
-from reports.totals import Totals, totals_by
+from reports.totals import Sums
 from sql.database import Connection
 
 WEEKS = 8
 
 
 @dataclass(frozen=True)
-class Trend:
-    weeks: dict[date, dict[str, Totals]]
+class Spend(Sums):
+    steps: int = 0
+    cost_usd: float = 0
 
-    def totals(self, seats: Collection[str] | None = None) -> dict[date, Totals]:
+
+@dataclass(frozen=True)
+class Trend:
+    weeks: dict[date, dict[str, Spend]]
+
+    def totals(self, seats: Collection[str] | None = None) -> dict[date, Spend]:
         return {
-            monday: Totals.of(sums for seat, sums in rows.items() if seats is None or seat in seats)
+            monday: Spend.of(sums for seat, sums in rows.items() if seats is None or seat in seats)
             for monday, rows in self.weeks.items()
         }
 
@@ -31,7 +37,7 @@ class Trend:
         return sum(map(bool, self.weeks.values()))
 
     def as_json(self) -> list[dict[str, Any]]:
-        return [{"week": monday, **totals.as_json()} for monday, totals in self.totals().items()]
+        return [{"week": monday, **vars(totals)} for monday, totals in self.totals().items()]
 
 
 def span_of(week: Period, zone: tzinfo) -> Period:
@@ -41,13 +47,14 @@ def span_of(week: Period, zone: tzinfo) -> Period:
 def read_trend(db: Connection, comparison: Comparison, zone: tzinfo) -> Trend:
     """The weeks up to the later period's. Those that the comparison has whole are not read again."""
     monday = comparison.after.start.astimezone(zone).date()
-    weeks: dict[date, dict[str, Totals]] = {monday - timedelta(weeks=back): {} for back in reversed(range(WEEKS))}
-    weeks[monday] = {seat.name: seat.after for seat in comparison.seats if seat.after.steps}
+    weeks: dict[date, dict[str, Spend]] = {monday - timedelta(weeks=back): {} for back in reversed(range(WEEKS))}
+    weeks[monday] = {seat.name: Spend.of([seat.after]) for seat in comparison.seats if seat.after.steps}
     until = comparison.after.start
     if comparison.before.end == until:
-        weeks[monday - timedelta(weeks=1)] = {seat.name: seat.before for seat in comparison.seats if seat.before.steps}
+        weeks[monday - timedelta(weeks=1)] = {
+            seat.name: Spend.of([seat.before]) for seat in comparison.seats if seat.before.steps
+        }
         until = comparison.before.start
-    with totals_by(db, span_of(comparison.after, zone).start, until, ["seat", "week"]) as rows:
-        for row in rows:
-            weeks[row.week][row.seat] = Totals.of([row])
+    for row in db.execute("select * from weekly_costs(%s, %s)", [span_of(comparison.after, zone).start, until]):
+        weeks[row.week_start][row.seat] = Spend.of([row])
     return Trend(weeks)

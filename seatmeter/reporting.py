@@ -1,5 +1,6 @@
 """Builds the weekly report for a session."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from reports.changes.follow_up import follow_ups
@@ -10,7 +11,7 @@ from reports.trend import span_of
 from reports.weekly import Report, weekly_report
 from seatmeter.accounts import weekly_allowance
 from seatmeter.session import Session
-from sql.database import one
+from sql.database import one, same_snapshot
 from sql.errors import Misuse
 
 
@@ -33,12 +34,16 @@ def chosen_week(session: Session, text: str | None) -> Period:
 
 
 def build(session: Session, week: Period) -> Report:
-    with session.snapshot() as db:
+    """On two connections that see the same snapshot, since many of the queries use one core each."""
+    now, zone = session.now, session.zone
+    with session.snapshot() as db, same_snapshot(db, session.conninfo) as other, ThreadPoolExecutor(1) as aside:
+        allowance = aside.submit(weekly_allowance, replace(session, db=other), other, week)
+        changes = aside.submit(follow_ups, other, week, now, zone)
         return replace(
-            weekly_report(db, week, session.now, session.zone),
-            allowance=weekly_allowance(session, db, week),
-            changes=follow_ups(db, week, session.now, session.zone),
-            logged_changes=changes_between(db, span_of(week, session.zone)),
+            weekly_report(db, week, now, zone),
+            allowance=allowance.result(),
+            changes=changes.result(),
+            logged_changes=changes_between(db, span_of(week, zone)),
         )
 
 

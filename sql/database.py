@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, LiteralString, cast
 
 import psycopg
+from psycopg import sql
 from psycopg.rows import namedtuple_row
 
 from sql.errors import Failure, Misuse
@@ -82,6 +83,17 @@ def one(db: Connection, query: Any, params: Any = None) -> Any:
     """The row of a query that always gives exactly one."""
     [row] = db.execute(query, params).fetchall()
     return row
+
+
+@contextmanager
+def same_snapshot(db: Connection, conninfo: str) -> Iterator[Connection]:
+    """A second connection that sees just what `db`'s open transaction sees."""
+    snapshot = one(db, "select pg_export_snapshot() as id").id
+    with connect(conninfo) as other, other.transaction():
+        other.execute(
+            sql.SQL("set transaction isolation level repeatable read; set transaction snapshot {}").format(snapshot)
+        )
+        yield other
 
 
 def stream(db: Connection, query: LiteralString, params: Any) -> AbstractContextManager[Iterator[Any]]:
