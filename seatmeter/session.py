@@ -1,6 +1,7 @@
 """What a command works with: the settings, the clock and an open, current database."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from seatmeter.settings_file import load_settings, team_zone
 from seatmeter.times import parse_time
 from sql.database import Connection, Lock, connect, locked, prepare
 from sql.errors import Failure
+
+_LOG_SEGMENT_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -66,11 +69,13 @@ def start_session(home: Home, conninfo: str, now: str | None) -> Iterator[Sessio
             if is_hub:
                 store_rules(db, rules)
             yield Session(home, settings, zone, moment, conninfo, db, is_hub, rules)
-    except psycopg.errors.DiskFull:
-        raise Failure("The database's disk is full. Free some space and try again; nothing is lost.") from None
     except psycopg.errors.InsufficientPrivilege as error:
         raise Failure(f"Postgres refused: {error.diag.message_primary}. Run this on the hub.") from None
     except (psycopg.OperationalError, psycopg.InterfaceError) as error:
+        # With no room for its log, Postgres only drops the connection.
+        is_full = not home.database_url and shutil.disk_usage(home.folder).free < _LOG_SEGMENT_BYTES
+        if is_full or isinstance(error, psycopg.errors.DiskFull):
+            raise Failure("The database's disk is full. Free some space and try again; nothing is lost.") from None
         reason = error.diag.message_primary or str(error).splitlines()[0]
         raise Failure(f"Postgres failed: {reason}. Try again; nothing is lost.") from None
 

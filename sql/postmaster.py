@@ -24,6 +24,7 @@ PORT = 5432
 SOCKET_NAME = f".s.PGSQL.{PORT}"
 POLL_SECONDS = 0.0005
 PATIENCE_SECONDS = 60
+ORDERLY_SECONDS = 20
 
 SETTINGS = {
     "listen_addresses": "",
@@ -63,7 +64,10 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
             if state == "ready":
                 meanwhile()
                 return
-            if state == "busy":
+            if state == "busy" and _pid_file(data)[7:8] == ["stopping"]:
+                # The command that was stopping it is gone, since this one has been let in.
+                stop(data, socket_folder)
+            elif state == "busy":
                 # Recovery takes as long as the interrupted load was large.
                 deadline = time.monotonic() + PATIENCE_SECONDS
             elif time.monotonic() > deadline:
@@ -85,14 +89,15 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
 def stop(data: Path, socket_folder: Path) -> None:
     """Return once the files are at rest, so that the folder can be copied, removed or unmounted."""
     with lock_file(data.with_name("alive.lock")) as alive:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        signalled = False
-        while not try_lock(alive) and time.monotonic() < deadline:
-            # Only a listening server proves that the id in the file is still its own.
-            if not signalled and _is_listening(socket_folder):
+        start, signal_at = time.monotonic(), 0.0
+        while not try_lock(alive) and (waited := time.monotonic() - start) < PATIENCE_SECONDS:
+            # Only a server that answers proves that the id in the file is still its own.
+            if waited >= signal_at and (state := _probe(socket_folder)) != "silent":
+                # An orderly stop can hang during crash recovery. An immediate one loses no commit either.
+                orderly = state == "ready" and not signal_at
                 with suppress(IndexError, ProcessLookupError):
-                    os.kill(int(_pid_file(data)[0]), signal.SIGINT)
-                signalled = True
+                    os.kill(int(_pid_file(data)[0]), signal.SIGINT if orderly else signal.SIGQUIT)
+                signal_at = waited + ORDERLY_SECONDS
             time.sleep(POLL_SECONDS)
     _children[:] = [child for child in _children if child.poll() is None]
 
@@ -114,12 +119,6 @@ def _pid_file(data: Path) -> list[str]:
         return [line.strip() for line in (data / "postmaster.pid").read_text(errors="replace").split("\n")]
     except FileNotFoundError:
         return []
-
-
-def _is_listening(socket_folder: Path) -> bool:
-    with socket.socket(socket.AF_UNIX) as link:
-        link.settimeout(1)
-        return link.connect_ex(str(socket_folder / SOCKET_NAME)) == 0
 
 
 def _probe(socket_folder: Path) -> Literal["ready", "busy", "silent"]:
