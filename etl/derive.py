@@ -1,6 +1,6 @@
 """Runs the SQL that derives steps and contexts from whatever loads have marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from queue import SimpleQueue
@@ -45,7 +45,7 @@ def _derive_marks(connections: Sequence[Connection], marks: Sequence[Any]) -> No
     db = connections[0]
     keys = list(dict.fromkeys(mark.context_key for mark in marks if mark.context_key is not None))
     sharing = set(_in_batches(connections, "select derive_steps(%b::bigint[])", keys)) - set(keys)
-    list(_in_batches(connections, "select derive_steps(%b::bigint[])", list(sharing)))
+    _in_batches(connections, "select derive_steps(%b::bigint[])", list(sharing))
     related = db.execute(
         """select session_id from context where context_key = any(%b::bigint[])
         union
@@ -54,10 +54,10 @@ def _derive_marks(connections: Sequence[Connection], marks: Sequence[Any]) -> No
     )
     sessions = {mark.session_id for mark in marks if mark.session_id is not None}
     sessions.update(row.session_id for row in related)
-    list(_in_batches(connections, "select derive_contexts(%b::text[])", sorted(sessions)))
+    _in_batches(connections, "select derive_contexts(%b::text[])", sorted(sessions))
 
 
-def _in_batches(connections: Sequence[Connection], query: LiteralString, items: Sequence[Any]) -> Iterator[Any]:
+def _in_batches(connections: Sequence[Connection], query: LiteralString, items: Sequence[Any]) -> list[Any]:
     idle: SimpleQueue[Connection] = SimpleQueue()
     for connection in connections:
         idle.put(connection)
@@ -70,8 +70,7 @@ def _in_batches(connections: Sequence[Connection], query: LiteralString, items: 
             idle.put(db)
 
     with ThreadPoolExecutor(len(connections)) as pool:
-        for rows in pool.map(run, range(0, len(items), _BATCH)):
-            yield from (row[0] for row in rows)
+        return [row[0] for rows in pool.map(run, range(0, len(items), _BATCH)) for row in rows]
 
 
 def _tidy(db: Connection) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reports.periods import Period
-from reports.totals import Sums
+from reports.totals import Sums, with_others
 from sql.database import Connection
 
 _BANDED = ("position", "context_size")
@@ -59,9 +59,7 @@ class Breakdown:
             return sorted(slices, key=lambda s: int(s.name.partition("-")[0].rstrip("k+")))
         figure = "rebuild_usd" if dimension == "rebuild_cause" else "cost_usd"
         slices.sort(key=lambda s: (-round(getattr(s.after, figure), 6), -round(getattr(s.before, figure), 6)))
-        if most and len(slices) > most:
-            return [*slices[: most - 1], Slice.sum_of(f"{len(slices) - most + 1} others", slices[most - 1 :])]
-        return slices
+        return with_others(slices, most, Slice.sum_of) if most else slices
 
     def sizes_of(self, seat: str) -> tuple[Sizes, Sizes]:
         return self.sizes.get((seat, False), Sizes()), self.sizes.get((seat, True), Sizes())

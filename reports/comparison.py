@@ -9,7 +9,7 @@ from reports import words
 from reports.breakdown import Breakdown, read_breakdown
 from reports.bridge import CAUSES, Bar, Bridge, waterfall
 from reports.periods import Period
-from reports.totals import Totals
+from reports.totals import Totals, with_others
 from sql.database import Connection
 
 
@@ -100,7 +100,7 @@ class Comparison:
         return words.decimals_for(self.team.before.cost_usd, self.team.after.cost_usd)
 
     def top_seats(self, most: int) -> list[Pair]:
-        return _with_others(self.seats, most)
+        return with_others(self.seats, most, Pair.sum_of)
 
     def waterfall(self, before_label: str = "Before", after_label: str = "After") -> list[Bar]:
         return waterfall(self.team, self.seats, (before_label, after_label))
@@ -109,19 +109,12 @@ class Comparison:
         """The seats that moved most, and then the team. As printed, each row sums to its difference."""
         movers = sorted(self.seats, key=lambda seat: -abs(seat.after.cost_usd - seat.before.cost_usd))
         rows = []
-        for pair in [*_with_others(movers, most), self.team]:
+        for pair in [*with_others(movers, most, Pair.sum_of), self.team]:
             parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
             name = f"{pair.name} ({pair.status})" if pair.status else pair.name
             rows.append(BridgeRow(name, cells, words.signed_usd(sum(parts), self.decimals)))
         return rows
-
-
-def _with_others(seats: list[Pair], most: int) -> list[Pair]:
-    """At most this many rows, the last being all the others."""
-    if len(seats) <= most:
-        return seats
-    return [*seats[: most - 1], Pair.sum_of(f"{len(seats) - most + 1} others", seats[most - 1 :])]
 
 
 def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:

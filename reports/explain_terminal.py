@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import tzinfo
 
 from reports import words
-from reports.bridge import CAUSES, Bar
+from reports.bridge import CAUSES
 from reports.comparison import Comparison
 from reports.export import print_csv, to_json
 from reports.findings import Finding
@@ -16,22 +16,15 @@ from reports.what_if import WhatIf
 _MOST_SEATS = 12
 
 
-def print_waterfall(bars: Sequence[Bar]) -> None:
+def print_bridge(comparison: Comparison, *labels: str) -> None:
+    """The team's causes, and then each seat's."""
+    *bars, after = comparison.waterfall(*labels)
     print_table(
         ["Why it moved", "Most of it", "Cost"],
-        [[bar.label, bar.seats, bar.amount] for bar in bars[:-1]],
+        [[bar.label, bar.seats, bar.amount] for bar in bars],
         names=2,
-        total=[bars[-1].label, "", bars[-1].amount],
+        total=[after.label, "", after.amount],
     )
-
-
-def print_bridge(comparison: Comparison) -> None:
-    """The team's causes, and then each seat's."""
-    print_waterfall(comparison.waterfall())
-    print_seat_bridges(comparison)
-
-
-def print_seat_bridges(comparison: Comparison) -> None:
     if len(comparison.seats) > 1:
         *seats, team = ([row.name, *row.cells, row.difference] for row in comparison.bridge_rows(_MOST_SEATS))
         print()
@@ -44,8 +37,7 @@ def print_story(story: Story) -> None:
     say(f"{story.headline} {story.lede}")
     if story.waterfall:
         print()
-        print_waterfall(story.waterfall)
-        print_seat_bridges(story.report.like_for_like)
+        print_bridge(story.report.like_for_like, *story.labels)
     _print_findings(story.report.findings)
     if story.missing:
         heading(f"Not in these figures: {words.listed(story.missing, 9)}.")

@@ -1,14 +1,16 @@
 """The sums that every output shares."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
 from datetime import datetime
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from reports.words import ratio
 from sql.database import Connection, stream
+
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,13 @@ class Totals(Sums):
 
     def as_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Totals) if field.name != "context_tokens"}
+
+
+def with_others(rows: list[Row], most: int, sum_of: Callable[[str, Sequence[Row]], Row]) -> list[Row]:
+    """At most this many rows, the last being all the others."""
+    if len(rows) <= most:
+        return rows
+    return [*rows[: most - 1], sum_of(f"{len(rows) - most + 1} others", rows[most - 1 :])]
 
 
 def totals_by(
