@@ -1,5 +1,6 @@
 """format-0004.sql.gz is a pg_dump of the first released format, with a user's view on ours. Never remake it."""
 
+import csv
 import gzip
 from pathlib import Path
 
@@ -46,3 +47,16 @@ def test_a_database_from_a_newer_seatmeter_is_refused_untouched(team):
     team.db.execute("update alembic_version set version_num = '9999'")
     assert "Upgrade Seatmeter" in team.run("sync", status=1).err
     assert team.sql("select from machine") == []
+
+
+def test_a_backup_of_the_first_released_format_restores_whole(empty):
+    """backup-0004.csv is what that release printed for the data in backup-0004.dump."""
+    empty.run("restore", Path(__file__).with_name("backup-0004.dump"))
+    with Path(__file__).with_name("backup-0004.csv").open() as file:
+        released = list(csv.DictReader(file))
+    rows = csv.DictReader(empty.run("usage", "--by", "week,seat,machine", "--format", "csv").out.splitlines())
+    for row, expected in zip(rows, released, strict=True):
+        assert float(row["cost_usd"]) == pytest.approx(float(expected.pop("cost_usd")))
+        assert expected.items() <= row.items()
+    assert "starts fresh" in empty.run("change", "list").out and "typed" in empty.run("meter", "list").out
+    assert empty.sql("select key, state from outbox join delivery on outbox_id = id") == [("2026-12-14", "sent")]

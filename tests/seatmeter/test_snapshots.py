@@ -1,0 +1,63 @@
+"""What the demo shows, held still. After a change that you mean, run with UPDATE_SNAPSHOTS=1 and read the diff."""
+
+import email
+import email.policy
+import json
+import os
+import re
+from pathlib import Path
+from unittest import mock
+
+import pytest
+import weasyprint
+
+from seatmeter import cli
+from sql.cluster import private_cluster
+
+SNAPSHOTS = Path(__file__).with_name("snapshots")
+NOW = "2026-12-23T12:00"
+COMMANDS = {
+    "explain": "explain",
+    "explain-early": "explain --week 2026-11-18",
+    "what-if": "what-if --week 2026-11-18",
+    "usage": "usage --by seat,trigger",
+    "usage-bands": "usage --by position,context_size --format csv",
+    "steps": "steps --dearest --limit 8",
+    "seats": "seats",
+    "compare": "compare",
+    "allowance": "allowance",
+}
+
+
+def steady(text):
+    """Sums of floats differ in their last digits with the order in which Postgres adds them."""
+    return re.sub(r"-?\d+\.\d{5,}(e-\d+)?", lambda number: f"{round(float(number[0]), 4) + 0.0}", text)
+
+
+def test_the_demo_shows_what_it_showed_before(tmp_path, monkeypatch, capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            cli.run(["--now", NOW, *map(str, arguments)])
+        printed = capsys.readouterr()
+        assert not exit.value.code, printed.err
+        return printed.out
+
+    monkeypatch.setenv("COLUMNS", "80")
+    with mock.patch("weasyprint.HTML", wraps=weasyprint.HTML) as pages:
+        run("demo", "--out", tmp_path / "out")
+    mail = email.message_from_bytes((tmp_path / "out" / "digest.eml").read_bytes(), policy=email.policy.default)
+    shown = {
+        "report.json": json.dumps(json.loads((tmp_path / "out" / "report.json").read_text()), indent=1) + "\n",
+        "mail.txt": f"{mail['Subject']}\n\n{mail.get_body(['plain']).get_content()}".replace("\r", ""),
+        "charts.svg": "\n".join(re.findall(r"<svg.*?</svg>", pages.call_args.kwargs["string"], re.DOTALL)) + "\n",
+    }
+    home = tmp_path / "home" / "demo"
+    monkeypatch.setenv("SEATMETER_HOME", str(home))
+    with private_cluster(home / "postgres"):
+        shown |= {f"{name}.txt": run(*command.split()) for name, command in COMMANDS.items()}
+
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        for name, text in shown.items():
+            (SNAPSHOTS / name).write_text(steady(text), "utf-8")
+    for name, text in shown.items():
+        assert steady(text) == (SNAPSHOTS / name).read_text("utf-8"), name
