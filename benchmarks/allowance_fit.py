@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.allowance.forecast import find_rhythm, forecast
-from reports.allowance.ledger import meter_ledger
-from reports.allowance.readings import Reading
-from reports.allowance.spend import Spend, moment_at
-from reports.allowance.windows import WEEK, Window
+from seatmeter.reports.allowance.forecast import find_rhythm, forecast
+from seatmeter.reports.allowance.ledger import meter_ledger
+from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.spend import Spend, moment_at
+from seatmeter.reports.allowance.windows import WEEK, Window
 
 START = datetime(2026, 12, 10, 13, tzinfo=UTC)
 QUARTERS = 7 * 96

@@ -12,10 +12,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.timing import SEATMETER, Timing, median, row, timed
+from seatmeter.db.cluster.private import private_cluster
+from seatmeter.db.database import connect, one
 from seatmeter.demo import write_team
 from seatmeter.demo.readings import write_readings
-from sql.cluster import private_cluster
-from sql.database import connect, one
 from tests.lines import step
 
 NOW = datetime(2026, 12, 23, 12, tzinfo=UTC)
@@ -77,7 +77,16 @@ def make_in_child(home: Path, scale: float, seats: int | None = None) -> None:
 def add_history(home: Path, steps: int) -> None:
     with private_cluster(home / "postgres") as conninfo, connect(conninfo) as db:
         copies = -(-steps // one(db, "select count(*) as steps from step").steps) - 1
-        tables = ["sighting", "step", "context", "event", "clue", "agent_report", "meter_sighting", "transcript_file"]
+        tables = [
+            "sighting",
+            "step",
+            "context",
+            "event",
+            "context_fact",
+            "agent_report",
+            "meter_sighting",
+            "transcript_file",
+        ]
         for table in tables:
             columns = [column.name for column in db.execute(f"select * from {table} limit 0").description]
             values = ", ".join(FRESH.get(column, "{0}").format(f'"{column}"') for column in columns)

@@ -12,10 +12,10 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["etl"]):
-    from etl.kinds import action_kinds
-    from etl.reader import Place, read
-    from etl.sources import Entry
-    from etl.transcript.parser import Parser
+    from seatmeter.etl.classify.kinds import action_kinds
+    from seatmeter.etl.reader import ReadPosition, read
+    from seatmeter.etl.runtimes.claude_code.parser import Parser
+    from seatmeter.etl.sources.local import Entry
 
 from tests.lines import compaction, prompt, seat, step, tool_result
 
@@ -37,7 +37,7 @@ SEEDS = [
 
 
 def read_one(data: bytes) -> None:
-    place = Place("box", "s.jsonl")
+    place = ReadPosition("box", "s.jsonl")
     for _ in read(io.BytesIO(data), Entry(place.path, len(data), 0, 0), place, PARSER):
         pass
     assert (place.read_to, place.lines) == (data.rfind(b"\n") + 1, data.count(b"\n"))

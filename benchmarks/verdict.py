@@ -14,8 +14,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from reports.changes.jackknife import Floats, Pair, Units
-from reports.changes.verdict import choose_baseline, judge
+from seatmeter.reports.compare.jackknife import Floats, UnitPair, Units
+from seatmeter.reports.compare.verdict import choose_baseline, judge
 
 # Dollars a token on claude-opus-4-8, with the one-hour cache.
 READ, WRITE, OUTPUT = 0.5e-6, 10e-6, 25e-6
@@ -97,9 +97,9 @@ def _units(steps: Steps, first_week: int, end_week: int) -> Units:
     return Units(cost, np.bincount(unit).astype(float), np.ones(len(cost)), 7 * (end_week - first_week))
 
 
-def _pair(steps: Steps) -> Pair:
+def _pair(steps: Steps) -> UnitPair:
     baselines = [_units(steps, -weeks, 0) for weeks in range(1, WEEKS_BEFORE + 1)]
-    return Pair(baselines[choose_baseline(baselines)], _units(steps, 0, 1))
+    return UnitPair(baselines[choose_baseline(baselines)], _units(steps, 0, 1))
 
 
 Scenario = Callable[[Generator], Steps | list[Steps]]

@@ -8,7 +8,7 @@ from typing import Any, LiteralString
 
 from psycopg import sql
 
-from sql.database import Connection, Lock, connect, cores, locked, one
+from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
 
 _MARKS_TO_A_ROUND = 50_000
 _BATCH = 500
@@ -36,7 +36,7 @@ def mark_everything(db: Connection, *, steps: bool) -> None:
     """Has the next `derive` relabel every context, and with `steps` redo their steps too."""
     db.execute(
         """insert into pending (context_key, session_id)
-        select distinct case when %s then context_key end, session_id from clue""",
+        select distinct case when %s then context_key end, session_id from context_fact""",
         [steps],
     )
 

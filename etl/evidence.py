@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from etl.transcript.billing import bill
-from etl.transcript.records import Usage
+from seatmeter.etl.runtimes.claude_code.billing import bill
+from seatmeter.etl.runtimes.claude_code.records import Usage
 
 
 class Sighting(Struct, gc=False):
@@ -56,7 +56,7 @@ class Context(Struct, gc=False):
     cwd: tuple[datetime, str] | None = None
     root_at: datetime | None = None
     claimed_cost: float | None = None
-    clues: set[tuple[str, str]] = set()
+    facts: set[tuple[str, str]] = set()
     events: set[tuple[datetime, str]] = set()
     sightings: dict[tuple[str, int], Sighting] = {}
 
@@ -78,8 +78,8 @@ class Evidence:
                 for (_, remoteness), s in c.sightings.items()
             ),
             "event": ((c.key, *event) for c in contexts for event in c.events),
-            "clue": (
-                (c.key, c.session_id, c.agent_id, self.machine, *clue) for c in contexts for clue in _clues(c)
+            "context_fact": (
+                (c.key, c.session_id, c.agent_id, self.machine, *fact) for c in contexts for fact in _facts(c)
             ),
             "agent_report": self.agent_reports,
             "meter_sighting": self.meter_sightings,
@@ -93,12 +93,12 @@ class Evidence:
         ]
 
 
-def _clues(context: Context) -> Iterable[tuple[str, str, datetime | None]]:
-    # Every context has this clue, even with no folder, since that is what makes it known.
+def _facts(context: Context) -> Iterable[tuple[str, str, datetime | None]]:
+    # Every context has this fact, even with no folder, since that is what makes it known.
     yield ("cwd", context.cwd[1], context.cwd[0]) if context.cwd else ("cwd", "", None)
     if context.root_at:
         yield "root", "", context.root_at
     if context.claimed_cost is not None:
         yield "claimed_cost", f"{context.claimed_cost:.6f}", None
-    for kind, value in context.clues:
+    for kind, value in context.facts:
         yield kind, value, None

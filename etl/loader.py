@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import astuple, replace
 from psycopg import sql
 
-from etl.reader import Place, read, resume
-from etl.sources import Entry, Source, printable, unreadable
-from etl.transcript.parser import Parser
-from sql.database import Connection, setting
+from seatmeter.db.database import Connection, setting
+from seatmeter.etl.reader import ReadPosition, read, resume
+from seatmeter.etl.runtimes.claude_code.parser import Parser
+from seatmeter.etl.sources.local import Entry, Source, printable, unreadable
 
 _LINES_TO_A_COMMIT = 50_000
 _FILES_TO_A_QUERY = 20_000
@@ -19,7 +19,7 @@ _FILES_TO_A_QUERY = 20_000
 
 class Job(NamedTuple):
     entry: Entry
-    stored: Place | None
+    stored: ReadPosition | None
 
     @property
     def size(self) -> int:
@@ -60,7 +60,7 @@ def changed_files(db: Connection, machine: str, entries: Sequence[Entry]) -> lis
             where (f.size, f.stamp) is distinct from (listed.size, listed.stamp)""",
             [*columns, machine],
         ):
-            jobs.append(Job(listed[index], Place(*stored) if stored[0] else None))
+            jobs.append(Job(listed[index], ReadPosition(*stored) if stored[0] else None))
     return sorted(jobs, key=lambda job: job.entry.modified)
 
 
@@ -73,7 +73,7 @@ class Loader:
         # The hub's lists apply, so a laptop that pushes extracts just what the hub would.
         known = [row.action for row in db.execute("select action from action_kind where action like '$%'")]
         self._parser = Parser(machine, known, ZoneInfo(setting(db, "timezone") or "UTC"))
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, ReadPosition] = {}
         self._lines = 0
         self._may_repeat = False
         self._types: dict[str, list[int]] = {}
@@ -97,7 +97,7 @@ class Loader:
         self.commit()
         return loaded
 
-    def _load_file(self, source: Source, job: Job) -> Place:
+    def _load_file(self, source: Source, job: Job) -> ReadPosition:
         with source.open(job.entry.path) as file:
             place = resume(file, job.entry, self._machine, job.stored)
             rereading = job.stored is not None and place.read_to == 0
@@ -156,11 +156,11 @@ _INSERT_NEW = sql.SQL(
     except
     select * from {table} where context_key = any(array(select distinct context_key from {staged}))"""
 )
-_PLACE_COLUMNS = [sql.Identifier(name) for name in Place.__struct_fields__]
+_PLACE_COLUMNS = [sql.Identifier(name) for name in ReadPosition.__struct_fields__]
 _STORE_PLACES = sql.SQL(
     """insert into transcript_file select * from new_transcript_file
     on conflict (machine, path) do update set ({}) = ({})"""
 ).format(
     sql.SQL(", ").join(_PLACE_COLUMNS),
-    sql.SQL(", ").join(sql.Identifier("excluded", name) for name in Place.__struct_fields__),
+    sql.SQL(", ").join(sql.Identifier("excluded", name) for name in ReadPosition.__struct_fields__),
 )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sql.database import Connection
-from sql.errors import Misuse
+from seatmeter.db.database import Connection
+from seatmeter.errors import Misuse
 
 _MOST_NAMED = 100
 

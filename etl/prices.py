@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct, field
 
-from sql.database import Connection
+from seatmeter.db.database import Connection
 
 _FIRST, _LAST = date(2000, 1, 1), date(9999, 1, 1)
 _LARGEST_PROMPT = 2**31 - 1

@@ -8,10 +8,10 @@ from typing import BinaryIO
 from msgspec import Struct
 from msgspec.structs import replace
 
-from etl.sources import Entry, printable
-from etl.transcript.names import key
-from etl.transcript.parser import SIDECAR_SUFFIX, Parser, Unusable
-from etl.transcript.salvage import DECODE_ERRORS, decode_lines, recover, shorten
+from seatmeter.etl.names import key
+from seatmeter.etl.runtimes.claude_code.parser import SIDECAR_SUFFIX, Parser, Unusable
+from seatmeter.etl.runtimes.claude_code.salvage import DECODE_ERRORS, decode_lines, recover, shorten
+from seatmeter.etl.sources.local import Entry, printable
 
 LINE_LIMIT = 256 << 20
 _LONG_LINE = 4 << 20
@@ -21,7 +21,7 @@ _LINES_BETWEEN_PAUSES = 20_000
 _UNFINISHED = -1
 
 
-class Place(Struct):
+class ReadPosition(Struct):
     """A row of transcript_file. `read_to` is the end of the last line that had its newline."""
 
     machine: str
@@ -48,10 +48,10 @@ class Place(Struct):
         self.skipped_to = max(self.skipped_to or near, near)
 
 
-def resume(file: BinaryIO, entry: Entry, machine: str, stored: Place | None) -> Place:
+def resume(file: BinaryIO, entry: Entry, machine: str, stored: ReadPosition | None) -> ReadPosition:
     """The stored place if the file has only grown since. Otherwise its start."""
     grown = stored and (entry.size > stored.size or stored.stamp == _UNFINISHED)
-    place = Place(machine, printable(entry.path))
+    place = ReadPosition(machine, printable(entry.path))
     if stored and grown and stored.fingerprint == _fingerprint(file, stored.read_to):
         place = replace(stored)
     place.modified_at = datetime.fromtimestamp(min(max(entry.modified, 0), 4e9), UTC)
@@ -59,7 +59,7 @@ def resume(file: BinaryIO, entry: Entry, machine: str, stored: Place | None) -> 
     return place
 
 
-def read(file: BinaryIO, entry: Entry, place: Place, parser: Parser) -> Iterator[int]:
+def read(file: BinaryIO, entry: Entry, place: ReadPosition, parser: Parser) -> Iterator[int]:
     """Advances `place`, and yields the count of lines read at each point where it can be stored."""
     parser.open(place.path)
     file.seek(place.read_to)
@@ -86,7 +86,7 @@ def read(file: BinaryIO, entry: Entry, place: Place, parser: Parser) -> Iterator
     yield place.lines - before + 1
 
 
-def _read_lines(block: bytes, place: Place, parser: Parser, near: datetime | None) -> datetime | None:
+def _read_lines(block: bytes, place: ReadPosition, parser: Parser, near: datetime | None) -> datetime | None:
     """Reads whole lines, all at once unless one is damaged. Returns the last time that they gave."""
     try:
         near = parser.add_all(decode_lines(block)) or near
@@ -115,7 +115,7 @@ def _add_line(line: bytes, parser: Parser) -> tuple[bool, datetime | None]:
     return lost, at
 
 
-def _read_open_line(file: BinaryIO, line: bytes, place: Place, parser: Parser, near: datetime | None) -> bool:
+def _read_open_line(file: BinaryIO, line: bytes, place: ReadPosition, parser: Parser, near: datetime | None) -> bool:
     """A line whose newline is not in sight: a very long one, or the last. Returns whether it ended."""
     size, chunk = len(line), b""
     if size >= _LONG_LINE:

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from etl.derive import mark_everything
-from etl.kinds import KINDS
-from etl.prices import OwnRates
-from sql.database import Connection, Lock, locked, store_setting
+from seatmeter.db.database import Connection, Lock, locked, store_setting
+from seatmeter.etl.classify.kinds import KINDS
+from seatmeter.etl.derive import mark_everything
+from seatmeter.etl.prices import OwnRates
 
 Name = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
 

@@ -8,14 +8,14 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
-from etl.loader import Job, Loaded, Loader, changed_files
-from etl.machines import record_attempt
-from etl.sources import LocalSource
-from sql.database import Connection, Lock, connect, cores, locked
-from sql.errors import Failure
+from seatmeter.db.database import Connection, Lock, connect, cores, locked
+from seatmeter.errors import Failure
+from seatmeter.etl.loader import Job, Loaded, Loader, changed_files
+from seatmeter.etl.machines import record_attempt
+from seatmeter.etl.sources.local import LocalSource
 
 if TYPE_CHECKING:
-    from etl.ssh.source import SshSource
+    from seatmeter.etl.sources.ssh.source import SshSource
 
 _WORTH_WORKERS = 16 << 20
 # Together these bound the memory and the database connections, however many machines there are.
@@ -36,7 +36,7 @@ class Machine:
 
 
 @dataclass
-class Outcome:
+class SyncResult:
     machine: str
     loaded: Loaded = field(default_factory=Loaded)
     error: str | None = None
@@ -44,7 +44,7 @@ class Outcome:
 
 def sync(
     db: Connection, conninfo: str, machines: Sequence[Machine], now: datetime, progress: Progress
-) -> list[Outcome]:
+) -> list[SyncResult]:
     """Local folders go first, since their workers can fork only while there is one thread."""
     run = _Sync(conninfo, now, progress)
     pulls = []
@@ -59,7 +59,7 @@ def sync(
 
 class _Sync:
     def __init__(self, conninfo: str, now: datetime, progress: Progress) -> None:
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes: dict[str, SyncResult] = {}
         self._conninfo = conninfo
         self._now = now
         self._progress = progress
@@ -77,7 +77,7 @@ class _Sync:
                 self.attempt(db, machine, error)
 
     def attempt(self, db: Connection, machine: Machine, error: str | None = None) -> None:
-        outcome = self.outcomes[machine.name] = Outcome(machine.name, error=error)
+        outcome = self.outcomes[machine.name] = SyncResult(machine.name, error=error)
         with locked(db, Lock.MACHINE, machine.name):
             try:
                 if not error:
@@ -98,7 +98,7 @@ class _Sync:
         if not isinstance(source, LocalSource):
             loaded.add(self._load_remote(Loader(db, name), source, jobs))
         elif size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
-            from etl.workers import load_in_parallel
+            from seatmeter.etl.workers import load_in_parallel
 
             loaded.add(load_in_parallel(self._conninfo, name, source, jobs, advance))
         else:

@@ -11,10 +11,10 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
-from etl.loader import Job, Loaded, Loader
-from etl.sources import LocalSource
-from sql.database import connect, cores
-from sql.errors import Failure
+from seatmeter.db.database import connect, cores
+from seatmeter.errors import Failure
+from seatmeter.etl.loader import Job, Loaded, Loader
+from seatmeter.etl.sources.local import LocalSource
 
 _LARGEST_SHARE = 64 << 20
 _COST_OF_OPENING = 20_000

@@ -16,7 +16,7 @@ def main() -> None:
             return status_line(sys.argv[2:])
         # The matrices are tiny, and on a busy machine NumPy's threads only wait for each other.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from seatmeter.cli import run
+        from seatmeter.cli.main import run
 
         run()
     finally:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sql.cluster import private_cluster
+from seatmeter.db.cluster.private import private_cluster
 from tests.team import Server, Team
 
 
@@ -11,9 +11,16 @@ def scratch_home(tmp_path, monkeypatch):
     (tmp_path / "user").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
     monkeypatch.setenv("SEATMETER_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TZ", "UTC")
-    for name in ("SEATMETER_DATABASE_URL", "SEATMETER_SMTP_PASSWORD", "SSH_AUTH_SOCK", "XDG_DATA_HOME"):
+    for name in (
+        "SEATMETER_DATABASE_URL",
+        "SEATMETER_SMTP_PASSWORD",
+        "SSH_AUTH_SOCK",
+        "XDG_DATA_HOME",
+        "XDG_CONFIG_HOME",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -13,8 +13,9 @@ from unittest import mock
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from seatmeter import cli
-from sql.database import connect, prepare
+from seatmeter.cli import main as cli
+from seatmeter.db.database import connect
+from seatmeter.db.schema import prepare
 
 SHARED = Path(__file__).parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
@@ -55,12 +56,14 @@ class Team:
         self.folder = folder
         self.home = folder / "home"
         self.claude = folder / "claude"
+        self.codex = folder / "codex"
         self.database = server.create(template)
         self.conninfo = make_conninfo(server.conninfo, dbname=self.database)
         self.db = connect(self.conninfo)
         self.env = {
             "HOME": str(folder / "user"),
             "CLAUDE_CONFIG_DIR": str(self.claude),
+            "CODEX_HOME": str(self.codex),
             "SEATMETER_HOME": str(self.home),
             "SEATMETER_DATABASE_URL": self.conninfo,
         }

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from reports.allowance.chart import burn_up
-from reports.allowance.fit import CONFIDENCE, Fit
-from reports.allowance.forecast import Forecast
-from reports.allowance.ledger import Drop, Ledger
-from reports.allowance.parts import Parts, load_parts
-from reports.allowance.readings import Reading
-from reports.allowance.sentences import Sentences
-from reports.allowance.standing import Standing
-from reports.allowance.tables import Tables
-from reports.periods import Period
-from sql.database import Connection
+from seatmeter.db.database import Connection
+from seatmeter.reports.allowance.chart import burn_up
+from seatmeter.reports.allowance.fit import CONFIDENCE, Fit
+from seatmeter.reports.allowance.forecast import Forecast
+from seatmeter.reports.allowance.ledger import Drop, Ledger
+from seatmeter.reports.allowance.parts import Parts, load_parts
+from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.sentences import Sentences
+from seatmeter.reports.allowance.standing import Standing
+from seatmeter.reports.allowance.tables import AuditTables
+from seatmeter.reports.periods import Period
 
 _SILENT = timedelta(1)
 
@@ -108,8 +108,8 @@ class Audit:
         return Sentences(self)
 
     @property
-    def tables(self) -> Tables:
-        return Tables(self)
+    def tables(self) -> AuditTables:
+        return AuditTables(self)
 
     def chart(self, height: int) -> Markup:
         return burn_up(self, height)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from reports import words
-from reports.allowance.forecast import Forecast
-from reports.allowance.spend import Floats
-from reports.charts import ACCENT, INK, MUTED, PAGE_WIDTH, PALE, RULE, line, shape, svg, text
+from seatmeter.reports.allowance.forecast import Forecast
+from seatmeter.reports.allowance.spend import Floats
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.charts import ACCENT, INK, MUTED, PAGE_WIDTH, PALE, RULE, line, shape, svg, text
 
 if TYPE_CHECKING:
-    from reports.allowance.audit import Audit
+    from seatmeter.reports.allowance.audit import Audit
 
 _LEFT, _RIGHT, _TOP = 30, PAGE_WIDTH - 2, 14
 _BAND = "#dfe9f9"

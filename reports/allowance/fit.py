@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from reports.allowance.spend import Floats
+from seatmeter.reports.allowance.spend import Floats
 
 CONFIDENCE = 0.9
 Z = 1.645

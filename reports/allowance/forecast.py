@@ -7,9 +7,9 @@ from datetime import datetime, timedelta, tzinfo
 
 import numpy as np
 
-from reports.allowance.fit import Z
-from reports.allowance.ledger import Ledger
-from reports.allowance.spend import DAY, HOUR, Floats, moment_at
+from seatmeter.reports.allowance.fit import Z
+from seatmeter.reports.allowance.ledger import Ledger
+from seatmeter.reports.allowance.spend import DAY, HOUR, Floats, moment_at
 
 _SOONEST = timedelta(hours=3)
 _CLEARLY = timedelta(hours=6)

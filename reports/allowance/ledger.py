@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.allowance.fit import Fit, best_of, fit_rises
-from reports.allowance.readings import LAG_POINTS, Reading
-from reports.allowance.spend import Floats, Spend, moment_at
-from reports.allowance.windows import Window
+from seatmeter.reports.allowance.fit import Fit, best_of, fit_rises
+from seatmeter.reports.allowance.readings import LAG_POINTS, Reading
+from seatmeter.reports.allowance.spend import Floats, Spend, moment_at
+from seatmeter.reports.allowance.windows import Window
 
 
 class Span(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from typing import Any
 
-from reports.allowance.audit import Audit
-from reports.export import print_csv, to_json
-from reports.terminal import print_table, say
+from seatmeter.reports.allowance.audit import Audit
+from seatmeter.reports.layout.export import print_csv, to_json
+from seatmeter.reports.layout.terminal import print_table, say
 
 _COLUMNS = ("account", "window_start", "window_end", "by", "name", "seat", "steps", "cost_usd", "percent")
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from reports.allowance.standing import Standing
-from sql.database import Connection
+from seatmeter.db.database import Connection
+from seatmeter.reports.allowance.standing import Standing
 
 _DEAREST = 5
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from reports.allowance.account import Account
-from sql.database import Connection
+from seatmeter.db.database import Connection
+from seatmeter.reports.allowance.account import Account
 
 # Sessions that run side by side hear of a rise at different moments.
 LAG_POINTS = 2
@@ -54,7 +54,7 @@ def nearest_reset(db: Connection, account: Account, moment: datetime, now: datet
     return [Reading(*row) for row in rows]
 
 
-def news(readings: Sequence[Reading]) -> list[Reading]:
+def new_readings(readings: Sequence[Reading]) -> list[Reading]:
     """One window's readings, less those that are stale, repeated or corrected. Any fall left is real."""
     kept: list[Reading] = []
     changes = _changes(readings)

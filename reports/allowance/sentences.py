@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from reports import words
-from reports.allowance.fit import CONFIDENCE
-from reports.moments import moment_label
+from seatmeter.reports.allowance.fit import CONFIDENCE
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.moments import moment_label
 
 if TYPE_CHECKING:
-    from reports.allowance.audit import Audit
+    from seatmeter.reports.allowance.audit import Audit
 
 _LIMITS = {
     "five_hour": "the five-hour limit was hit",

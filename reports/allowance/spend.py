@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from reports.allowance.account import Account
-from sql.database import Connection
+from seatmeter.db.database import Connection
+from seatmeter.reports.allowance.account import Account
 
 Floats = NDArray[np.float64]
 HOUR = 3600.0

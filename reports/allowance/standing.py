@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime, time, tzinfo
 
-from reports.allowance.account import Account
-from reports.allowance.fit import Fit, pooled
-from reports.allowance.forecast import Forecast, find_rhythm, forecast, is_clearly_short
-from reports.allowance.ledger import Ledger, budget_ledger, meter_ledger
-from reports.allowance.readings import load_readings, nearest_reset, news
-from reports.allowance.spend import load_spend
-from reports.allowance.windows import WEEK, Window, carries_reset, lay_out, split_at_early_resets
-from sql.database import Connection
+from seatmeter.db.database import Connection
+from seatmeter.reports.allowance.account import Account
+from seatmeter.reports.allowance.fit import Fit, pooled
+from seatmeter.reports.allowance.forecast import Forecast, find_rhythm, forecast, is_clearly_short
+from seatmeter.reports.allowance.ledger import Ledger, budget_ledger, meter_ledger
+from seatmeter.reports.allowance.readings import load_readings, nearest_reset, new_readings
+from seatmeter.reports.allowance.spend import load_spend
+from seatmeter.reports.allowance.windows import WEEK, Window, carries_reset, lay_out, split_at_early_resets
 
 _EARLIER_WINDOWS = 3
 
@@ -53,7 +53,7 @@ def find_standing(
     """As known at `now`. With no windows, the seven days up to `moment` stand in for one."""
     reset_known = bool(windows)
     if not reset_known:
-        readings = news(load_readings(db, account, moment - WEEK, moment))
+        readings = new_readings(load_readings(db, account, moment - WEEK, moment))
         windows = [Window(moment - WEEK, moment, readings, exact_start=False)]
     moments = [edge for w in windows for edge in (w.start, min(w.end, now), *(r.at for r in w.readings))]
     spend = load_spend(db, account, moments)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from reports import words
-from reports.allowance.parts import Part
+from seatmeter.reports.allowance.parts import Part
+from seatmeter.reports.layout import words
 
 if TYPE_CHECKING:
-    from reports.allowance.audit import Audit
+    from seatmeter.reports.allowance.audit import Audit
 
 
 class Row(NamedTuple):
@@ -32,7 +32,7 @@ class Table(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tables:
+class AuditTables:
     audit: "Audit"
 
     def seats(self, most: int = 12) -> Table:

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 from statistics import mode
 
-from reports.allowance.readings import LAG_POINTS, Reading, news
-from reports.allowance.spend import Spend
-from reports.periods import shift
+from seatmeter.reports.allowance.readings import LAG_POINTS, Reading, new_readings
+from seatmeter.reports.allowance.spend import Spend
+from seatmeter.reports.periods import shift
 
 WEEK = timedelta(7)
 # Reset times jitter, and one that was read from a message can be a few time zones off.
@@ -78,7 +78,7 @@ def lay_out(
     live = {r for end, group in groups for r in group if r.at < min(end, current_until.get(end, end))}
     current = [reading for reading in readings if reading.resets_at is None or reading in live]
     return [
-        Window(start, end, news([r for r in current if start <= r.at < end]), began_early=start in early)
+        Window(start, end, new_readings([r for r in current if start <= r.at < end]), began_early=start in early)
         for start, end in pairwise(edges)
         if end > since and start <= until
     ]

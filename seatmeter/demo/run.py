@@ -6,19 +6,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from reports.changes.log import add_change
-from reports.periods import last_complete_week
-from seatmeter import job
+from seatmeter.db.cluster.file_locks import exclusively
 from seatmeter.demo import Truth, write_team
 from seatmeter.demo.readings import write_readings
-from seatmeter.home import Home
-from seatmeter.issuing import report_folder
-from seatmeter.opening import open_session
-from seatmeter.settings import Settings
-from seatmeter.settings_file import team_zone
-from seatmeter.times import parse_time
-from sql.errors import Failure
-from sql.locks import exclusively
+from seatmeter.errors import Failure
+from seatmeter.job import run as job
+from seatmeter.job.issuing import report_folder
+from seatmeter.job.opening import open_session
+from seatmeter.reports.compare.log import add_change
+from seatmeter.reports.periods import last_complete_week
+from seatmeter.settings.file import team_zone
+from seatmeter.settings.home import Home
+from seatmeter.settings.model import Settings
+from seatmeter.settings.times import parse_time
 
 _MARK = "made-up-team"
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
-from etl.derive import derive, mark_everything
+from seatmeter.etl.derive import derive, mark_everything
 from tests.lines import compaction, prompt, seat, step
 from tests.team import Team
 

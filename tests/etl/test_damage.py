@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from etl import reader
-from etl.sources import LocalSource
-from etl.transcript.salvage import recover, shorten
+from seatmeter.etl import reader
+from seatmeter.etl.runtimes.claude_code.salvage import recover, shorten
+from seatmeter.etl.sources.local import LocalSource
 from tests.lines import prompt, seat, step
 
 

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from sql.database import connect
+from seatmeter.db.database import connect
 from tests.lines import MONDAY, prompt, step
 
 MANUAL = Path(__file__).parents[2] / "docs" / "machines.md"
@@ -60,7 +60,7 @@ def test_a_laptop_pushes_and_only_the_hub_derives(team, laptop):
 def test_the_push_role_can_neither_delete_nor_change_evidence(team, laptop):
     tables = [row[0] for row in team.sql("select tablename from pg_tables where schemaname = 'seatmeter'")]
     commands = [f"{verb} {table}" for table in tables for verb in ("delete from", "truncate", "drop table")]
-    for table in ("sighting", "event", "clue", "agent_report", "meter_sighting", "pending", "step"):
+    for table in ("sighting", "event", "context_fact", "agent_report", "meter_sighting", "pending", "step"):
         commands.append(f"update {table} set context_key = 0")
     commands += ["update machine set retired = true", "update setting set value = ''"]
     with connect(laptop.conninfo) as db:

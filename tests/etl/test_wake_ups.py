@@ -1,7 +1,7 @@
 import pytest
 
-from etl.kinds import action_kinds
-from etl.transcript.shell import Shell
+from seatmeter.etl.classify.kinds import action_kinds
+from seatmeter.etl.classify.shell import Shell
 from tests.lines import prompt, step, tool_result
 
 ENVELOPE = "From: {}\nTo: dev-builder@shop\nSent: 09:00\n---\n{}"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typer.main import get_command
 
-from seatmeter.cli import app
+from seatmeter.cli.main import app
 from tests.lines import prompt, step
 
 ROOT = Path(__file__).parents[2]

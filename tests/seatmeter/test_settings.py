@@ -5,8 +5,8 @@ from datetime import time
 
 import pytest
 
-from seatmeter.settings_file import load_settings
-from seatmeter.times import parse_weekly
+from seatmeter.settings.file import load_settings
+from seatmeter.settings.times import parse_weekly
 from tests.lines import seat, step
 from tests.team import COMMAND
 

@@ -11,8 +11,8 @@ from unittest import mock
 import pytest
 import weasyprint
 
-from seatmeter import cli
-from sql.cluster import private_cluster
+from seatmeter.cli import main as cli
+from seatmeter.db.cluster.private import private_cluster
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 NOW = "2026-12-23T12:00"

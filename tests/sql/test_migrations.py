@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from sql.client import run_client
-from sql.migrate import migrate
+from seatmeter.db.client import run_client
+from seatmeter.db.migrate import migrate
 from tests.lines import step
 from tests.team import Team
 

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from reports.allowance.forecast import find_rhythm, forecast
-from reports.allowance.ledger import meter_ledger
-from reports.allowance.readings import Reading
-from reports.allowance.spend import Spend
-from reports.allowance.windows import lay_out, split_at_early_resets
+from seatmeter.reports.allowance.forecast import find_rhythm, forecast
+from seatmeter.reports.allowance.ledger import meter_ledger
+from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.spend import Spend
+from seatmeter.reports.allowance.windows import lay_out, split_at_early_resets
 from tests.meter import hour
 
 SINCE, NOW = -168, 300

@@ -1,9 +1,9 @@
 from unittest import mock
 
-from reports.periods import week_of
-from reports.render import render
-from seatmeter.accounts import weekly_allowance
-from seatmeter.opening import open_session
+from seatmeter.job.accounts import weekly_allowance
+from seatmeter.job.opening import open_session
+from seatmeter.reports.layout.render import render
+from seatmeter.reports.periods import week_of
 from tests.meter import THURSDAY, hour, typed, work
 
 
@@ -14,7 +14,11 @@ def carried(team, in_week, now):
 
 
 def summaries(audits):
-    names = ("mail/allowance_summary.txt", "mail/allowance_summary.html", "pdf/allowance_summary.html")
+    names = (
+        "allowance/templates/mail_summary.txt",
+        "allowance/templates/mail_summary.html",
+        "allowance/templates/pdf_summary.html",
+    )
     return [render(name, allowance=audits, zone=audits[0].zone) for name in names]
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from reports import files
-from reports.letter import Letter
+from seatmeter.letter import Letter
+from seatmeter.reports.weekly import output as files
 from tests.mailing import Post
 from tests.mailserver import mail_server
 

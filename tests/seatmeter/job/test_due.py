@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from reports.periods import week_of
-from seatmeter.due import send_time
-from seatmeter.times import Weekly
+from seatmeter.job.due import send_time
+from seatmeter.reports.periods import week_of
+from seatmeter.settings.times import Weekly
 from tests.lines import step
 
 pytestmark = pytest.mark.usefixtures("written")

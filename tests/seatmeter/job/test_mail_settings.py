@@ -1,9 +1,9 @@
 import pytest
 
-from seatmeter.home import Home
-from seatmeter.mail_settings import mail_route
-from seatmeter.opening import open_session
-from sql.errors import Misuse
+from seatmeter.errors import Misuse
+from seatmeter.job.mail_settings import mail_route
+from seatmeter.job.opening import open_session
+from seatmeter.settings.home import Home
 from tests.lines import step
 from tests.mailing import Post
 from tests.mailserver import mail_server

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from sql.database import Lock, locked
+from seatmeter.db.database import Lock, locked
 from tests.lines import step
 from tests.team import COMMAND
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reports import files
+from seatmeter.reports.weekly import output as files
 from tests.lines import step
 
 MONDAY = "2026-12-21T08:00"

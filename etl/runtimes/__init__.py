@@ -1,0 +1,1 @@
+"""One folder for each client. Only these folders know a client's files."""

@@ -1,0 +1,72 @@
+"""What parents and sidecar files say about agents."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+
+from seatmeter.etl.evidence import AgentReport
+from seatmeter.etl.names import clean
+from seatmeter.etl.runtimes.claude_code.billing import counts
+from seatmeter.etl.runtimes.claude_code.records import Block, Sidecar, ToolResult
+
+NOTIFICATION = "<task-notification>"
+
+_TASK_ID = re.compile(r"<task-id>([^<>\s]{1,200})</task-id>")
+_TOKENS = re.compile(r"(?:subagent|total)_tokens(?:>|: )(\d{1,12})\b")
+_DURATION = re.compile(r"duration_ms(?:>|: )(\d{1,12})\b")
+
+
+def _name(text: str | None) -> str | None:
+    return clean(text) or None if text else None
+
+
+def from_sidecar(key: int, agent_id: str, content: bytes) -> AgentReport:
+    sidecar = msgspec.json.decode(content.decode("utf-8-sig"), type=Sidecar)
+    role, teammate = sidecar.agentType, None
+    if sidecar.taskKind == "in_process_teammate":
+        role, teammate = sidecar.customAgentType, sidecar.agentType
+    return AgentReport(
+        key, "sidecar", _name(agent_id), agent_type=_name(role), teammate=_name(teammate), team=_name(sidecar.teamName)
+    )
+
+
+def from_call(key: int, at: datetime, call: Block) -> AgentReport:
+    return AgentReport(key, "call", None, _name(call.id), at, _name(call.input.subagent_type if call.input else None))
+
+
+def from_progress(key: int, agent_id: str, call_id: str | None) -> AgentReport:
+    return AgentReport(key, "progress", _name(agent_id), _name(call_id))
+
+
+def is_of_an_agent(result: ToolResult) -> bool:
+    return bool(result.agentId or result.totalTokens or result.status == "teammate_spawned")
+
+
+def from_result(key: int, at: datetime, result: ToolResult, call_id: str | None) -> AgentReport:
+    if result.status == "teammate_spawned":
+        name, team = _name(result.name), _name(result.team_name)
+        return AgentReport(key, "teammate", f"{name}@{team}", None, at, _name(result.agent_type), name, team)
+    return AgentReport(
+        key,
+        "result",
+        _name(result.agentId or call_id),
+        _name(call_id),
+        at,
+        _name(result.agentType),
+        tokens=result.totalTokens or (sum(counts(result.usage)[:2]) if result.usage else None),
+        duration_ms=result.totalDurationMs,
+    )
+
+
+def from_notifications(key: int, at: datetime, text: str) -> Iterator[AgentReport]:
+    for notice in text.split(NOTIFICATION)[1:]:
+        task = _TASK_ID.search(notice)
+        # Shell jobs (b) and whole workflows (w) are no runs.
+        if task and task[1][0] not in "bw":
+            usage = notice.rpartition("<usage>")[2] if "<usage>" in notice else ""
+            tokens, duration = (
+                int(found[1]) if found else None for found in (_TOKENS.search(usage), _DURATION.search(usage))
+            )
+            yield AgentReport(key, "notification", _name(task[1]), at=at, tokens=tokens, duration_ms=duration)

@@ -1,0 +1,59 @@
+"""What one response was billed for, from its `usage`."""
+
+import json
+
+from seatmeter.etl.names import clean
+from seatmeter.etl.runtimes.claude_code.records import Iteration, Tokens, Usage
+
+# output, prompt, input, read, write, 1-hour write, searches, fast, US only, extra calls, model.
+# Of two sightings of a step the greater bill counts, here and in merged_sightings.sql.
+Bill = tuple[int, int, int, int, int, int, int, bool, bool, str, str]
+
+_COLUMNS = (
+    "output_tokens",
+    "prompt_tokens",
+    "input_tokens",
+    "cache_read_tokens",
+    "cache_write_tokens",
+    "cache_write_1h_tokens",
+)
+
+
+def counts(tokens: Tokens) -> tuple[int, int, int, int, int, int]:
+    fresh = tokens.input_tokens or 0
+    read = tokens.cache_read_input_tokens or 0
+    write = tokens.cache_creation_input_tokens or 0
+    split = tokens.cache_creation
+    hour = (split.ephemeral_1h_input_tokens or 0) if split else 0
+    return tokens.output_tokens or 0, fresh + read + write, fresh, read, write, hour if hour < write else write
+
+
+def bill(usage: Usage, model: str) -> Bill:
+    output, prompt, fresh, read, write, hour = counts(usage)
+    extra_calls = ""
+    calls = usage.iterations
+    if calls and (len(calls) > 1 or calls[0].type != "message"):
+        fell_back = any(call.type == "fallback_message" for call in calls)
+        messages = [call for call in calls if call.type == "message"]
+        if len(messages) > 1 and not fell_back:
+            prompt = counts(messages[-1])[1]
+        extra_calls = _as_json([call for call in calls if _is_extra(call, fell_back)], model)
+    tools = usage.server_tool_use
+    searches = (tools.web_search_requests or 0) if tools else 0
+    fast, us_only = usage.speed == "fast", usage.inference_geo == "us"
+    return output, prompt, fresh, read, write, hour, searches, fast, us_only, extra_calls, model
+
+
+def _is_extra(call: Iteration, fell_back: bool) -> bool:
+    if call.type == "message":
+        return fell_back and bool(call.output_tokens)
+    return call.type in ("advisor_message", "compaction")
+
+
+def _as_json(calls: list[Iteration], model: str) -> str:
+    """The calls as rows of the step table, for derive_steps.sql."""
+    rows = [
+        {"part": part, "model": clean(call.model or model), **dict(zip(_COLUMNS, counts(call), strict=True))}
+        for part, call in enumerate(calls, 1)
+    ]
+    return json.dumps(rows) if rows else ""

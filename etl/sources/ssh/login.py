@@ -1,0 +1,88 @@
+"""Logs in as `ssh` would, except that the host's key is always checked."""
+
+import os
+import re
+from typing import Any, cast
+
+import asyncssh
+
+from seatmeter.errors import Failure
+
+# Wider than the read-ahead. The default of 2 MB cuts the speed of a 50 ms link to a third.
+_CHANNEL_WINDOW = 8 << 20
+_TARGET = re.compile(r"(?:(?P<user>.+)@)?(?P<host>.+?)(?::(?P<port>\d+))?")
+
+
+class Login:
+    """`target` is `[user@]host[:port]`, and the host may be a name from ~/.ssh/config."""
+
+    def __init__(self, target: str) -> None:
+        parts = cast(re.Match[str], _TARGET.fullmatch(target))
+        user, host, port = parts["user"], parts["host"].strip("[]"), parts["port"]
+        self._address: dict[str, Any] = {
+            "host": host,
+            "username": user or (),
+            "port": int(port) if port else (),
+        }
+        self._arguments = (f"-p {port} " if port else "") + (f"{user}@{host}" if user else host)
+        self._key_files: list[str] = []
+        self._known_as: str | None = None
+        self.command = f"`ssh {self._arguments}`"
+
+    async def connect(self) -> asyncssh.SSHClientConnection:
+        try:
+            config = asyncssh.SSHClientConnectionOptions(**self._address, client_keys=None).config
+            # Left to itself, asyncssh takes `UserKnownHostsFile none` as leave to trust any key.
+            self._key_files = [
+                *cast(list[str], config.get("UserKnownHostsFile") or ["~/.ssh/known_hosts"]),
+                *cast(list[str], config.get("GlobalKnownHostsFile", ["/etc/ssh/ssh_known_hosts"])),
+            ]
+            return await asyncssh.connect(
+                **self._address,
+                known_hosts=self._known_keys,
+                agent_forwarding=False,
+                login_timeout=0,
+                window=_CHANNEL_WINDOW,
+            )
+        except (asyncssh.Error, OSError, ValueError) as error:
+            raise Failure(self._explain(error)) from None
+
+    def _known_keys(self, host: str, address: str, port: int | None) -> Any:
+        files = [path for path in map(os.path.expanduser, self._key_files) if os.path.isfile(path)]
+        keys = asyncssh.read_known_hosts(files).match(host, address, port)
+        if any(keys):
+            self._known_as = f"'[{host}]:{port}'" if port else host
+        return keys
+
+    def _explain(self, error: Exception) -> str:
+        untrusted = isinstance(error, asyncssh.HostKeyNotVerifiable)
+        # Only the known key's type is offered, so a new key of another type fails one step sooner.
+        other_type = isinstance(error, asyncssh.KeyExchangeFailed) and "host key" in error.reason
+        if self._known_as and (untrusted or other_type):
+            return (
+                f"its host key is not the one in {self._key_files[0]}, so nothing was read. If the change is "
+                f"expected, run `ssh-keygen -R {self._known_as}` and {self.command}, then sync again."
+            )
+        if untrusted:
+            return f"its host key is not in {self._key_files[0]}. Run {self.command} once, then sync again."
+        if isinstance(error, asyncssh.PermissionDenied):
+            return (
+                f"it accepted none of this user's keys. Run `ssh-copy-id {self._arguments}`. "
+                "A key with a passphrase must be in the agent that SSH_AUTH_SOCK names."
+            )
+        if isinstance(error, OSError) and error.filename:
+            return f"{error.filename}: {error.strerror}. Mend that file, or its line in ~/.ssh/config."
+        if isinstance(error, ValueError):
+            return f"the SSH setup cannot be used: {reason(error)}. Check ~/.ssh/config and its keys."
+        return (
+            f"it cannot be reached: {reason(error)}. Check that it is on and that {self.command} works, "
+            "then sync again."
+        )
+
+
+def reason(error: BaseException) -> str:
+    """One printable line, since the other machine may have worded it."""
+    if isinstance(error, OSError) and error.errno and error.errno > 0:
+        return os.strerror(error.errno)
+    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return "".join(filter(str.isprintable, text))[:200].rstrip(".")

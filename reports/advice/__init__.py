@@ -1,0 +1,1 @@
+"""What is worth doing next: what-ifs and findings."""

@@ -1,0 +1,76 @@
+"""Records, lists and removes the readings that people type."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+
+from seatmeter.db.database import Connection, one
+from seatmeter.errors import Misuse
+from seatmeter.reports.allowance.account import DEFAULT, Account
+from seatmeter.reports.layout.export import print_csv, print_json_rows
+from seatmeter.reports.layout.terminal import print_table, say
+
+_IN_A_TABLE = 40
+_SOURCES = {"typed": "typed", "statusline": "status line", "limit_hit": "limit hit"}
+
+
+def parse_percent(text: str) -> float:
+    said = re.fullmatch(r"\s*(\d+(?:[.,]\d{1,2})?|\d+\.\d+)\s*%?\s*", text, re.ASCII)
+    percent = float(said[1].replace(",", ".")) if said else None
+    if percent is None or percent > 100:
+        raise Misuse(
+            f"meter: {text!r} is not a percentage from 0 to 100. "
+            "Give the share of the week that is used, as in `seatmeter meter 25`."
+        )
+    return percent
+
+
+def add_reading(db: Connection, account: Account, at: datetime, percent: float) -> int:
+    # A reading of the unnamed account follows it when the settings give it a name.
+    name = None if account.name == DEFAULT else account.name
+    query = "insert into typed_reading (account, at, used_percent) values (%s, %s, %s) returning id"
+    return int(one(db, query, [name, at, percent]).id)
+
+
+def remove_reading(db: Connection, text: str) -> float:
+    number = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
+    row = db.execute("delete from typed_reading where id = %s returning used_percent", [number]).fetchone()
+    if row is None:
+        raise Misuse(f"meter remove: there is no reading {text!r}. `seatmeter meter list` shows their ids.")
+    return float(row.used_percent)
+
+
+def print_readings(db: Connection, accounts: Sequence[Account], only: str | None, format: str, zone: tzinfo) -> None:
+    """A table has every typed reading and the latest of the others."""
+    by_machine = {machine: account.name for account in accounts for machine in account.machines}
+    default = next((account.name for account in accounts if account.is_default), DEFAULT)
+    found = db.execute(
+        """select id, min(at) as at, used_percent, source, machine, account, resets_at from meter_reading
+        group by id, used_percent, source, machine, account, resets_at
+        order by 2, id, used_percent"""
+    )
+    rows = [row._asdict() | {"account": row.account or by_machine.get(row.machine, default)} for row in found]
+    rows = [row for row in rows if only in (None, row["account"])]
+    if format == "json":
+        return print_json_rows(rows, zone)
+    if format == "csv":
+        return print_csv(["id", "at", "account", "used_percent", "source", "machine", "resets_at"], rows, zone)
+    if not rows:
+        return say("There are no readings. Add one with `seatmeter meter PERCENT`.")
+    shown = [row for row in rows[:-_IN_A_TABLE] if row["id"]] + rows[-_IN_A_TABLE:]
+    print_table(
+        ["Id", "Time", "Account", "From", "Used"],
+        [
+            [
+                str(row["id"] or ""),
+                f"{row['at'].astimezone(zone):%Y-%m-%d %H:%M}",
+                row["account"],
+                _SOURCES[row["source"]],
+                f"{row['used_percent']:g}%",
+            ]
+            for row in shown
+        ],
+        names=4,
+    )
+    if len(shown) < len(rows):
+        say("Older readings from machines are left out. --format csv has them all.")

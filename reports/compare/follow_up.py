@@ -1,0 +1,108 @@
+"""Which logged changes a week's mail follows up, and what it says of each."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any
+
+from seatmeter.db.database import Connection
+from seatmeter.reports.compare.assessment import assess
+from seatmeter.reports.compare.evidence import SeatEvidence, gather
+from seatmeter.reports.compare.log import Change
+from seatmeter.reports.compare.outcome import ChangeResult, in_scope, outcome
+from seatmeter.reports.compare.sentences import change_headline
+from seatmeter.reports.compare.windows import Windows, around, days_in
+from seatmeter.reports.layout.words import clipped
+from seatmeter.reports.periods import Period, shift, week_of
+
+_MOST_MAILS = 3
+_MOST_CIRCUMSTANCES = 3
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """`is_last` means that no later mail comes back to it."""
+
+    change: Change
+    headline: str
+    before: Period
+    after: Period
+    outcome: ChangeResult
+    is_last: bool
+
+    @property
+    def brief(self) -> str:
+        return f"“{clipped(self.change.text, 50)}” ({self.outcome.label})"
+
+    @property
+    def command(self) -> str:
+        days = round(days_in(self.after))
+        return f"seatmeter compare --change {self.change.id}" + (f" --days {days}" if days > 7 else "")
+
+    @property
+    def beside(self) -> str:
+        """What a reader needs in order to weigh the verdict."""
+        moved = [each.text for each in self.outcome.also_moved]
+        if len(moved) > _MOST_CIRCUMSTANCES:
+            moved[_MOST_CIRCUMSTANCES - 1 :] = [f"{len(moved) - _MOST_CIRCUMSTANCES + 1} more things moved."]
+        to_come = "" if self.is_last else "The next mail looks again."
+        return " ".join(filter(None, [self.outcome.control_sentence, *moved, to_come]))
+
+
+def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[FollowUp]:
+    """The most important first. Only steps up to the week's end count, so a later run says the same."""
+    end, earliest = min(week.end, now), shift(week.start, -7 * (_MOST_MAILS - 1), zone)
+    logged = db.execute(
+        """select * from change
+        where at < %(end)s and (at >= %(earliest)s or logged_at between %(start)s and %(now)s)""",
+        {"start": week.start, "end": end, "earliest": earliest, "now": now},
+    ).fetchall()
+    evidence = functools.cache(lambda windows: gather(db, windows, zone))
+    found = []
+    for row in logged:
+        change = Change(row.id, row.at, row.text, row.seat)
+        mailed = week_of(change.at, zone)
+        for mail in range(1, _MOST_MAILS + 1):
+            windows, settled = _look(change, min(mailed.end, end), evidence, zone)
+            is_last = settled or mail == _MOST_MAILS
+            if is_last or mailed.end >= week.end:
+                break
+            mailed = week_of(mailed.end, zone)
+        if mailed.end >= week.end or (row.logged_at <= now and _was_missed(db, row, mailed, week, zone)):
+            said = outcome(db, evidence(windows), windows, change.seat, change, zone)
+            headline = change_headline(change, said.label, zone)
+            found.append(FollowUp(change, headline, windows.before, windows.after, said, is_last))
+    return sorted(found, key=_importance)
+
+
+def _look(
+    change: Change, end: datetime, evidence: Callable[[Windows], list[SeatEvidence]], zone: tzinfo
+) -> tuple[Windows, bool]:
+    """The first week after the change, or more where that is too little; and whether that settles it."""
+    days = 7
+    while True:
+        windows = around(change.at, days, end, zone)
+        decided = assess(in_scope(evidence(windows), change.seat), windows, 1).verdict != "too_early"
+        if decided or windows.after.end >= end:
+            return windows, decided and shift(change.at, 7, zone) <= end
+        days += 7
+
+
+def _was_missed(db: Connection, row: Any, last: Period, week: Period, zone: tzinfo) -> bool:
+    """A change logged after its last mail's week gets one mail still: the first that is issued afterwards."""
+    unreported = max(last.start, row.reported_to or last.start)
+    if not (unreported <= week.start <= row.logged_at < shift(week.end, 7, zone)):
+        return False
+    issued = "select from issued_report where starts_at >= %s and starts_at < %s limit 1"
+    return not db.execute(issued, [unreported, week.start]).rowcount
+
+
+def _importance(follow_up: FollowUp) -> tuple[bool, bool, float, int]:
+    assessment = follow_up.outcome.assessment
+    return (
+        assessment.verdict not in ("cheaper", "dearer"),
+        assessment.verdict == "too_early",
+        -round(abs(assessment.usd_a_week or 0), 2),
+        -follow_up.change.id,
+    )

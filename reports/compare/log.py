@@ -1,0 +1,75 @@
+"""The team's log of what it changed."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime
+
+from seatmeter.db.database import Connection, one
+from seatmeter.errors import Misuse
+from seatmeter.reports.periods import Period
+
+_LONGEST_TEXT = 200
+
+
+@dataclass(frozen=True)
+class Change:
+    """With no seat, the change is to the whole team."""
+
+    id: int
+    at: datetime
+    text: str
+    seat: str | None
+
+
+def add_change(db: Connection, text: str, at: datetime, seat: str | None, logged_at: datetime | None = None) -> int:
+    """Returns the change's id. Logging the same change again adds nothing."""
+    row = one(
+        db,
+        """insert into change (at, text, seat, logged_at, reported_to)
+        values (%s, %s, %s, %s, (select max(ends_at) from issued_report))
+        on conflict on constraint change_is_logged_once do update set text = excluded.text
+        returning id""",
+        [at, _one_line(text), seat, logged_at or at],
+    )
+    return int(row.id)
+
+
+def remove_change(db: Connection, id: int) -> Change:
+    change = find_change(db, id, "ID")
+    db.execute("delete from change where id = %s", [id])
+    return change
+
+
+def find_change(db: Connection, id: int, option: str) -> Change:
+    row = db.execute("select id, at, text, seat from change where id = %s", [id]).fetchone()
+    if row is None:
+        raise Misuse(f"{option}: there is no change {id}. `seatmeter change list` shows them.")
+    return Change(*row)
+
+
+def all_changes(db: Connection) -> list[Change]:
+    return [Change(*row) for row in db.execute("select id, at, text, seat from change order by at, id")]
+
+
+def changes_between(db: Connection, period: Period) -> list[Change]:
+    rows = db.execute(
+        "select id, at, text, seat from change where at >= %s and at < %s order by at, id",
+        [period.start, period.end],
+    )
+    return [Change(*row) for row in rows]
+
+
+def _one_line(text: str) -> str:
+    """The text goes into terminals and mail headers, where a control character would act."""
+    shown = (" " if _acts(character) else character for character in text)
+    line = " ".join("".join(shown).split())
+    if not line:
+        raise Misuse('TEXT: it is empty. Say what changed, such as "coordinator starts fresh each batch".')
+    if len(line) > _LONGEST_TEXT:
+        raise Misuse(f"TEXT: it has {len(line):,} characters. Say it in at most {_LONGEST_TEXT}.")
+    return line
+
+
+def _acts(character: str) -> bool:
+    turns_text = unicodedata.bidirectional(character) in ("LRO", "RLO", "LRE", "RLE", "LRI", "RLI", "FSI")
+    return turns_text or unicodedata.category(character) in ("Cc", "Cs")

@@ -1,0 +1,40 @@
+"""The log of changes, printed."""
+
+import sys
+from datetime import tzinfo
+
+from seatmeter.db.database import Connection
+from seatmeter.errors import Misuse
+from seatmeter.reports.compare.log import Change, all_changes, find_change
+from seatmeter.reports.layout.export import print_csv, print_json_rows
+from seatmeter.reports.layout.terminal import say
+from seatmeter.reports.lookup.seats import require_seat
+
+
+def print_added(db: Connection, id: int, zone: tzinfo) -> None:
+    change = find_change(db, id, "ID")
+    say(f"Logged change {id} at {_when_and_where(change, zone)}.")
+    try:
+        require_seat(db, change.seat)
+    except Misuse as unknown:
+        # A seat may be new, or not synced yet.
+        print(f"{unknown} If the name is wrong, run `seatmeter change remove {id}`.", file=sys.stderr)
+
+
+def print_log(db: Connection, format: str, zone: tzinfo) -> None:
+    changes = all_changes(db)
+    if format == "json":
+        print_json_rows(changes, zone)
+    elif format == "csv":
+        print_csv(["id", "at", "text", "seat"], changes, zone)
+    elif not changes:
+        say('No change is logged. `seatmeter change add "what you changed"` logs one.')
+    else:
+        room = len(str(max(change.id for change in changes)))
+        for change in changes:
+            say(f"{change.id:>{room}}  {_when_and_where(change, zone)}")
+            say(change.text, " " * (room + 2))
+
+
+def _when_and_where(change: Change, zone: tzinfo) -> str:
+    return f"{change.at.astimezone(zone):%a %Y-%m-%d %H:%M}, for {change.seat or 'the team'}"

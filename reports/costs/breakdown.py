@@ -1,0 +1,97 @@
+"""Two periods by kind of step, position, size, trigger, model and the rest."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from seatmeter.db.database import Connection
+from seatmeter.reports.costs.totals import Sums, with_others
+from seatmeter.reports.periods import Period
+
+_BANDED = ("position", "context_size")
+
+
+@dataclass(frozen=True)
+class Share(Sums):
+    steps: int = 0
+    cost_usd: float = 0
+    unpriced_steps: int = 0
+    wake_ups: int = 0
+    idle_wake_ups: int = 0
+    idle_usd: float = 0
+    rebuilt_tokens: int = 0
+    rebuild_usd: float = 0
+
+
+class Slice(NamedTuple):
+    name: str
+    before: Share
+    after: Share
+
+    @classmethod
+    def sum_of(cls, name: str, slices: Sequence["Slice"]) -> "Slice":
+        return cls(name, Share.of(s.before for s in slices), Share.of(s.after for s in slices))
+
+
+class Sizes(NamedTuple):
+    median_tokens: int | None = None
+    p90_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    rows: dict[tuple[str, str | None], list[tuple[bool, Any]]]
+    sizes: dict[tuple[str, bool], Sizes]
+
+    def by(self, dimension: str, seats: Collection[str] | None = None, most: int | None = None) -> list[Slice]:
+        """The dimension's slices, for some seats or all: in their own order, or the dearest first."""
+        keys = [key for key in self.rows if key[0] == dimension] if seats is None else [(dimension, s) for s in seats]
+        sides: dict[str, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+        for key in keys:
+            for is_after, row in self.rows.get(key, ()):
+                if row.name:
+                    sides[row.name][is_after].append(row)
+        slices = [Slice(name, Share.of(before), Share.of(after)) for name, (before, after) in sorted(sides.items())]
+        if dimension == "day":
+            return slices
+        if dimension in _BANDED:
+            return sorted(slices, key=lambda s: int(s.name.partition("-")[0].rstrip("k+")))
+        figure = "rebuild_usd" if dimension == "rebuild_cause" else "cost_usd"
+        slices.sort(key=lambda s: (-round(getattr(s.after, figure), 6), -round(getattr(s.before, figure), 6)))
+        return with_others(slices, most, Slice.sum_of) if most else slices
+
+    def sizes_of(self, seat: str) -> tuple[Sizes, Sizes]:
+        return self.sizes.get((seat, False), Sizes()), self.sizes.get((seat, True), Sizes())
+
+    def step_for_step(self, seat: str) -> dict[str, Any]:
+        """One seat's part, for JSON."""
+
+        def both(dimension: str, *figures: str) -> list[dict[str, Any]]:
+            return [
+                {dimension: name}
+                | {figure: getattr(after, figure) for figure in figures}
+                | {"previous": {figure: getattr(before, figure) for figure in figures}}
+                for name, before, after in self.by(dimension, [seat])
+            ]
+
+        before, after = self.sizes_of(seat)
+        return {
+            "context_size": after._asdict() | {"previous": before},
+            "by_kind": both("kind", "steps", "cost_usd"),
+            "by_position": both("position", "steps", "cost_usd"),
+            "by_context_size": both("context_size", "steps", "cost_usd"),
+            "by_trigger": both("trigger", "wake_ups", "cost_usd", "idle_wake_ups", "idle_usd"),
+            "by_rebuild_cause": both("rebuild_cause", "steps", "rebuilt_tokens", "rebuild_usd"),
+        }
+
+
+def read_breakdown(db: Connection, before: Period, after: Period, seat: str | None) -> Breakdown:
+    breakdown = Breakdown(defaultdict(list), {})
+    for is_after, period in ((False, before), (True, after)):
+        arguments = [period.start, period.end, seat]
+        for row in db.execute("select * from breakdown(%s, %s, %s)", arguments):
+            breakdown.rows[row.dimension, row.seat].append((is_after, row))
+        for row in db.execute("select * from context_sizes(%s, %s, %s)", arguments):
+            breakdown.sizes[row.seat, is_after] = Sizes(row.median_tokens, row.p90_tokens)
+    return breakdown

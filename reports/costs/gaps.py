@@ -1,0 +1,99 @@
+"""What is missing from the data, counted and named, so that it never looks like a saving."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from pathlib import PurePosixPath
+
+from seatmeter.db.database import Connection
+from seatmeter.reports.costs.comparison import Comparison
+from seatmeter.reports.layout import words
+from seatmeter.reports.periods import Period, day_label
+
+# A period that is still running cannot have been synced to its end.
+_GRACE = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Gap:
+    kind: str
+    machine: str | None
+    text: str
+    count: int = 1
+
+
+def silent_machines(db: Connection, period: Period, now: datetime, zone: tzinfo) -> list[Gap]:
+    """Machines with no complete sync since the period ended."""
+    running = period.end >= now
+    rows = db.execute(
+        """select machine, synced_at from machine
+        where not retired and (synced_at is null or synced_at < %s or (%s and error is not null))
+        order by machine""",
+        [now - _GRACE if running else period.end, running],
+    )
+    gaps = []
+    for machine, synced_at in rows:
+        last = synced_at and synced_at.astimezone(zone)
+        since = f"has not reported since {last:%A}, {day_label(last)} at {last:%H:%M}" if last else "has never reported"
+        gaps.append(Gap("silent_machine", machine, f"{machine} {since}."))
+    return gaps
+
+
+def other_gaps(db: Connection, comparison: Comparison) -> list[Gap]:
+    return [*_unpriced(comparison), *_unread(db, comparison), *_unseen(db, comparison.after)]
+
+
+def _unpriced(comparison: Comparison) -> Iterator[Gap]:
+    for model, before, after in comparison.breakdown.by("model"):
+        if before.unpriced_steps or after.unpriced_steps:
+            earlier = f" ({before.unpriced_steps:,} in the period before)" if before.unpriced_steps else ""
+            text = (
+                f"{model} has no price, so the cost leaves out {words.count(after.unpriced_steps, 'step')}{earlier}. "
+                "Add its rates or an alias to the settings."
+            )
+            yield Gap("unpriced_model", None, text, after.unpriced_steps)
+
+
+def _unread(db: Connection, comparison: Comparison) -> Iterator[Gap]:
+    # A line with no time near it is dated by its file, and may be from any time before that.
+    for row in db.execute(
+        """select machine, sum(d.skipped_lines)::bigint as lines, count(*) as files,
+            min(array[path, d.first_skipped_line::text]) as first
+        from damaged_file as d
+        join transcript_file as f using (machine, path)
+        where d.skipped_to >= %s and (d.skipped_from < %s or d.skipped_from = f.modified_at)
+        group by machine order by machine""",
+        [comparison.before.start, comparison.after.end],
+    ):
+        text = (
+            f"{row.machine}: skipped {words.count(row.lines, 'damaged line')} in {words.count(row.files, 'file')}, "
+            f"starting at line {row.first[1]} of {_tail(row.first[0])}."
+        )
+        yield Gap("skipped_lines", row.machine, text, row.lines)
+    for machine, paths in db.execute(
+        "select machine, unreadable from machine where unreadable <> '{}' and not retired order by machine"
+    ):
+        text = f"{machine}: could not read {words.count(len(paths), 'file')}, starting with {_tail(paths[0])}."
+        yield Gap("unreadable_file", machine, text, len(paths))
+
+
+def _tail(path: str) -> str:
+    return "/".join(PurePosixPath(path).parts[-2:])
+
+
+def _unseen(db: Connection, period: Period) -> Iterator[Gap]:
+    for row in db.execute(
+        """select machine, count(tokens) as reported, sum(tokens)::bigint as tokens,
+            count(*) - count(tokens) as silent
+        from unseen_runs(%s, %s) group by machine order by machine""",
+        [period.start, period.end],
+    ):
+        if row.reported:
+            text = (
+                f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript, and used at least "
+                f"{words.tokens(row.tokens)} tokens that are not in the totals."
+            )
+            yield Gap("subagent_without_transcript", row.machine, text, row.reported)
+        if row.silent:
+            text = f"{row.machine}: {words.count(row.silent, 'spawned agent')} left neither steps nor a token count."
+            yield Gap("agent_without_trace", row.machine, text, row.silent)

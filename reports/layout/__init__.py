@@ -1,0 +1,1 @@
+"""Tables, numbers, charts, and the formats in which they are shown."""

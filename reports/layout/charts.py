@@ -1,0 +1,121 @@
+"""Charts as inline SVG. Sizes are in points, so text in a chart matches the page's."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta, tzinfo
+
+from markupsafe import Markup
+
+from seatmeter.reports.layout import words
+from seatmeter.reports.periods import Period, day_label, shift
+
+ACCENT = "#1d5bbf"
+INK = "#1b2230"
+MUTED = "#667085"
+PALE = "#c9d0db"
+RULE = "#e4e8ee"
+
+PAGE_WIDTH = 504
+HALF_WIDTH = 242
+
+
+def shape(tag: str, content: str = "", /, **attributes: float | str) -> Markup:
+    """An SVG element. Underscores in attribute names become hyphens, and all text is escaped."""
+    written = Markup("").join(
+        Markup(' {}="{}"').format(name.replace("_", "-"), value if isinstance(value, str) else f"{value:.2f}")
+        for name, value in attributes.items()
+    )
+    return Markup("<{0}{1}>{2}</{0}>").format(tag, written, content)
+
+
+def text(x: float, y: float, content: str, anchor: str = "start", fill: str = MUTED, **more: float | str) -> Markup:
+    style: dict[str, float | str] = {"font_size": 7, "font_family": "Inter, sans-serif"}
+    return shape("text", content, x=x, y=y, text_anchor=anchor, fill=fill, **(style | more))
+
+
+def line(x1: float, y1: float, x2: float, y2: float, stroke: str = RULE, **more: float | str) -> Markup:
+    style: dict[str, float | str] = {"stroke_width": 0.6}
+    return shape("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **(style | more))
+
+
+def bars(boxes: Sequence[tuple[float, float, float]], floor: float, fill: str) -> Markup:
+    """Bars that stand on `floor`, each given as left, width and height."""
+    path = "".join(f"M{x:.2f} {floor:.2f}v{-tall:.2f}h{wide:.2f}v{tall:.2f}z" for x, wide, tall in boxes if tall > 0)
+    return shape("path", d=path, fill=fill) if path else Markup("")
+
+
+def svg(width: float, height: float, parts: Sequence[Markup]) -> Markup:
+    size = {"width": f"{width}pt", "height": f"{height}pt", "viewBox": f"0 0 {width} {height}"}
+    return shape("svg", Markup("").join(parts), xmlns="http://www.w3.org/2000/svg", **size)
+
+
+def sparkline(values: Sequence[float]) -> Markup:
+    top = max(values) or 1
+    boxes = [(index * 5.5, 4, max(10 * value / top, 0.5)) for index, value in enumerate(values)]
+    return svg(44, 10, [bars(boxes[:-1], 10, PALE), bars(boxes[-1:], 10, ACCENT)])
+
+
+def weeks_chart(labels: Sequence[str], costs: Sequence[float], marks: Sequence[tuple[float, str]]) -> Markup:
+    """A column a week. A mark is a place, in weeks from the start, and its label."""
+    floor, slot, top = 104, HALF_WIDTH / len(costs), max(costs) or 1
+    boxes = [(index * slot + 4, slot - 8, 78 * cost / top) for index, cost in enumerate(costs)]
+    parts = [
+        bars(boxes[:-1], floor, PALE),
+        bars(boxes[-1:], floor, ACCENT),
+        line(0, floor, HALF_WIDTH, floor, PALE),
+    ]
+    for (left, wide, tall), label, cost in zip(boxes, labels, costs, strict=True):
+        parts.append(text(left + wide / 2, floor + 10, label, "middle", font_size=6.5))
+        if cost:
+            parts.append(text(left + wide / 2, floor - tall - 3, _compact_usd(cost, top), "middle", INK))
+    for place, _ in marks:
+        parts.append(line(place * slot, 10, place * slot, floor, INK, stroke_dasharray="1.5 1.5"))
+    if marks:
+        place, label = marks[-1]
+        parts.append(text(place * slot, 7, words.clipped(label, 36), "end" if place > 4 else "start", INK))
+    return svg(HALF_WIDTH, 118, parts)
+
+
+def days_chart(labels: Sequence[str], before: Sequence[float], after: Sequence[float]) -> Markup:
+    floor, slot, top = 104, HALF_WIDTH / len(labels), max(*before, *after) or 1
+    parts = [line(0, floor, HALF_WIDTH, floor, PALE)]
+    for index, (label, earlier, cost) in enumerate(zip(labels, before, after, strict=True)):
+        left = index * slot + 3
+        parts.append(bars([(left, 7, 78 * earlier / top)], floor, PALE))
+        parts.append(bars([(left + 8, slot - 14, 78 * cost / top)], floor, ACCENT))
+        parts.append(text(left + slot / 2, floor + 10, label, "middle", font_size=6.5))
+        if cost:
+            parts.append(text(left + 1 + slot / 2, floor - 78 * cost / top - 3, _compact_usd(cost, top), "middle", INK))
+    if any(before):
+        parts += [bars([(HALF_WIDTH - 54, 6, 6)], 7, PALE), text(HALF_WIDTH, 7, "week before", "end")]
+    return svg(HALF_WIDTH, 118, parts)
+
+
+def context_chart(
+    points: Sequence[tuple[datetime, int]], span: Period, turn: datetime, top: int, zone: tzinfo, dated: bool
+) -> Markup:
+    """A bar for each hour's largest context: pale before `turn`, and in the accent colour from it on."""
+    floor, wide = 40, PAGE_WIDTH - 24
+    hour = wide * timedelta(hours=1) / (span.end - span.start)
+
+    def x(moment: datetime) -> float:
+        return wide * (moment - span.start) / (span.end - span.start)
+
+    parts = [
+        line(0, 4, wide, 4),
+        text(PAGE_WIDTH, 6.5, words.tokens(top), "end"),
+        line(0, floor, wide, floor, PALE),
+    ]
+    for fill, is_after in ((PALE, False), (ACCENT, True)):
+        boxes = [(x(at), hour, 36 * tokens / (top or 1)) for at, tokens in points if (at >= turn) == is_after]
+        parts.append(bars(boxes, floor, fill))
+    day = span.start
+    while dated and day < span.end:
+        local = day.astimezone(zone)
+        parts += [line(x(day), floor, x(day), floor + 3, PALE)]
+        parts += [text(x(day) + 2, floor + 9, f"{local:%a}" if local.weekday() else day_label(local), font_size=6.5)]
+        day = shift(day, 1, zone)
+    return svg(PAGE_WIDTH, floor + (12 if dated else 1), parts)
+
+
+def _compact_usd(amount: float, top: float) -> str:
+    return f"${words.tokens(amount)}" if top >= 1000 else words.usd(amount, 0 if top >= 20 else 2)

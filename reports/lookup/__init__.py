@@ -1,0 +1,1 @@
+"""Commands that answer with one table."""

@@ -1,0 +1,81 @@
+"""The bridge, the findings and the what-if, in the terminal."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+
+from seatmeter.reports.advice.findings import Finding
+from seatmeter.reports.advice.what_if import WhatIf
+from seatmeter.reports.costs.bridge import CAUSES
+from seatmeter.reports.costs.comparison import Comparison
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.export import print_csv, to_json
+from seatmeter.reports.layout.terminal import heading, print_table, say
+from seatmeter.reports.periods import Period
+from seatmeter.reports.weekly.sentences import Story
+
+_MOST_SEATS = 12
+
+
+def print_bridge(comparison: Comparison, *labels: str) -> None:
+    """The team's causes, and then each seat's."""
+    *bars, after = comparison.waterfall(*labels)
+    print_table(
+        ["Why it moved", "Most of it", "Cost"],
+        [[bar.label, bar.seats, bar.amount] for bar in bars],
+        names=2,
+        total=[after.label, "", after.amount],
+    )
+    if len(comparison.seats) > 1:
+        *seats, team = ([row.name, *row.cells, row.difference] for row in comparison.bridge_rows(_MOST_SEATS))
+        print()
+        print_table(["Seat", *CAUSES.values(), "In all"], seats, total=team)
+
+
+def print_story(story: Story) -> None:
+    for alert in story.alerts:
+        say(alert)
+    say(f"{story.headline} {story.lede}")
+    if story.waterfall:
+        print()
+        print_bridge(story.report.like_for_like, *story.labels)
+    _print_findings(story.report.findings)
+    if story.missing:
+        heading(f"Not in these figures: {words.listed(story.missing, 9)}.")
+
+
+def _print_findings(findings: Sequence[Finding]) -> None:
+    if findings:
+        heading("Worth doing next")
+    for number, finding in enumerate(findings, 1):
+        say(
+            f"{number}. Up to {words.usd(finding.usd)} a week ({finding.status}): {finding.evidence} {finding.action}",
+            hang="   ",
+        )
+        print(f"   seatmeter steps --context {words.short_context(finding.context)}")
+
+
+def print_what_if(what_if: WhatIf, period: Period, format: str, zone: tzinfo) -> None:
+    figures = what_if.as_json()
+    if format == "json":
+        return print(to_json({"week": period, **figures}, zone), end="")
+    if format == "csv":
+        return print_csv(["seat", *vars(what_if.team)], figures["seats"], zone)
+    if not what_if.outcomes:
+        return say(f"No priced steps are stored for {period.label(zone)}.")
+    decimals = words.decimals_for(what_if.team.cost_usd)
+    say(f"The steps of {period.label(zone)} cost {words.usd(what_if.team.cost_usd)}.")
+    print()
+    print_table(
+        ["Policy", "Most of it", "Would save", "Share"],
+        [[o.title, o.seat, words.usd(o.usd, decimals), words.percent(o.share)] for o in what_if.outcomes],
+        names=2,
+    )
+    if len(what_if.seats) > 1:
+        print()
+        print_table(
+            ["Seat", "Cost", "Fresh", "Compact", "No idle", "Less output"],
+            [[seat, *(words.usd(usd, decimals) for usd in vars(s).values())] for seat, s in what_if.seats.items()],
+        )
+    heading("Assumptions")
+    for assumption in what_if.policy.assumptions:
+        say(assumption, "- ", "  ")

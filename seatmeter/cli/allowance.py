@@ -1,0 +1,118 @@
+"""`meter`, `statusline` and `allowance`."""
+
+from typing import Annotated
+
+import typer
+
+from seatmeter.cli.options import Format, FormatOption, OutOption
+from seatmeter.errors import Misuse
+
+app = typer.Typer()
+
+AccountOption = Annotated[
+    str | None, typer.Option("--account", metavar="NAME", help="The account, where there are several.")
+]
+
+
+# Unknown options are let in so that `meter -5` is refused as a percentage.
+@app.command(context_settings={"ignore_unknown_options": True})
+def meter(
+    context: typer.Context,
+    what: Annotated[str, typer.Argument(metavar="PERCENT|list|remove", show_default=False)],
+    number: Annotated[str | None, typer.Argument(metavar="[ID]", show_default=False)] = None,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was read. Default: now.")] = None,
+    account: AccountOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Record a reading of the weekly allowance meter, or list or remove readings."""
+    from seatmeter.job.opening import open_session
+
+    if what == "remove" and number is None:
+        raise Misuse("meter remove: give the reading's id. `seatmeter meter list` shows them.")
+    if what != "remove" and number not in (None, "%"):
+        raise Misuse(f"meter: {number!r} is one word too many. Write `seatmeter meter 25 --at TIME`.")
+    with open_session(context.obj) as session:
+        from seatmeter.job.accounts import choose_account, team_accounts
+        from seatmeter.reports.allowance import typed_readings
+
+        accounts = team_accounts(session)
+        if what == "list":
+            only = choose_account(accounts, account).name if account else None
+            return typed_readings.print_readings(session.db, accounts, only, format, session.zone)
+        if format != Format.table:
+            raise Misuse("--format: it goes with `seatmeter meter list` only. Leave it out.")
+        if what == "remove":
+            return print(f"Removed reading {number}: {typed_readings.remove_reading(session.db, number or ''):g}%.")
+        percent, chosen = typed_readings.parse_percent(what), choose_account(accounts, account)
+        moment = session.time(at, "--at") if at else session.now
+        if moment > session.now:
+            raise Misuse(f"--at: {at!r} is in the future. Give the time at which the meter was read.")
+        if chosen.budget_usd is not None:
+            raise Misuse(
+                f"accounts.{chosen.name}: it has a weekly budget, so no meter. "
+                "Remove weekly_budget_usd to use readings."
+            )
+        added = typed_readings.add_reading(session.db, chosen, moment, percent)
+        whose = f" for {chosen.name}" if len(accounts) > 1 else ""
+        local = moment.astimezone(session.zone)
+        print(f"Recorded reading {added}: {percent:g}%{whose} at {local:%a %Y-%m-%d %H:%M}.")
+
+
+@app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+def statusline(
+    context: typer.Context,
+    command: Annotated[list[str] | None, typer.Argument(metavar="COMMAND", show_default=False)] = None,
+) -> None:
+    """Claude Code's status line: keep the meter's reading for sync.
+
+    Prints a short line, or passes the input on to your own COMMAND.
+    """
+    from seatmeter.settings.file import load_settings, team_zone
+    from seatmeter.settings.home import Home
+    from seatmeter.settings.times import parse_time
+    from seatmeter.statusline import status_line
+
+    now = None
+    if context.obj:
+        zone = team_zone(load_settings(Home.from_environment().settings_file))
+        now = parse_time(context.obj, zone, "--now").timestamp()
+    status_line(command or [], now)
+
+
+@app.command()
+def allowance(
+    context: typer.Context,
+    at: Annotated[
+        str | None, typer.Option("--at", "--window", metavar="TIME", help="The window that holds this time.")
+    ] = None,
+    back: Annotated[
+        int, typer.Option(min=0, max=60, metavar="N", help="So many windows earlier; 1 is the last one.")
+    ] = 0,
+    account: AccountOption = None,
+    format: FormatOption = Format.table,
+    out: OutOption = None,
+) -> None:
+    """Who used the weekly allowance, and when it runs out.
+
+    With --out, also writes allowance.pdf and allowance.json.
+    """
+    from seatmeter.job.opening import open_session
+
+    with open_session(context.obj) as session, session.snapshot() as db:
+        from seatmeter.job.accounts import audits_at
+        from seatmeter.reports.allowance.output import audits_json, print_audits
+
+        moment = session.time(at, "--at") if at else session.now
+        if moment > session.now:
+            raise Misuse(f"--at: {at!r} is in the future. Leave it out for the current window.")
+        audits = audits_at(session, db, moment, account, back)
+    if out:
+        from seatmeter.reports.layout.files import write_whole
+        from seatmeter.reports.layout.render import pdf
+
+        out.mkdir(parents=True, exist_ok=True)
+        write_whole(out / "allowance.pdf", pdf("allowance/templates/pdf.html", allowance=audits, zone=session.zone))
+        write_whole(out / "allowance.json", audits_json(audits, session.zone).encode())
+    print_audits(audits, format, session.zone)
+    if out and format == Format.table:
+        print(f"\nWrote {out / 'allowance.pdf'}")

@@ -1,0 +1,156 @@
+"""`change` and `compare`."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from seatmeter.cli.options import Format, FormatOption, OutOption, SeatOption
+from seatmeter.errors import OUTSTANDING, Misuse
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from seatmeter.job.session import Session
+    from seatmeter.reports.compare.before_after import BeforeAfter
+    from seatmeter.reports.compare.log import Change
+    from seatmeter.reports.periods import Period
+
+app = typer.Typer()
+change_app = typer.Typer(help="The team's log of what it changed.", no_args_is_help=True)
+app.add_typer(change_app, name="change")
+
+
+@change_app.command()
+def add(
+    context: typer.Context,
+    text: Annotated[str, typer.Argument(metavar="TEXT", show_default=False)],
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it took effect. Default: now.")] = None,
+    seat: Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="The one seat that it touches.")] = None,
+) -> None:
+    """Log a change to how the agents work."""
+    from seatmeter.job.opening import open_session
+
+    if seat is not None and not (seat.strip() and seat.isprintable()):
+        raise Misuse(f"--seat: {seat!r} is not a seat's name. `seatmeter seats` lists them.")
+    with open_session(context.obj) as session:
+        from seatmeter.reports.compare.log import add_change
+        from seatmeter.reports.compare.log_text import print_added
+
+        moment = session.now.replace(microsecond=0) if at is None else session.time(at, "--at")
+        session.refresh()
+        print_added(session.db, add_change(session.db, text, moment, seat, session.now), session.zone)
+
+
+@change_app.command("list")
+def list_changes(context: typer.Context, format: FormatOption = Format.table) -> None:
+    """Show the logged changes."""
+    from seatmeter.job.opening import open_session
+
+    with open_session(context.obj) as session:
+        from seatmeter.reports.compare.log_text import print_log
+
+        print_log(session.db, format, session.zone)
+
+
+@change_app.command()
+def remove(context: typer.Context, id: Annotated[int, typer.Argument(metavar="ID", show_default=False)]) -> None:
+    """Take a change out of the log."""
+    from seatmeter.job.opening import open_session
+
+    with open_session(context.obj) as session:
+        from seatmeter.reports.compare.log import remove_change
+        from seatmeter.reports.layout.terminal import say
+
+        say(f"Removed change {id}: {remove_change(session.db, id).text}")
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    change_id: Annotated[
+        int | None, typer.Option("--change", metavar="ID", help="A logged change. Default: the latest.")
+    ] = None,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="A moment, in place of a change.")] = None,
+    days: Annotated[
+        int | None, typer.Option(min=1, max=366, metavar="N", help="Days on each side. Default: 7.")
+    ] = None,
+    before: Annotated[
+        str | None, typer.Option(metavar="TIME..TIME", help="The earlier of two ranges of your own.")
+    ] = None,
+    after: Annotated[str | None, typer.Option(metavar="TIME..TIME", help="The later of the two.")] = None,
+    seat: SeatOption = None,
+    format: FormatOption = Format.table,
+    out: OutOption = None,
+    send: Annotated[bool, typer.Option("--send", help="Mail it, with the PDF.")] = False,
+) -> None:
+    """Before against after, with a verdict."""
+    from seatmeter.job.opening import open_session
+
+    has_ranges = before is not None or after is not None
+    if (change_id is not None) + (at is not None) + has_ranges > 1:
+        raise Misuse("compare: give only one of --change, --at, and --before with --after.")
+    if has_ranges and (before is None or after is None or days):
+        raise Misuse("compare: --before and --after go together, and without --days.")
+    with open_session(context.obj) as session:
+        from seatmeter.reports.compare.before_after import before_after
+        from seatmeter.reports.compare.before_after_text import print_before_after
+        from seatmeter.reports.compare.windows import around, chosen
+
+        if send:
+            from seatmeter.job.mailing import check_mail_settings
+
+            check_mail_settings(session)
+        with session.snapshot() as db:
+            change = None
+            if before is not None and after is not None:
+                windows = chosen(_range(session, before, "--before"), _range(session, after, "--after"), session.now)
+            elif at is not None:
+                windows = around(session.time(at, "--at"), days or 7, session.now, session.zone)
+            else:
+                change = _change(session, change_id)
+                windows = around(change.at, days or 7, session.now, session.zone)
+            figures = before_after(db, windows, change, seat, session.now, session.zone)
+        print_before_after(figures, format, session.zone)
+        if out or send:
+            with redirect_stdout(sys.stdout if format == Format.table else sys.stderr):
+                _deliver(session, figures, out, send)
+
+
+def _deliver(session: "Session", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
+    from seatmeter.reports.compare.documents import PDF_NAME, as_letter, as_pdf
+    from seatmeter.reports.layout.files import write_whole
+
+    pdf = as_pdf(figures, session.zone)
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+        write_whole(out / PDF_NAME, pdf)
+        print(f"Wrote {out / PDF_NAME}")
+    if send:
+        from seatmeter.job.mailing import send_now
+
+        if not send_now(session, as_letter(figures, pdf, session.zone)):
+            raise typer.Exit(OUTSTANDING)
+
+
+def _change(session: "Session", id: int | None) -> "Change":
+    from seatmeter.reports.compare.log import all_changes, find_change
+
+    if id is not None:
+        return find_change(session.db, id, "--change")
+    if made := [change for change in all_changes(session.db) if change.at <= session.now]:
+        return made[-1]
+    raise Misuse("compare: the log holds no change yet. Give --at TIME, or run `seatmeter change add` first.")
+
+
+def _range(session: "Session", text: str, option: str) -> "Period":
+    from seatmeter.reports.periods import Period
+
+    ends = text.split("..")
+    if len(ends) != 2:
+        raise Misuse(f"{option}: {text!r} is not a range. Write 2026-12-07..2026-12-14.")
+    period = Period(*(session.time(end, option) for end in ends))
+    if period.end <= period.start:
+        raise Misuse(f"{option}: its end must be later than its start, since a range excludes its end.")
+    return period

@@ -1,0 +1,15 @@
+"""`demo`."""
+
+import typer
+
+from seatmeter.cli.options import OutOption
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(context: typer.Context, out: OutOption = None) -> None:
+    """Run the main job on a made-up team, in a database of its own."""
+    from seatmeter.demo.run import run_demo
+
+    raise typer.Exit(run_demo(context.obj, out))

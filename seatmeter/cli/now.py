@@ -1,0 +1,5 @@
+"""`now`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,24 @@
+"""Options that several commands share."""
+
+import enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(enum.StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+FromOption = Annotated[str | None, typer.Option("--from", metavar="TIME", help="From this date or ISO time.")]
+ToOption = Annotated[str | None, typer.Option("--to", metavar="TIME", help="Up to, but not including, this.")]
+SeatOption = Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="Only this seat.")]
+OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="The folder to write into.")]
+WeekOption = Annotated[
+    str | None,
+    typer.Option("--week", metavar="DATE|current", help="A day of the week. Default: the last complete week."),
+]

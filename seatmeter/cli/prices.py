@@ -1,0 +1,5 @@
+"""`prices`."""
+
+import typer
+
+app = typer.Typer()

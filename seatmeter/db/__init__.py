@@ -1,0 +1,1 @@
+"""Opens, upgrades and backs up the database."""

@@ -1,0 +1,1 @@
+"""Gets a letter to its readers."""

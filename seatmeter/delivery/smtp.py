@@ -1,0 +1,184 @@
+"""Hand one message to a mail server, and say what became of each address."""
+
+import re
+import smtplib
+import ssl
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from email.utils import parseaddr
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from seatmeter.delivery.smtp_login import Login, fetch_token
+from seatmeter.errors import Failure, Misuse
+
+# A 5xx reply that is about the session and not the address: log in first, or too many recipients.
+NOT_ABOUT_THE_ADDRESS = (530, 538, 552)
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    user: str | None = None
+    password: str | None = field(default=None, repr=False)
+    token_command: str | None = field(default=None, repr=False)
+    ca_file: Path | str | None = None
+    timeout_seconds: float = 60
+
+    def __post_init__(self) -> None:
+        # These messages leave the URL out, since a wrong one may hold a password.
+        if "@" in self.url:
+            raise Misuse("mail.smtp must not hold a user or a password. Give them in their own settings.")
+        try:
+            parts = urlsplit(self.url)
+            valid = parts.scheme in ("smtp", "smtps") and bool(self.host.encode("idna")) and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise Misuse("mail.smtp must look like smtp://mail.example.com:587 or smtps://mail.example.com.")
+        if bool(self.user) != bool(self.password or self.token_command):
+            raise Misuse("mail: a login needs a user and either a password or a token command.")
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def port(self) -> int:
+        return urlsplit(self.url).port or (465 if self.implicit_tls else 587 if self.user else 25)
+
+    @property
+    def implicit_tls(self) -> bool:
+        return urlsplit(self.url).scheme == "smtps"
+
+
+@dataclass
+class SendResult:
+    """Each recipient is in exactly one of these. `refused` and `deferred` map it to the reason."""
+
+    accepted: list[str] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)
+    deferred: dict[str, str] = field(default_factory=dict)
+
+
+def send(server: Server, sender: str, recipients: Sequence[str], message: bytes) -> SendResult:
+    """Trouble with the link, the login or the sender defers: the mail can go once that is mended."""
+    outcome = SendResult()
+    addresses = list(dict.fromkeys(recipients))
+    if not addresses:
+        return outcome
+    login = Login(server.user or "", server.password or "")
+    try:
+        if server.token_command:
+            token = fetch_token(server.token_command, server.timeout_seconds)
+            login = Login(login.user, token, is_token=True)
+        trust = _trust(server)
+        with closing(_connect(server, trust)) as link:
+            _greet(link, server, trust)
+            if server.user:
+                login.present(link)
+            _deliver(link, login, sender, addresses, message, outcome)
+            # The server already has the message, so a failed goodbye must not send it twice.
+            with suppress(OSError):
+                link.quit()
+    except (OSError, Failure) as error:
+        reason = f"{server.host}:{server.port}: {_explain(error, login)}"
+        for address in addresses:
+            if address not in outcome.refused:
+                outcome.deferred.setdefault(address, reason)
+    return outcome
+
+
+def _trust(server: Server) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=server.ca_file)
+    except OSError:
+        raise Failure(f"{server.ca_file} is not a readable PEM file. Correct mail.ca_file.") from None
+
+
+def _connect(server: Server, trust: ssl.SSLContext) -> smtplib.SMTP:
+    if server.implicit_tls:
+        return smtplib.SMTP_SSL(server.host, server.port, timeout=server.timeout_seconds, context=trust)
+    return smtplib.SMTP(server.host, server.port, timeout=server.timeout_seconds)
+
+
+def _greet(link: smtplib.SMTP, server: Server, trust: ssl.SSLContext) -> None:
+    link.ehlo_or_helo_if_needed()
+    if server.implicit_tls:
+        return
+    if link.has_extn("starttls"):
+        link.starttls(context=trust)
+        link.ehlo_or_helo_if_needed()
+    elif server.user:
+        raise Failure(
+            "it does not offer STARTTLS, and a login is never sent unencrypted. "
+            "Use its submission port (587) or smtps://, or remove the login."
+        )
+
+
+def _deliver(
+    link: smtplib.SMTP, login: Login, sender: str, addresses: list[str], message: bytes, outcome: SendResult
+) -> None:
+    options = ["BODY=8BITMIME"] if link.has_extn("8bitmime") and not message.isascii() else []
+    international = link.has_extn("smtputf8") and not "".join([sender, *addresses]).isascii()
+    if international:
+        options.append("SMTPUTF8")
+    if not (origin := _mailbox(sender, international)):
+        raise Failure(f"{sender!r} is not an address that it can send from. Correct mail.from.")
+    code, text = link.mail(origin, options)
+    if code != 250:
+        raise Failure(f"it did not take mail from {origin} ({login.quote(code, text)}). Check mail.from.")
+
+    taken = []
+    for address in addresses:
+        if not (mailbox := _mailbox(address, international)):
+            outcome.refused[address] = "not an address that this server can take. Correct mail.to."
+            continue
+        code, text = link.rcpt(mailbox)
+        if code in (250, 251):
+            taken.append(address)
+        elif code >= 500 and code not in NOT_ABOUT_THE_ADDRESS:
+            outcome.refused[address] = login.quote(code, text)
+        else:
+            outcome.deferred[address] = login.quote(code, text)
+    if not taken:
+        return
+
+    # smtplib leaves the line ends of bytes alone, and servers reject a bare line feed.
+    code, text = link.data(re.sub(rb"\r\n|\r|\n", b"\r\n", message))
+    if code == 250:
+        outcome.accepted.extend(taken)
+    else:
+        failed = outcome.refused if code >= 500 else outcome.deferred
+        failed.update(dict.fromkeys(taken, login.quote(code, text)))
+
+
+def _mailbox(address: str, international: bool) -> str | None:
+    """The address as the envelope needs it, or None if it cannot go there."""
+    mailbox = parseaddr(address)[1]
+    if "\r" in address or "\n" in address or not mailbox.isprintable():
+        return None
+    name, at, domain = mailbox.rpartition("@")
+    if at and not international:
+        with suppress(UnicodeError):
+            mailbox = f"{name}@{domain.encode('idna').decode()}"
+    return mailbox if international or mailbox.isascii() else None
+
+
+def _explain(error: OSError | Failure, login: Login) -> str:
+    if isinstance(error, Failure):
+        return str(error)
+    if isinstance(error, smtplib.SMTPResponseException):
+        return login.quote(error.smtp_code, error.smtp_error)
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"its certificate is not trusted ({error.verify_message}). "
+            "Check the host name, or set mail.ca_file to the authority that signed it."
+        )
+    if isinstance(error, ssl.SSLError):
+        return f"TLS failed ({error.reason}). Port 465 takes smtps://, and 587 and 25 take smtp://."
+    # smtplib reports a time-out as a closed connection.
+    if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
+        return "it did not answer in time. If this lasts, check mail.smtp; port 465 takes smtps://."
+    return f"{error.strerror or error}. If this lasts, check mail.smtp."

@@ -1,0 +1,1 @@
+"""The main job: sync, then write and send whatever is due."""

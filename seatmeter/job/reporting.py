@@ -1,0 +1,52 @@
+"""Builds the weekly report for a session."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from seatmeter.db.database import one, same_snapshot
+from seatmeter.errors import Misuse
+from seatmeter.job.accounts import weekly_allowance
+from seatmeter.job.session import Session
+from seatmeter.letter import Envelope
+from seatmeter.reports.compare.follow_up import follow_ups
+from seatmeter.reports.compare.log import changes_between
+from seatmeter.reports.periods import Period, last_complete_week, week_of
+from seatmeter.reports.weekly.figures import Report, weekly_report
+from seatmeter.reports.weekly.trend import span_of
+
+
+def default_week(session: Session) -> Period:
+    """The last complete week, or the current one while there are no steps before it."""
+    session.refresh()
+    current = week_of(session.now, session.zone)
+    first = one(session.db, "select min(at) as at from step").at
+    return current if first and current.start <= first < session.now else last_complete_week(session.now, session.zone)
+
+
+def chosen_week(session: Session, text: str | None) -> Period:
+    """The week that `--week` names."""
+    if text is None:
+        return default_week(session)
+    week = week_of(session.now if text.lower() == "current" else session.time(text, "--week"), session.zone)
+    if week.start > session.now:
+        raise Misuse(f"--week: the week of {text} has not begun. Give an earlier date, or `current`.")
+    return week
+
+
+def build(session: Session, week: Period) -> Report:
+    """On two connections that see the same snapshot, since many of the queries use one core each."""
+    now, zone = session.now, session.zone
+    with session.snapshot() as db, same_snapshot(db, session.conninfo) as other, ThreadPoolExecutor(1) as aside:
+        allowance = aside.submit(weekly_allowance, replace(session, db=other), other, week)
+        changes = aside.submit(follow_ups, other, week, now, zone)
+        return replace(
+            weekly_report(db, week, now, zone),
+            allowance=allowance.result(),
+            changes=changes.result(),
+            logged_changes=changes_between(db, span_of(week, zone)),
+        )
+
+
+def envelope(session: Session) -> Envelope | None:
+    mail = session.settings.mail
+    return Envelope(mail.sender, [mail.to] if isinstance(mail.to, str) else mail.to) if mail else None

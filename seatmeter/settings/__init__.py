@@ -1,0 +1,1 @@
+"""What the user sets: the home folder, seatmeter.toml and typed times."""

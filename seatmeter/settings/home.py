@@ -1,0 +1,53 @@
+"""Seatmeter's home folder, and the database that goes with it."""
+
+import importlib
+import os
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from seatmeter.db.cluster.private import private_cluster
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+    database_url: str | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        folder = os.environ.get("SEATMETER_HOME")
+        if not folder:
+            import platformdirs
+
+            folder = platformdirs.user_data_dir("seatmeter")
+        url = os.environ.get("SEATMETER_DATABASE_URL", "").strip().replace("postgresql+psycopg:", "postgresql:")
+        return cls(Path(folder).expanduser().absolute(), url or None)
+
+    @property
+    def settings_file(self) -> Path:
+        return self.folder / "seatmeter.toml"
+
+    @property
+    def cluster(self) -> Path:
+        return self.folder / "postgres"
+
+    @property
+    def reports(self) -> Path:
+        return self.folder / "reports"
+
+    def path(self, setting: str) -> Path:
+        """A path from the settings. A relative one starts here, wherever the command was run."""
+        return self.folder / os.path.expanduser(setting)
+
+    def make(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def database(self) -> AbstractContextManager[str]:
+        """The connection string, with the private cluster up for as long as the block lasts."""
+        if self.database_url:
+            return nullcontext(self.database_url)
+        self.make()
+        first_use = ["genai_prices.data"]
+        slow = ["seatmeter.job.session", *([] if self.cluster.exists() else first_use)]
+        return private_cluster(self.cluster, lambda: list(map(importlib.import_module, slow)))

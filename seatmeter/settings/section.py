@@ -1,0 +1,7 @@
+"""What every table of the settings has in common."""
+
+from msgspec import Struct
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """It cannot change, and it refuses a key that it does not know."""

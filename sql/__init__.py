@@ -1,1 +1,0 @@
-"""The database: its migrations, its views, and the Python that opens it."""

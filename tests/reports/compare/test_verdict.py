@@ -1,0 +1,189 @@
+from datetime import timedelta
+
+import pytest
+
+from tests import lines
+from tests.reports.compare.weeks import AT, CHANGE, compare, said, wake_up, work
+
+PRICE_CUT = """
+[[prices.claude-opus-4-8]]
+input = 2.5
+output = 12.5
+cache_read = 0.25
+from = 2026-12-14
+"""
+
+
+def moved(result):
+    return {each["kind"]: each["text"] for each in result["also_moved"]}
+
+
+def test_a_halved_context_is_cheaper_since_and_the_saving_is_what_the_bill_shows(team):
+    work(team, -1)
+    work(team, 0, context=50_000)
+    result = compare(team)
+
+    cost = result["cost_per_working_step"]
+    assert result["verdict"] == "cheaper"
+    assert (cost["before"], cost["after"]) == pytest.approx((0.0525, 0.0275))
+    assert cost["low"] < cost["change"] < cost["high"] < 0
+    difference = result["after"]["cost_usd"] - result["before"]["cost_usd"]
+    assert result["usd_a_week"] == pytest.approx(difference) == sum(result["bridge"].values())
+    assert result["seats"][0]["cost_per_working_step"] == cost
+    assert "cheaper since Dec 14" in said(team)
+    assert "because" not in said(team)
+    assert "but" not in result["sentence"]
+
+
+def test_a_list_price_cut_alone_is_no_improvement(team):
+    team.settings(PRICE_CUT)
+    work(team, -1)
+    work(team, 0)
+    result = compare(team)
+
+    assert result["after"]["cost_usd"] == pytest.approx(result["before"]["cost_usd"] / 2)
+    assert (result["verdict"], result["cost_per_working_step"]["change"]) == ("no_clear_change", 0)
+    assert list(moved(result)) == ["prices"]
+
+
+def test_a_shift_of_work_to_a_cheaper_seat_alone_is_no_improvement(team):
+    for week, dear, cheap in ((-1, 24, 8), (0, 8, 24)):
+        work(team, week, "dear", dear, context=500_000)
+        work(team, week, "cheap", cheap)
+    result = compare(team)
+
+    assert result["after"]["cost_per_step"] < 0.6 * result["before"]["cost_per_step"]
+    assert (result["verdict"], result["cost_per_working_step"]["change"]) == ("no_clear_change", 0)
+
+
+def test_a_dear_seat_that_ends_is_named_and_is_no_improvement(team):
+    work(team, -1, "dear", context=900_000)
+    work(team, -1)
+    work(team, 0)
+    result = compare(team)
+
+    assert result["verdict"] == "no_clear_change"
+    assert moved(result)["ended_seat"].startswith("dear did no work after")
+
+
+def test_removing_idle_wake_ups_alone_is_an_improvement(team):
+    work(team, -1, idle=4)
+    work(team, 0)
+    result = compare(team)
+
+    assert result["after"]["cost_per_step"] == pytest.approx(result["before"]["cost_per_step"])
+    assert (result["verdict"], result["cost_per_working_step"]["change"]) == ("cheaper", -0.5)
+    assert "but" not in result["sentence"]
+
+
+def test_when_cheaper_steps_are_just_more_steps_the_sentence_says_so(team):
+    work(team, -1)
+    work(team, 0, context=50_000, steps=8)
+
+    assert "but cost per working wake-up rose 5%" in compare(team)["sentence"]
+
+
+def test_a_move_to_a_model_with_no_price_is_no_saving(team):
+    work(team, -1)
+    work(team, 0, context=10_000)
+    work(team, 0, model="house-model")
+    result = compare(team)
+
+    assert (result["verdict"], result["lacks"]) == ("too_early", "prices")
+    assert result["cost_per_working_step"]["change"] is None
+    assert [gap["kind"] for gap in result["gaps"]] == ["unpriced_model"]
+
+
+def test_too_few_contexts_after_give_the_figures_and_how_much_more_is_needed(team):
+    work(team, -1)
+    work(team, 0, tasks=3, context=50_000)
+    result = compare(team)
+
+    assert (result["verdict"], result["units_after"], result["more_days_needed"]) == ("too_early", 3, 7)
+    assert result["cost_per_working_step"]["change"] < -0.4
+    assert result["cost_per_working_step"]["low"] is None
+    assert "about 7 more days" in said(team)
+    assert "--days 14" in said(team)
+
+
+def test_a_thin_baseline_is_extended_by_weeks_but_not_beyond_four(team):
+    for week in range(-6, 0):
+        work(team, week, "two", tasks=2)
+        work(team, week, "one", tasks=1)
+    work(team, 0, "two", context=50_000)
+    work(team, 0, "one", context=50_000)
+    seats = {seat["seat"]: seat for seat in compare(team)["seats"]}
+
+    assert (seats["two"]["verdict"], seats["two"]["baseline"]["start"][:10]) == ("cheaper", "2026-11-23")
+    assert seats["two"]["before"]["steps"] == 8
+    assert (seats["one"]["verdict"], seats["one"]["units_before"]) == ("too_early", 4)
+    assert "Waiting adds none" in said(team, "--at", AT, "--seat", "one")
+
+
+def test_each_compaction_cycle_is_a_unit_and_subagents_belong_to_the_cycle_that_started_them(team):
+    records = []
+    for day in range(-6, 0):
+        at = CHANGE + timedelta(day)
+        records += [lines.compaction(at, "long"), *wake_up(at + timedelta(hours=1), "long", 400_000, 3)]
+        for agent in range(3):
+            helper = lines.step(at + timedelta(hours=2), "long", read=30_000, agentId=f"a{day}{agent}")
+            team.write(f"long/subagents/agent-a{day}{agent}.jsonl", helper)
+    team.write("long.jsonl", lines.seat("builder", "long"), *records)
+    work(team, 0)
+    result = compare(team)
+
+    assert (result["verdict"], result["units_before"], result["before"]["steps"]) == ("cheaper", 6, 36)
+
+
+def test_the_units_add_up_to_the_totals(team):
+    advisor = {
+        "type": "advisor_message",
+        "model": "claude-sonnet-4-6",
+        "input_tokens": 900,
+        "output_tokens": 70,
+    }
+    work(team, 0, idle=2, write=3000, input=5, usage={"server_tool_use": {"web_search_requests": 1}})
+    work(team, 0, "other", write=500, hour=False, usage={"iterations": [advisor], "speed": "fast"})
+    work(team, 0, "other", model="house-model")
+    team.write("orphan/subagents/agent-a1.jsonl", lines.step(0, "orphan", read=9000, agentId="a1"))
+    team.run("sync")
+
+    sums = "select sum(cost_usd), sum(steps)::int as steps, sum(unpriced_steps)::int as unpriced from "
+    [units] = team.sql(sums + "verdict_units('{2026-12-14}', '2026-12-21', '2026-12-20')")
+    for other in ("totals('2026-12-14', '2026-12-21', '{}')", "charge"):
+        assert tuple(units) == pytest.approx(tuple(team.sql(sums + other)[0]))
+    [setups] = team.sql("select sum(cost_usd), sum(steps)::int as steps from setups_used('2026-12-14', '2026-12-21')")
+    assert tuple(setups) == pytest.approx(units[:2])
+
+
+def test_it_names_what_else_moved(team):
+    work(team, -1, effort="medium", version="2.1.200")
+    work(team, 0, effort="high", version="2.1.235", model="claude-sonnet-4-6")
+    team.run("change", "add", "a new model", "--at", AT)
+    team.run("change", "add", "shorter prompts", "--at", "2026-12-16")
+    compare(team)
+    team.db.execute("insert into machine (machine, synced_at) values ('build-2', '2026-12-17')")
+    result = team.json("compare", "--change", 1, now="2026-12-21T08:00")
+
+    assert moved(result) == {
+        "change": "You also changed “shorter prompts” (Dec 16).",
+        "model": "The model went from claude-opus-4-8 to claude-sonnet-4-6.",
+        "effort": "Effort went from medium to high.",
+        "version": "Claude Code went from 2.1.200 to 2.1.235.",
+    }
+    assert [(gap["kind"], gap["machine"]) for gap in result["gaps"]] == [("silent_machine", "build-2")]
+    assert "build-2 has not reported" in said(team, "--change", 1)
+
+
+def test_a_change_to_one_seat_shows_the_untouched_seats_as_a_control(team):
+    for seat in ("builder", "tester", "writer"):
+        work(team, -1, seat)
+        work(team, 0, seat, context=100_000 if seat == "tester" else 50_000)
+    team.run("change", "add", "a brief", "--at", "2026-12-13", "--seat", "writer")
+    team.run("change", "add", "fresh starts", "--at", AT, "--seat", "builder")
+    result = compare(team, "--change", 2)
+
+    assert (result["seat"], result["verdict"], result["after"]["steps"]) == ("builder", "cheaper", 32)
+    assert (result["control"]["seats"], result["control"]["verdict"]) == (["tester"], "no_clear_change")
+    assert [seat["seat"] for seat in result["seats"] if seat["is_control"]] == ["tester"]
+    assert "On the untouched seats, cost per working step held steady" in said(team, "--change", 2)
