@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.costs.totals import Sums, with_others
+from seatmeter.reports.costs.totals import Sums
+from seatmeter.reports.layout.table import with_others
 from seatmeter.reports.periods import Period
 
 _BANDED = ("position", "context_size")

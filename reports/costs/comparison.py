@@ -8,8 +8,9 @@ from typing import Any, Literal
 from seatmeter.db.database import Connection
 from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
 from seatmeter.reports.costs.bridge import CAUSES, Bar, Bridge, waterfall
-from seatmeter.reports.costs.totals import Totals, with_others
+from seatmeter.reports.costs.totals import Totals
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.periods import Period
 
 
@@ -81,13 +82,6 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class BridgeRow:
-    name: str
-    cells: list[str]
-    difference: str
-
-
-@dataclass(frozen=True)
 class Comparison:
     before: Period
     after: Period
@@ -105,7 +99,7 @@ class Comparison:
     def waterfall(self, before_label: str = "Before", after_label: str = "After") -> list[Bar]:
         return waterfall(self.team, self.seats, (before_label, after_label))
 
-    def bridge_rows(self, most: int) -> list[BridgeRow]:
+    def seat_bridges(self, most: int) -> Table:
         """The seats that moved most, and then the team. As printed, each row sums to its difference."""
         movers = sorted(self.seats, key=lambda seat: -abs(seat.after.cost_usd - seat.before.cost_usd))
         rows = []
@@ -113,8 +107,14 @@ class Comparison:
             parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
             name = f"{pair.name} ({pair.status})" if pair.status else pair.name
-            rows.append(BridgeRow(name, cells, words.signed_usd(sum(parts), self.decimals)))
-        return rows
+            rows.append([name, *cells, words.signed_usd(sum(parts), self.decimals)])
+        return Table(["Seat", *CAUSES.values(), "In all"], rows[:-1], total=rows[-1])
+
+    @property
+    def grids(self) -> list[Any]:
+        from seatmeter.reports.costs.step_tables import step_tables
+
+        return step_tables(self)
 
 
 def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:

@@ -7,10 +7,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from seatmeter.reports.costs.bridge import CAUSES
-from seatmeter.reports.costs.step_tables import step_tables
-from seatmeter.reports.layout import charts, words
+from seatmeter.reports.layout import charts, terminal, words
 
+_TEXT_WIDTH = 72
 _FILTERS = [
     "usd",
     "cost",
@@ -40,8 +39,12 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {name: getattr(words, name) for name in _FILTERS}
-    environment.filters["commands"] = _commands
-    environment.globals |= {"charts": charts, "causes": CAUSES, "step_tables": step_tables}
+    environment.filters |= {
+        "commands": _commands,
+        "text_table": lambda table: "\n".join(terminal.table_lines(table, _TEXT_WIDTH)),
+        "wrapped": lambda text, indent="", hang=None: terminal.wrapped(text, _TEXT_WIDTH, indent, hang),
+    }
+    environment.globals["charts"] = charts
     return environment
 
 

@@ -1,14 +1,19 @@
-"""Tables and sentences that fit the terminal. Names are printed as they are, never read as markup."""
+"""Tables and sentences that fit the terminal. Names are printed as text, never as markup or escape codes."""
 
+import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+# Rich measures wide characters. Its Table is not used, since importing it slows down every short command.
 from rich.cells import cell_len, set_cell_size
 
+from seatmeter.reports.layout.table import Table
+
 _GAP = "  "
-_NARROWEST = 6
+_NARROWEST_NAME = 6
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 def width() -> int:
@@ -16,8 +21,13 @@ def width() -> int:
 
 
 def say(text: str, indent: str = "", hang: str | None = None) -> None:
+    """Prints a wrapped paragraph. `indent` starts its first line, and `hang` the others."""
+    print(wrapped(text, min(width(), 100), indent, hang))
+
+
+def wrapped(text: str, room: int, indent: str = "", hang: str | None = None) -> str:
     hang = indent if hang is None else hang
-    print(textwrap.fill(text, min(width(), 100), initial_indent=indent, subsequent_indent=hang, break_on_hyphens=False))
+    return textwrap.fill(_printable(text), room, initial_indent=indent, subsequent_indent=hang, break_on_hyphens=False)
 
 
 def heading(text: str) -> None:
@@ -25,26 +35,47 @@ def heading(text: str) -> None:
     say(text)
 
 
+def show_table(table: Table) -> None:
+    if table.title:
+        heading(table.title)
+    print(*table_lines(table, width()), sep="\n")
+    if table.note:
+        say(table.note)
+
+
 def print_table(
     titles: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1, total: Sequence[str] | None = None
 ) -> None:
-    """The first `names` columns are text, and give way when space is short. The rest are figures."""
-    body = [*rows, *([total] if total else [])]
-    widths = [max(cell_len(row[column]) for row in [titles, *body]) for column in range(len(titles))]
-    while sum(widths) + len(_GAP) * (len(widths) - 1) > width():
-        widest = max(range(names), key=widths.__getitem__, default=None)
-        if widest is None or widths[widest] <= _NARROWEST:
-            return _print_records(titles, body)
+    show_table(Table(titles, rows, names, total))
+
+
+def table_lines(table: Table, room: int) -> Iterator[str]:
+    """Names are shortened to fit. A table that still does not fit becomes one paragraph a row."""
+    body = [[" ".join(_printable(cell).splitlines()) for cell in row] for row in [*table.rows, table.total] if row]
+    widths = [max(map(cell_len, cells)) for cells in zip(table.columns, *body, strict=True)]
+    while sum(widths) + len(_GAP) * (len(widths) - 1) > room:
+        widest = max(range(table.names), key=widths.__getitem__, default=None)
+        if widest is None or widths[widest] <= _NARROWEST_NAME:
+            for row in body:
+                said = (f"{column} {cell}".strip() for column, cell in zip(table.columns, row, strict=True) if cell)
+                yield wrapped(", ".join(said), room, "", "  ")
+            return
         widths[widest] -= 1
 
     def line(cells: Sequence[str]) -> str:
         return _GAP.join(
-            _fit(cell, room) if column < names else " " * (room - cell_len(cell)) + cell
-            for column, (cell, room) in enumerate(zip(cells, widths, strict=True))
+            _fit(cell, size) if column < table.names else " " * (size - cell_len(cell)) + cell
+            for column, (cell, size) in enumerate(zip(cells, widths, strict=True))
         ).rstrip()
 
-    rule = _GAP.join("─" * room for room in widths)
-    print(line(titles), rule, *map(line, rows), *([rule, line(total)] if total else []), sep="\n")
+    rule = _GAP.join("─" * size for size in widths)
+    yield from (line(table.columns), rule, *map(line, body[: len(table.rows)]))
+    if table.total:
+        yield from (rule, line(body[-1]))
+
+
+def _printable(text: str) -> str:
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
 def _fit(text: str, room: int) -> str:
@@ -53,13 +84,3 @@ def _fit(text: str, room: int) -> str:
         return set_cell_size(text, room)
     head = (room - 1) // 2
     return set_cell_size(text, head) + "…" + set_cell_size(text[::-1], room - 1 - head)[::-1]
-
-
-def _print_records(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """One paragraph a row, for more columns than a line can hold."""
-    for row in rows:
-        say(
-            ", ".join(f"{title} {cell}".strip() for title, cell in zip(titles, row, strict=True) if cell),
-            "",
-            "  ",
-        )

@@ -5,30 +5,12 @@ from datetime import tzinfo
 
 from seatmeter.reports.advice.findings import Finding
 from seatmeter.reports.advice.what_if import WhatIf
-from seatmeter.reports.costs.bridge import CAUSES
-from seatmeter.reports.costs.comparison import Comparison
+from seatmeter.reports.costs.terminal import print_bridge
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.export import print_csv, to_json
 from seatmeter.reports.layout.terminal import heading, print_table, say
 from seatmeter.reports.periods import Period
 from seatmeter.reports.weekly.sentences import Story
-
-_MOST_SEATS = 12
-
-
-def print_bridge(comparison: Comparison, *labels: str) -> None:
-    """The team's causes, and then each seat's."""
-    *bars, after = comparison.waterfall(*labels)
-    print_table(
-        ["Why it moved", "Most of it", "Cost"],
-        [[bar.label, bar.seats, bar.amount] for bar in bars],
-        names=2,
-        total=[after.label, "", after.amount],
-    )
-    if len(comparison.seats) > 1:
-        *seats, team = ([row.name, *row.cells, row.difference] for row in comparison.bridge_rows(_MOST_SEATS))
-        print()
-        print_table(["Seat", *CAUSES.values(), "In all"], seats, total=team)
 
 
 def print_story(story: Story) -> None:
