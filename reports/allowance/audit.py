@@ -1,107 +1,26 @@
-"""The prepared figures of one account's window, which every output lays out."""
+"""Makes the audits that commands and the weekly report ask for."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import datetime, timedelta, tzinfo
-from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from seatmeter.db.database import Connection
+from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.chart import burn_up
-from seatmeter.reports.allowance.fit import CONFIDENCE, Fit
-from seatmeter.reports.allowance.forecast import Forecast
-from seatmeter.reports.allowance.ledger import Drop, Ledger
-from seatmeter.reports.allowance.parts import Parts, load_parts
-from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.figures import AuditFigures
+from seatmeter.reports.allowance.parts import load_parts
 from seatmeter.reports.allowance.sentences import Sentences
-from seatmeter.reports.allowance.standing import Standing
+from seatmeter.reports.allowance.standing import Standing, find_standing, find_windows
 from seatmeter.reports.allowance.tables import AuditTables
 from seatmeter.reports.periods import Period
 
+_INSTANT = timedelta(microseconds=1)
 _SILENT = timedelta(1)
 
 
-class Rise(NamedTuple):
-    """Points that no transcript explains."""
-
-    start: datetime
-    end: datetime
-    percent: float
-
-
-@dataclass(frozen=True)
-class Audit:
-    """With no reset known, `period` is the last seven days. `running` says that it has not ended yet."""
-
-    account: str
-    one_of_several: bool
-    zone: tzinfo
-    period: Period
-    reset_known: bool
-    running: bool
-    until: datetime
-    budget_usd: float | None
-    ledger: Ledger
-    parts: Parts
-    earlier_fit: Fit | None
-    previous_percent: float | None
-    forecast: Forecast | None
-    clearly_short: bool
-    limit_hits: dict[str, int]
-    machines_behind: list[str]
-
-    @property
-    def used_percent(self) -> float | None:
-        return self.ledger.used
-
-    @property
-    def readings(self) -> list[Reading]:
-        return self.ledger.window.readings
-
-    @property
-    def drops(self) -> list[Drop]:
-        return self.ledger.drops
-
-    @property
-    def is_estimate(self) -> bool:
-        """Whether `used_percent` goes beyond what the meter was seen to show."""
-        if self.used_percent is None or self.budget_usd:
-            return False
-        return not self.readings or self.used_percent >= self.readings[-1].percent + 0.5
-
-    @property
-    def runs_out_at(self) -> datetime | None:
-        return self.forecast.runs_out_at if self.forecast else self.ledger.ran_out_at()
-
-    @property
-    def unexplained(self) -> list[Rise]:
-        spans = self.ledger.spans if self.unexplained_percent else []
-        return [Rise(s.start, s.end, s.unexplained * s.kept) for s in spans if s.unexplained * s.kept > 1e-6]
-
-    @property
-    def unexplained_percent(self) -> float | None:
-        if self.used_percent is None or not (self.reset_known or self.ledger.fit):
-            return None
-        return sum(span.unexplained * span.kept for span in self.ledger.spans)
-
-    @property
-    def point_buys(self) -> str | None:
-        """`less` or `more`, where that is clear against earlier windows."""
-        own, earlier = self.ledger.own, self.earlier_fit
-        if not (own and earlier and own.differs_from(earlier)):
-            return None
-        return "less" if own.usd_per_point < earlier.usd_per_point else "more"
-
-    @property
-    def lasting_points_per_day(self) -> float | None:
-        if not self.running or self.used_percent is None or self.used_percent >= 100:
-            return None
-        return (100 - self.used_percent) / ((self.period.end - self.until) / timedelta(1))
-
-    @property
-    def lasting_usd_per_day(self) -> float | None:
-        points, fit = self.lasting_points_per_day, self.ledger.fit
-        return points * fit.usd_per_point if points and fit else None
+class Audit(AuditFigures):
+    """One account's figures, with the sentences, tables and chart that templates lay out."""
 
     @property
     def says(self) -> Sentences:
@@ -114,32 +33,29 @@ class Audit:
     def chart(self, height: int) -> Markup:
         return burn_up(self, height)
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "account": self.account,
-            "window": self.period if self.reset_known else {"start": None, "end": None},
-            "counted": Period(self.period.start, self.until),
-            "began_early": self.ledger.window.began_early,
-            "budget_usd": self.budget_usd,
-            "used_percent": self.used_percent,
-            "used_percent_is_estimate": self.is_estimate,
-            "runs_out_at": self.runs_out_at,
-            **vars(self.parts),
-            "unexplained_percent": self.unexplained_percent,
-            "unexplained": self.unexplained,
-            "confidence": CONFIDENCE,
-            "fit": self.ledger.fit,
-            "earlier_fit": self.earlier_fit,
-            "point_buys": self.point_buys,
-            "previous_percent": self.previous_percent,
-            "forecast": self.forecast,
-            "lasting_points_per_day": self.lasting_points_per_day,
-            "lasting_usd_per_day": self.lasting_usd_per_day,
-            "readings": [{"at": r.at, "percent": r.percent, "source": r.source} for r in self.readings],
-            "drops": self.drops,
-            "limit_hits": self.limit_hits,
-            "machines_behind": self.machines_behind,
-        }
+
+def audit_at(
+    db: Connection, account: Account, moment: datetime, now: datetime, zone: tzinfo, one_of_several: bool, back: int = 0
+) -> Audit:
+    """The window that holds `moment`, or the one that lies `back` windows before it."""
+    standing = find_standing(db, account, find_windows(db, account, moment, now, zone), moment, now, zone)
+    if back:
+        return audit_at(db, account, standing.ledger.window.start - _INSTANT, now, zone, one_of_several, back - 1)
+    return prepare_audit(db, standing, zone, one_of_several)
+
+
+def weekly_audits(
+    db: Connection, accounts: Sequence[Account], week: Period, now: datetime, zone: tzinfo
+) -> list[Audit]:
+    """Each account's window in which the week ended. One that began on the last day gives way to the one before."""
+    moment, several = now if now < week.end else week.end - _INSTANT, len(accounts) > 1
+    audits = []
+    for account in accounts:
+        audit = audit_at(db, account, moment, now, zone, several)
+        if audit.reset_known and now >= week.end and audit.period.start > week.end - timedelta(1):
+            audit = audit_at(db, account, audit.period.start - _INSTANT, now, zone, several)
+        audits.append(audit)
+    return audits
 
 
 def prepare_audit(db: Connection, standing: Standing, zone: tzinfo, one_of_several: bool) -> Audit:

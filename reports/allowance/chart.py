@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.allowance.forecast import Forecast
+from seatmeter.reports.allowance.sentences import Sentences
 from seatmeter.reports.allowance.spend import Floats
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.charts import ACCENT, INK, MUTED, PAGE_WIDTH, PALE, RULE, line, shape, svg, text
-
-if TYPE_CHECKING:
-    from seatmeter.reports.allowance.audit import Audit
 
 _LEFT, _RIGHT, _TOP = 30, PAGE_WIDTH - 2, 14
 _BAND = "#dfe9f9"
@@ -36,7 +34,7 @@ class _Frame:
         return " ".join(f"{self.x(t):.1f},{self.y(v):.1f}" for t, v in zip(times, values, strict=True))
 
 
-def burn_up(audit: "Audit", height: int) -> Markup:
+def burn_up(audit: AuditFigures, height: int) -> Markup:
     """In dollars where there are no points to draw."""
     start, in_points = audit.period.start.timestamp(), audit.unexplained_percent is not None
     times = audit.ledger.spend.times
@@ -63,7 +61,7 @@ def burn_up(audit: "Audit", height: int) -> Markup:
     return svg(PAGE_WIDTH, height, parts)
 
 
-def _days(audit: "Audit", frame: _Frame) -> list[Markup]:
+def _days(audit: AuditFigures, frame: _Frame) -> list[Markup]:
     first = audit.period.start.astimezone(audit.zone).date()
     parts = []
     for days in range(1, 15):
@@ -76,7 +74,7 @@ def _days(audit: "Audit", frame: _Frame) -> list[Markup]:
     return parts
 
 
-def _readings(audit: "Audit", frame: _Frame) -> list[Markup]:
+def _readings(audit: AuditFigures, frame: _Frame) -> list[Markup]:
     shown = audit.readings[:: -(len(audit.readings) // _MOST_DOTS + 1)]
     dots = [(frame.x(reading.at.timestamp()), frame.y(reading.percent)) for reading in shown]
     # The key sits above the plot, where no line can cross it.
@@ -88,7 +86,7 @@ def _readings(audit: "Audit", frame: _Frame) -> list[Markup]:
     return parts + [shape("circle", cx=x, cy=y, r=1.5, fill=INK) for x, y in dots]
 
 
-def _forecast(audit: "Audit", forecast: Forecast, frame: _Frame) -> list[Markup]:
+def _forecast(audit: AuditFigures, forecast: Forecast, frame: _Frame) -> list[Markup]:
     times, slow, likely, fast = forecast.path
     band = f"{frame.points(times, fast)} {frame.points(times[::-1], slow[::-1])}"
     shown = int((likely < 100).sum()) + 1
@@ -101,7 +99,7 @@ def _forecast(audit: "Audit", forecast: Forecast, frame: _Frame) -> list[Markup]
         x = frame.x(forecast.runs_out_at.timestamp())
         parts.append(line(x, _TOP, x, frame.floor, MUTED, stroke_dasharray="1.5 1.5"))
         anchor, gap = ("end", -3) if x > PAGE_WIDTH / 2 else ("start", 3)
-        label = f"runs out about {audit.says.about(forecast.runs_out_at)}"
+        label = f"runs out about {Sentences(audit).about(forecast.runs_out_at)}"
         parts.append(text(x + gap, frame.floor - 4, label, anchor, INK))
     parts += [
         shape("rect", x=_RIGHT - 78, y=1.5, width=12, height=7, fill=_BAND),

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
+from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.allowance.fit import CONFIDENCE
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.moments import moment_label
-
-if TYPE_CHECKING:
-    from seatmeter.reports.allowance.audit import Audit
 
 _LIMITS = {
     "five_hour": "the five-hour limit was hit",
@@ -22,7 +19,7 @@ _LIMITS = {
 
 @dataclass(frozen=True)
 class Sentences:
-    audit: "Audit"
+    audit: AuditFigures
 
     def when(self, moment: datetime) -> str:
         return moment_label(moment, self.audit.zone)

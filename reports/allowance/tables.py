@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.allowance.parts import Part
+from seatmeter.reports.allowance.sentences import Sentences
 from seatmeter.reports.layout import words
-
-if TYPE_CHECKING:
-    from seatmeter.reports.allowance.audit import Audit
 
 
 class Row(NamedTuple):
@@ -33,7 +32,7 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class AuditTables:
-    audit: "Audit"
+    audit: AuditFigures
 
     def seats(self, most: int = 12) -> Table:
         return self._whole("Seat", self.audit.parts.seats, most)
@@ -89,7 +88,7 @@ class AuditTables:
 
     def _name(self, part: Part) -> str:
         if isinstance(part.name, datetime):
-            return self.audit.says.when(part.name)
+            return Sentences(self.audit).when(part.name)
         if isinstance(part.name, date):
             return f"{part.name:%a %b} {part.name.day}"
         return f"{words.short_context(part.name)} {part.seat}" if part.by == "context" else part.name

@@ -99,13 +99,16 @@ def allowance(
     from seatmeter.job.opening import open_session
 
     with open_session(context.obj) as session, session.snapshot() as db:
-        from seatmeter.job.accounts import audits_at
+        from seatmeter.job.accounts import choose_account, team_accounts
+        from seatmeter.reports.allowance.audit import audit_at
         from seatmeter.reports.allowance.output import audits_json, print_audits
 
         moment = session.time(at, "--at") if at else session.now
         if moment > session.now:
             raise Misuse(f"--at: {at!r} is in the future. Leave it out for the current window.")
-        audits = audits_at(session, db, moment, account, back)
+        accounts = team_accounts(session)
+        chosen = [choose_account(accounts, account)] if account else accounts
+        audits = [audit_at(db, one, moment, session.now, session.zone, len(accounts) > 1, back) for one in chosen]
     if out:
         from seatmeter.reports.layout.files import write_whole
         from seatmeter.reports.layout.render import pdf

@@ -1,19 +1,14 @@
 """The team's accounts as the settings and the machines give them, and their audits."""
 
-from datetime import datetime, timedelta
-
 from seatmeter.db.database import Connection
 from seatmeter.errors import Misuse
 from seatmeter.job.session import Session
 from seatmeter.reports.allowance.account import DEFAULT, Account
-from seatmeter.reports.allowance.audit import Audit, prepare_audit
-from seatmeter.reports.allowance.standing import find_standing, find_windows
+from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.periods import Period
 from seatmeter.settings.allowance import AccountSettings
 from seatmeter.settings.times import parse_weekly
-
-_INSTANT = timedelta(microseconds=1)
 
 
 def team_accounts(session: Session) -> list[Account]:
@@ -44,34 +39,5 @@ def choose_account(accounts: list[Account], name: str | None) -> Account:
     return matching[0]
 
 
-def audits_at(
-    session: Session, db: Connection, moment: datetime, name: str | None = None, back: int = 0
-) -> list[Audit]:
-    """Each account's window that holds `moment`, or the one that lies `back` windows before it."""
-    accounts = team_accounts(session)
-    audits = []
-    for account in [choose_account(accounts, name)] if name else accounts:
-        audit = _audit(session, db, account, moment, len(accounts) > 1)
-        for _ in range(back):
-            audit = _audit(session, db, account, audit.period.start - _INSTANT, len(accounts) > 1)
-        audits.append(audit)
-    return audits
-
-
 def weekly_allowance(session: Session, db: Connection, week: Period) -> list[Audit]:
-    """The window in which the week ended. One that began on its last day gives way to the one before."""
-    moment = session.now if session.now < week.end else week.end - _INSTANT
-    accounts = team_accounts(session)
-    audits = []
-    for account in accounts:
-        audit = _audit(session, db, account, moment, len(accounts) > 1)
-        if audit.reset_known and session.now >= week.end and audit.period.start > week.end - timedelta(1):
-            audit = _audit(session, db, account, audit.period.start - _INSTANT, len(accounts) > 1)
-        audits.append(audit)
-    return audits
-
-
-def _audit(session: Session, db: Connection, account: Account, moment: datetime, several: bool) -> Audit:
-    windows = find_windows(db, account, moment, session.now, session.zone)
-    standing = find_standing(db, account, windows, moment, session.now, session.zone)
-    return prepare_audit(db, standing, session.zone, several)
+    return weekly_audits(db, team_accounts(session), week, session.now, session.zone)

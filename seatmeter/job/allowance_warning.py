@@ -1,5 +1,6 @@
 """The one warning that a window gets, when the allowance will clearly not last."""
 
+from collections.abc import Container
 from datetime import UTC, datetime
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from seatmeter.letter import Letter
 
 
-def due_warnings(session: Session) -> list[tuple[str, "Letter"]]:
+def due_warnings(session: Session, told: Container[str] = ()) -> list[tuple[str, "Letter"]]:
     """Each with a key that stays the same for as long as the account's window does."""
     if session.settings.mail and not session.settings.mail.allowance_warning:
         return []
@@ -37,7 +38,7 @@ def due_warnings(session: Session) -> list[tuple[str, "Letter"]]:
             )
         mail = letter(audit.says.warning, "allowance/templates/warning", audit=audit, zone=session.zone)
         due.append((_key(audit.account, due_at), mail))
-    return due
+    return [(key, letter) for key, letter in due if key not in told]
 
 
 def _running_short(session: Session, account: Account) -> Standing | None:

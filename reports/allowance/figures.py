@@ -1,0 +1,122 @@
+"""The prepared figures of one account's window, which every output lays out."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from typing import Any, NamedTuple
+
+from seatmeter.reports.allowance.fit import CONFIDENCE, Fit
+from seatmeter.reports.allowance.forecast import Forecast
+from seatmeter.reports.allowance.ledger import Drop, Ledger
+from seatmeter.reports.allowance.parts import Parts
+from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.periods import Period
+
+
+class Rise(NamedTuple):
+    """Points that no transcript explains."""
+
+    start: datetime
+    end: datetime
+    percent: float
+
+
+@dataclass(frozen=True)
+class AuditFigures:
+    """With no reset known, `period` is the last seven days. `running` says that it has not ended yet."""
+
+    account: str
+    one_of_several: bool
+    zone: tzinfo
+    period: Period
+    reset_known: bool
+    running: bool
+    until: datetime
+    budget_usd: float | None
+    ledger: Ledger
+    parts: Parts
+    earlier_fit: Fit | None
+    previous_percent: float | None
+    forecast: Forecast | None
+    clearly_short: bool
+    limit_hits: dict[str, int]
+    machines_behind: list[str]
+
+    @property
+    def used_percent(self) -> float | None:
+        return self.ledger.used
+
+    @property
+    def readings(self) -> list[Reading]:
+        return self.ledger.window.readings
+
+    @property
+    def drops(self) -> list[Drop]:
+        return self.ledger.drops
+
+    @property
+    def is_estimate(self) -> bool:
+        """Whether `used_percent` goes beyond what the meter was seen to show."""
+        if self.used_percent is None or self.budget_usd:
+            return False
+        return not self.readings or self.used_percent >= self.readings[-1].percent + 0.5
+
+    @property
+    def runs_out_at(self) -> datetime | None:
+        return self.forecast.runs_out_at if self.forecast else self.ledger.ran_out_at()
+
+    @property
+    def unexplained(self) -> list[Rise]:
+        spans = self.ledger.spans if self.unexplained_percent else []
+        return [Rise(s.start, s.end, s.unexplained * s.kept) for s in spans if s.unexplained * s.kept > 1e-6]
+
+    @property
+    def unexplained_percent(self) -> float | None:
+        if self.used_percent is None or not (self.reset_known or self.ledger.fit):
+            return None
+        return sum(span.unexplained * span.kept for span in self.ledger.spans)
+
+    @property
+    def point_buys(self) -> str | None:
+        """`less` or `more`, where that is clear against earlier windows."""
+        own, earlier = self.ledger.own, self.earlier_fit
+        if not (own and earlier and own.differs_from(earlier)):
+            return None
+        return "less" if own.usd_per_point < earlier.usd_per_point else "more"
+
+    @property
+    def lasting_points_per_day(self) -> float | None:
+        if not self.running or self.used_percent is None or self.used_percent >= 100:
+            return None
+        return (100 - self.used_percent) / ((self.period.end - self.until) / timedelta(1))
+
+    @property
+    def lasting_usd_per_day(self) -> float | None:
+        points, fit = self.lasting_points_per_day, self.ledger.fit
+        return points * fit.usd_per_point if points and fit else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "account": self.account,
+            "window": self.period if self.reset_known else {"start": None, "end": None},
+            "counted": Period(self.period.start, self.until),
+            "began_early": self.ledger.window.began_early,
+            "budget_usd": self.budget_usd,
+            "used_percent": self.used_percent,
+            "used_percent_is_estimate": self.is_estimate,
+            "runs_out_at": self.runs_out_at,
+            **vars(self.parts),
+            "unexplained_percent": self.unexplained_percent,
+            "unexplained": self.unexplained,
+            "confidence": CONFIDENCE,
+            "fit": self.ledger.fit,
+            "earlier_fit": self.earlier_fit,
+            "point_buys": self.point_buys,
+            "previous_percent": self.previous_percent,
+            "forecast": self.forecast,
+            "lasting_points_per_day": self.lasting_points_per_day,
+            "lasting_usd_per_day": self.lasting_usd_per_day,
+            "readings": [{"at": r.at, "percent": r.percent, "source": r.source} for r in self.readings],
+            "drops": self.drops,
+            "limit_hits": self.limit_hits,
+            "machines_behind": self.machines_behind,
+        }
