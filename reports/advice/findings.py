@@ -26,6 +26,18 @@ class Finding:
     context: str
     status: str = "new"
 
+    @property
+    def seats(self) -> list[str]:
+        return [self.seat]
+
+    @property
+    def session(self) -> str:
+        return ""
+
+    @property
+    def command(self) -> str:
+        return f"seatmeter steps --context {words.short_context(self.context)}"
+
 
 def find(what_if: WhatIf, subagents: Subagents) -> list[Finding]:
     floor = max(FLOOR_USD, FLOOR_SHARE * what_if.team.cost_usd)

@@ -65,6 +65,17 @@ class WhatIf:
     team: Savings
 
     @property
+    def title(self) -> str:
+        best = self.outcomes[0]
+        if (best.share or 0) < 0.01:
+            return "What if: no policy would have saved much"
+        return f"What if: {best.title[0].lower()}{best.title[1:]} would have saved most"
+
+    @property
+    def assumptions(self) -> list[str]:
+        return self.policy.assumptions
+
+    @property
     def outcomes(self) -> list[PolicySaving]:
         """Each policy, the greatest saving first, with the seat that would gain most."""
         outcomes = []

@@ -29,10 +29,10 @@ def what_if(
     handed_over = int(_amount(handover, "--handover", 0, 1_000_000))
     with open_session(context.obj) as session:
         from seatmeter.job.reporting import chosen_week
+        from seatmeter.reports.advice.output import print_what_if
         from seatmeter.reports.advice.what_if import Policy, replay
         from seatmeter.reports.lookup.seats import require_seat
         from seatmeter.reports.periods import Period
-        from seatmeter.reports.weekly.terminal import print_what_if
 
         chosen = chosen_week(session, week)
         period = Period(chosen.start, min(chosen.end, session.now))
