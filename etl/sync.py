@@ -116,13 +116,20 @@ class _Sync:
                 loader.commit()
                 uncommitted = 0
 
-        source.read_ahead(jobs)
+        from seatmeter.etl.sources.ssh.download import Wanted
+
+        source.read_ahead([Wanted(job.entry, _expected_start(job)) for job in jobs])
         try:
             return loader.load(source, jobs, advance)
         except Failure:
             # The files read so far need not cross the link again.
             loader.commit()
             raise
+
+
+def _expected_start(job: Job) -> int:
+    stored = job.stored
+    return stored.read_to if stored and stored.fingerprint and (job.entry.size > stored.size or stored.stamp < 0) else 0
 
 
 def _side_by_side(calls: Sequence[Callable[[], None]]) -> None:

@@ -4,44 +4,20 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Protocol
+from typing import BinaryIO
 
 from seatmeter.errors import Failure
 from seatmeter.etl.runtimes.claude_code.parser import SIDECAR_SUFFIX
+from seatmeter.etl.sources.files import Entry, Source, printable, unreadable
 
+__all__ = ["Entry", "Source", "printable", "unreadable"]
 SUFFIXES = (".jsonl", SIDECAR_SUFFIX)
-
-
-class Entry(NamedTuple):
-    """A file as listed. `stamp` is any number that changes when the file does."""
-
-    path: str
-    size: int
-    stamp: int
-    modified: float
 
 
 @dataclass
 class Listing:
     entries: list[Entry] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
-
-
-class Source(Protocol):
-    def list(self) -> Listing:
-        """Every transcript and sidecar. Raises Failure when the machine has no such folder."""
-
-    def open(self, path: str) -> BinaryIO:
-        """A buffered, seekable reader. OSError costs this file only."""
-
-
-def printable(path: str) -> str:
-    """A path that Postgres takes, even where its bytes are no UTF-8."""
-    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
-
-
-def unreadable(path: str, error: OSError) -> str:
-    return f"{printable(path)}: {error.strerror or error}"
 
 
 def no_folder(folder: str | Path) -> Failure:

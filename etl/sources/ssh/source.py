@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from seatmeter.etl.loader import Job
 from seatmeter.etl.sources.local import Listing
-from seatmeter.etl.sources.ssh.download import Downloads
+from seatmeter.etl.sources.ssh.download import Downloads, Wanted
 from seatmeter.etl.sources.ssh.link import Link
 from seatmeter.etl.sources.ssh.listing import list_folder
 
 
 class SshSource:
-    """For one sync on one thread: connect, list, read ahead, open each job's file in turn, and close."""
+    """For one sync on one thread: connect, list, read ahead, open each file in turn, and close."""
 
     def __init__(self, target: str, folder: str, timeout: float) -> None:
         self._link = Link(target, timeout)
@@ -23,8 +22,8 @@ class SshSource:
     def list(self) -> Listing:
         return list_folder(self._link, self._folder)
 
-    def read_ahead(self, jobs: Sequence[Job]) -> None:
-        self._downloads = Downloads(self._link, jobs)
+    def read_ahead(self, files: Sequence[Wanted]) -> None:
+        self._downloads = Downloads(self._link, files)
 
     def open(self, path: str) -> BinaryIO:
         return self._downloads.open(path)
