@@ -16,6 +16,8 @@ class Letter:
     html: str
     # PDFs, by file name.
     attachments: Mapping[str, bytes] = field(default_factory=dict)
+    # What chat shows under the subject: a few lines of plain text, with no markup and no escaping.
+    lines: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
