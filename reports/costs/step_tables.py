@@ -1,14 +1,24 @@
 """The step-for-step tables of a comparison: seats down, slices across, and both periods in each cell."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from seatmeter.reports.costs.breakdown import Slice
-from seatmeter.reports.costs.comparison import Comparison, Pair
+from seatmeter.reports.costs.breakdown import Breakdown, Slice
+from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import words
 
 _MOST_SEATS = 8
 _MOST_COLUMNS = 8
+
+
+class Compared(Protocol):
+    @property
+    def team(self) -> Pair: ...
+    @property
+    def breakdown(self) -> Breakdown: ...
+    @property
+    def decimals(self) -> int: ...
+    def top_seats(self, most: int) -> list[Pair]: ...
 
 
 class Cell(NamedTuple):
@@ -24,7 +34,7 @@ class Grid:
     rows: list[tuple[str, list[Cell]]]
 
 
-def step_tables(comparison: Comparison) -> list[Grid]:
+def step_tables(comparison: Compared) -> list[Grid]:
     if not comparison.team.after.cost_usd:
         return []
     by, total = comparison.breakdown.by, comparison.team.after.cost_usd
@@ -49,7 +59,7 @@ def _dashed(band: str) -> str:
     return band.replace("-", "–")
 
 
-def _grid(comparison: Comparison, dimension: str, title: str) -> Grid:
+def _grid(comparison: Compared, dimension: str, title: str) -> Grid:
     breakdown = comparison.breakdown
     names = [part.name for part in breakdown.by(dimension)]
     groups = [[name] for name in names]

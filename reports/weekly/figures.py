@@ -1,21 +1,26 @@
 """The weekly report's one set of figures, from which PDF, mail, JSON and terminal are laid out."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from seatmeter.db.database import Connection, one
-from seatmeter.reports.advice import findings
+from seatmeter.reports.advice.figures import Advice, read_advice
 from seatmeter.reports.advice.findings import Finding
-from seatmeter.reports.advice.what_if import Policy, WhatIf, replay
+from seatmeter.reports.advice.what_if import WhatIf
+from seatmeter.reports.allowance.account import Account
+from seatmeter.reports.allowance.audit import Audit, weekly_audits
+from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
+from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.costs.comparison import Comparison, compare_costs, compare_periods
 from seatmeter.reports.costs.gaps import Gap, other_gaps, silent_machines
-from seatmeter.reports.costs.subagents import Subagents, read_subagents
+from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
-from seatmeter.reports.weekly import issued
-from seatmeter.reports.weekly.trend import Trend, read_trend
+from seatmeter.reports.weekly import earlier
+from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
 _SEATS_IN_THE_CHART = 3
 
@@ -30,17 +35,27 @@ class Report:
     like_for_like: Comparison
     trend: Trend
     context_over_time: dict[str, list[tuple[datetime, int]]]
-    subagents: Subagents
-    what_if: WhatIf
-    findings: list[Finding]
+    advice: Advice
     silent: list[Gap]
     gaps: list[Gap]
-    restatements: list[issued.Restatement]
+    restatements: list[earlier.Restatement]
     first_step_at: datetime | None
     last_step_at: datetime | None
-    allowance: Sequence[Any] = ()
-    changes: Sequence[Any] = ()
-    logged_changes: Sequence[Any] = ()
+    allowance: list[Audit]
+    changes: list[FollowUp]
+    logged_changes: list[Change]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.advice.findings
+
+    @property
+    def subagents(self) -> Subagents:
+        return self.advice.subagents
+
+    @property
+    def what_if(self) -> WhatIf:
+        return self.advice.what_if
 
     @property
     def is_running(self) -> bool:
@@ -115,41 +130,44 @@ class Report:
         }
 
 
-def weekly_report(db: Connection, week: Period, now: datetime, zone: tzinfo) -> Report:
-    """A week that has not ended is set against the same stretch of the week before."""
+def weekly_report(
+    db: Connection,
+    week: Period,
+    now: datetime,
+    zone: tzinfo,
+    accounts: Sequence[Account] = (),
+    second_db: Connection | None = None,
+) -> Report:
+    """A week that has not ended is set against the same stretch of the week before.
+
+    Most of the queries use one core each, so a second connection to the same snapshot takes some of them.
+    """
     after = Period(week.start, min(week.end, now))
     before = after.shifted(-7, zone)
-    comparison = compare_periods(db, before, after)
-    silent = silent_machines(db, after, now, zone)
-    names = [gap.machine for gap in silent if gap.machine]
-    trend = read_trend(db, comparison, zone)
-    what_if, subagents = replay(db, after, Policy()), read_subagents(db, after)
-    found = findings.find(what_if, subagents)
-    return Report(
-        week=week,
-        now=now,
-        zone=zone,
-        comparison=comparison,
-        like_for_like=compare_costs(db, before, after, without_machines=names) if silent else comparison,
-        trend=trend,
-        context_over_time=_context_over_time(db, comparison),
-        subagents=subagents,
-        what_if=what_if,
-        findings=findings.marked(found, _earlier_findings(db, week, zone)) if found else [],
-        silent=silent,
-        gaps=other_gaps(db, comparison),
-        restatements=issued.restatements(db, week, trend, zone),
-        **one(db, "select min(at) as first_step_at, max(at) as last_step_at from step")._asdict(),
-    )
-
-
-def _earlier_findings(db: Connection, week: Period, zone: tzinfo) -> set[tuple[str, str]]:
-    """Those of the last report; before there is one, those that the week before would have had."""
-    earlier = issued.earlier_findings(db, week)
-    if earlier is None:
-        before = week.shifted(-7, zone)
-        earlier = {(f.kind, f.seat) for f in findings.find(replay(db, before, Policy()), read_subagents(db, before))}
-    return earlier
+    with ThreadPoolExecutor(1) as aside:
+        allowance = aside.submit(weekly_audits, second_db or db, accounts, week, now, zone)
+        changes = aside.submit(follow_ups, second_db or db, week, now, zone)
+        comparison = compare_periods(db, before, after)
+        silent = silent_machines(db, after, now, zone)
+        names = [gap.machine for gap in silent if gap.machine]
+        trend = read_trend(db, comparison, zone)
+        return Report(
+            week=week,
+            now=now,
+            zone=zone,
+            comparison=comparison,
+            like_for_like=compare_costs(db, before, after, without_machines=names) if silent else comparison,
+            trend=trend,
+            context_over_time=_context_over_time(db, comparison),
+            advice=read_advice(db, after, zone, earlier.earlier_findings(db, week)),
+            silent=silent,
+            gaps=other_gaps(db, comparison),
+            restatements=earlier.restatements(db, week, trend, zone),
+            **one(db, "select min(at) as first_step_at, max(at) as last_step_at from step")._asdict(),
+            logged_changes=changes_between(db, span_of(week, zone)),
+            allowance=allowance.result(),
+            changes=changes.result(),
+        )
 
 
 def _context_over_time(db: Connection, comparison: Comparison) -> dict[str, list[tuple[datetime, int]]]:

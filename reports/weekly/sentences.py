@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from seatmeter.reports.advice.findings import Finding
-from seatmeter.reports.costs.bridge import Bar, wording
+from seatmeter.reports.costs.bridge import wording
 from seatmeter.reports.costs.comparison import Pair
+from seatmeter.reports.costs.waterfall import Bar
 from seatmeter.reports.layout import words
 from seatmeter.reports.weekly.figures import Report
 

@@ -1,15 +1,11 @@
 """The bridge, the findings and the what-if, in the terminal."""
 
 from collections.abc import Sequence
-from datetime import tzinfo
 
 from seatmeter.reports.advice.findings import Finding
-from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.costs.terminal import print_bridge
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.export import print_csv, to_json
-from seatmeter.reports.layout.terminal import heading, print_table, say
-from seatmeter.reports.periods import Period
+from seatmeter.reports.layout.terminal import heading, say
 from seatmeter.reports.weekly.sentences import Story
 
 
@@ -34,30 +30,3 @@ def _print_findings(findings: Sequence[Finding]) -> None:
             hang="   ",
         )
         print(f"   seatmeter steps --context {words.short_context(finding.context)}")
-
-
-def print_what_if(what_if: WhatIf, period: Period, format: str, zone: tzinfo) -> None:
-    figures = what_if.as_json()
-    if format == "json":
-        return print(to_json({"week": period, **figures}, zone), end="")
-    if format == "csv":
-        return print_csv(["seat", *vars(what_if.team)], figures["seats"], zone)
-    if not what_if.outcomes:
-        return say(f"No priced steps are stored for {period.label(zone)}.")
-    decimals = words.decimals_for(what_if.team.cost_usd)
-    say(f"The steps of {period.label(zone)} cost {words.usd(what_if.team.cost_usd)}.")
-    print()
-    print_table(
-        ["Policy", "Most of it", "Would save", "Share"],
-        [[o.title, o.seat, words.usd(o.usd, decimals), words.percent(o.share)] for o in what_if.outcomes],
-        names=2,
-    )
-    if len(what_if.seats) > 1:
-        print()
-        print_table(
-            ["Seat", "Cost", "Fresh", "Compact", "No idle", "Less output"],
-            [[seat, *(words.usd(usd, decimals) for usd in vars(s).values())] for seat, s in what_if.seats.items()],
-        )
-    heading("Assumptions")
-    for assumption in what_if.policy.assumptions:
-        say(assumption, "- ", "  ")

@@ -1,18 +1,12 @@
 """Builds the weekly report for a session."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-
 from seatmeter.db.database import one, same_snapshot
 from seatmeter.errors import Misuse
-from seatmeter.job.accounts import weekly_allowance
+from seatmeter.job.accounts import team_accounts
 from seatmeter.job.session import Session
 from seatmeter.letter import Envelope
-from seatmeter.reports.compare.follow_up import follow_ups
-from seatmeter.reports.compare.log import changes_between
 from seatmeter.reports.periods import Period, last_complete_week, week_of
 from seatmeter.reports.weekly.figures import Report, weekly_report
-from seatmeter.reports.weekly.trend import span_of
 
 
 def default_week(session: Session) -> Period:
@@ -34,17 +28,8 @@ def chosen_week(session: Session, text: str | None) -> Period:
 
 
 def build(session: Session, week: Period) -> Report:
-    """On two connections that see the same snapshot, since many of the queries use one core each."""
-    now, zone = session.now, session.zone
-    with session.snapshot() as db, same_snapshot(db, session.conninfo) as other, ThreadPoolExecutor(1) as aside:
-        allowance = aside.submit(weekly_allowance, replace(session, db=other), other, week)
-        changes = aside.submit(follow_ups, other, week, now, zone)
-        return replace(
-            weekly_report(db, week, now, zone),
-            allowance=allowance.result(),
-            changes=changes.result(),
-            logged_changes=changes_between(db, span_of(week, zone)),
-        )
+    with session.snapshot() as db, same_snapshot(db, session.conninfo) as second_db:
+        return weekly_report(db, week, session.now, session.zone, team_accounts(session), second_db)
 
 
 def envelope(session: Session) -> Envelope | None:

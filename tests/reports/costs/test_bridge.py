@@ -55,8 +55,9 @@ def test_on_random_weeks_the_parts_sum_to_the_difference_and_swapping_flips_them
             assert pair.bridge.steps == pytest.approx(difference)
     start, *causes, end = (printed(bar.amount) for bar in forward.waterfall())
     assert start + sum(causes) == pytest.approx(end, abs=1e-9)
-    for row in forward.bridge_rows(8):
-        assert sum(map(printed, row.cells)) == pytest.approx(printed(row.difference), abs=1e-9)
+    table = forward.seat_bridges(8)
+    for _, *cells, in_all in [*table.rows, table.total]:
+        assert sum(map(printed, cells)) == pytest.approx(printed(in_all), abs=1e-9)
 
 
 def week(runs=1, history=100_000, lost=0, new=0, output=500, model="claude-opus-4-8", hour=True, **more):

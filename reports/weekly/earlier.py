@@ -1,0 +1,54 @@
+"""What earlier weekly reports said, so that the next can say what continues and what was restated."""
+
+from dataclasses import dataclass
+from datetime import date, tzinfo
+
+from seatmeter.db.database import Connection
+from seatmeter.reports.layout import words
+from seatmeter.reports.periods import Period
+from seatmeter.reports.weekly.trend import Trend
+
+
+@dataclass(frozen=True)
+class Restatement:
+    week: date
+    reported_usd: float
+    cost_usd: float
+    added_steps: int
+
+    @property
+    def text(self) -> str:
+        difference = self.cost_usd - self.reported_usd
+        decimals = words.decimals_for(difference)
+        return (
+            f"{'Late data' if self.added_steps else 'An update'} changed the week of {self.week:%b} {self.week.day} "
+            f"by {words.signed_usd(round(self.cost_usd, decimals) - round(self.reported_usd, decimals), decimals)}, "
+            f"from {words.usd(self.reported_usd, decimals)} to {words.usd(self.cost_usd, decimals)}."
+        )
+
+
+def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]] | None:
+    """The kind and seat of the last report's findings, or None if no earlier one was issued."""
+    row = db.execute(
+        "select figures from issued_report where starts_at < %s order by week_start desc limit 1",
+        [week.start],
+    ).fetchone()
+    return {(kind, seat) for kind, seat in row.figures["findings"]} if row else None
+
+
+def restatements(db: Connection, week: Period, trend: Trend, zone: tzinfo) -> list[Restatement]:
+    """Issued weeks whose cost is no longer what the last report knew it to be."""
+    totals, monday = trend.totals(), week.start.astimezone(zone).date()
+    issued = db.execute(
+        """select week_start, figures from issued_report
+        where week_start >= %s and week_start < %s and starts_at = week_start::timestamp at time zone team_zone()
+        order by week_start""",
+        [min(totals), monday],
+    ).fetchall()
+    found = []
+    for row in issued:
+        cost_usd, steps = issued[-1].figures["weeks"][str(row.week_start)]
+        now = totals[row.week_start]
+        if abs(now.cost_usd - cost_usd) >= 0.005:
+            found.append(Restatement(row.week_start, cost_usd, now.cost_usd, now.steps - steps))
+    return found
