@@ -2,28 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
+from pathlib import Path
 from typing import Any
 
 from seatmeter.reports.allowance.audit import Audit
-from seatmeter.reports.layout.export import print_csv, to_json
-from seatmeter.reports.layout.terminal import print_table, say
+from seatmeter.reports.layout.export import to_json
+from seatmeter.reports.layout.files import write_files
+from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.terminal import say, show_table
 
 _COLUMNS = ("account", "window_start", "window_end", "by", "name", "seat", "steps", "cost_usd", "percent")
 
 
-def audits_json(audits: Sequence[Audit], zone: tzinfo) -> str:
-    return to_json({"accounts": audits}, zone)
+def write_audits(audits: Sequence[Audit], folder: Path, zone: tzinfo) -> None:
+    from seatmeter.reports.layout.render import pdf
+
+    page = pdf("allowance/templates/pdf.html", allowance=audits, zone=zone)
+    write_files(folder, {"allowance.pdf": page, "allowance.json": to_json({"accounts": audits}, zone)})
 
 
 def print_audits(audits: Sequence[Audit], format: str, zone: tzinfo) -> None:
-    if format == "json":
-        print(audits_json(audits, zone), end="")
-    elif format == "csv":
-        print_csv(_COLUMNS, (row for audit in audits for row in _csv_rows(audit)), zone)
-    else:
+    def terminal() -> None:
         for index, audit in enumerate(audits):
             print(end="\n\n" if index else "")
             _print_audit(audit)
+
+    rows = (row for audit in audits for row in _csv_rows(audit))
+    print_as(format, zone, terminal=terminal, columns=_COLUMNS, rows=rows, document={"accounts": audits})
 
 
 def _print_audit(audit: Audit) -> None:
@@ -33,12 +38,9 @@ def _print_audit(audit: Audit) -> None:
         say(sentence)
     print()
     say(f"Window: {says.window}")
-    shown = 3 if audit.used_percent is None else 4
     for table in audit.tables.all:
         print()
-        titles = [table.title, "Steps", "Cost", "Points"]
-        rows = [row.cells[:shown] for row in table.rows]
-        print_table(titles[:shown], rows, total=table.total.cells[:shown] if table.total else None)
+        show_table(table)
     print(end="\n" if says.notes else "")
     for note in says.notes:
         say(note)

@@ -1,4 +1,4 @@
-"""Readings of the weekly meter, and which of them are news."""
+"""Readings of the weekly meter, and which of them say something new."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta

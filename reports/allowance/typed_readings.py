@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
+from typing import Any
 
 from seatmeter.db.database import Connection, one
 from seatmeter.errors import Misuse
 from seatmeter.reports.allowance.account import DEFAULT, Account
-from seatmeter.reports.layout.export import print_csv, print_json_rows
-from seatmeter.reports.layout.terminal import print_table, say
+from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.terminal import say, show_table
 
 _IN_A_TABLE = 40
 _SOURCES = {"typed": "typed", "statusline": "status line", "limit_hit": "limit hit"}
@@ -41,7 +43,6 @@ def remove_reading(db: Connection, text: str) -> float:
 
 
 def print_readings(db: Connection, accounts: Sequence[Account], only: str | None, format: str, zone: tzinfo) -> None:
-    """A table has every typed reading and the latest of the others."""
     by_machine = {machine: account.name for account in accounts for machine in account.machines}
     default = next((account.name for account in accounts if account.is_default), DEFAULT)
     found = db.execute(
@@ -51,26 +52,25 @@ def print_readings(db: Connection, accounts: Sequence[Account], only: str | None
     )
     rows = [row._asdict() | {"account": row.account or by_machine.get(row.machine, default)} for row in found]
     rows = [row for row in rows if only in (None, row["account"])]
-    if format == "json":
-        return print_json_rows(rows, zone)
-    if format == "csv":
-        return print_csv(["id", "at", "account", "used_percent", "source", "machine", "resets_at"], rows, zone)
+    columns = ["id", "at", "account", "used_percent", "source", "machine", "resets_at"]
+    print_as(format, zone, terminal=lambda: _show_readings(rows, zone), columns=columns, rows=rows)
+
+
+def _show_readings(rows: list[dict[str, Any]], zone: tzinfo) -> None:
+    """Shows every typed reading and the latest of the others."""
     if not rows:
         return say("There are no readings. Add one with `seatmeter meter PERCENT`.")
     shown = [row for row in rows[:-_IN_A_TABLE] if row["id"]] + rows[-_IN_A_TABLE:]
-    print_table(
-        ["Id", "Time", "Account", "From", "Used"],
+    cells = [
         [
-            [
-                str(row["id"] or ""),
-                f"{row['at'].astimezone(zone):%Y-%m-%d %H:%M}",
-                row["account"],
-                _SOURCES[row["source"]],
-                f"{row['used_percent']:g}%",
-            ]
-            for row in shown
-        ],
-        names=4,
-    )
+            str(row["id"] or ""),
+            f"{row['at'].astimezone(zone):%Y-%m-%d %H:%M}",
+            row["account"],
+            _SOURCES[row["source"]],
+            f"{row['used_percent']:g}%",
+        ]
+        for row in shown
+    ]
+    show_table(Table(["Id", "Time", "Account", "From", "Used"], cells, names=4))
     if len(shown) < len(rows):
         say("Older readings from machines are left out. --format csv has them all.")

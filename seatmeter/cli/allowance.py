@@ -101,7 +101,7 @@ def allowance(
     with open_session(context.obj) as session, session.snapshot() as db:
         from seatmeter.job.accounts import choose_account, team_accounts
         from seatmeter.reports.allowance.audit import audit_at
-        from seatmeter.reports.allowance.output import audits_json, print_audits
+        from seatmeter.reports.allowance.output import print_audits, write_audits
 
         moment = session.time(at, "--at") if at else session.now
         if moment > session.now:
@@ -110,12 +110,7 @@ def allowance(
         chosen = [choose_account(accounts, account)] if account else accounts
         audits = [audit_at(db, one, moment, session.now, session.zone, len(accounts) > 1, back) for one in chosen]
     if out:
-        from seatmeter.reports.layout.files import write_whole
-        from seatmeter.reports.layout.render import pdf
-
-        out.mkdir(parents=True, exist_ok=True)
-        write_whole(out / "allowance.pdf", pdf("allowance/templates/pdf.html", allowance=audits, zone=session.zone))
-        write_whole(out / "allowance.json", audits_json(audits, session.zone).encode())
+        write_audits(audits, out, session.zone)
     print_audits(audits, format, session.zone)
     if out and format == Format.table:
         print(f"\nWrote {out / 'allowance.pdf'}")
