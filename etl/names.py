@@ -7,7 +7,6 @@ from hashlib import blake2b
 _LONGEST_NAME = 400
 _LONGEST_TITLE = 80
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_OPENRIG_NAME = re.compile(r"([^\s@]+-[^\s@]+@[^\s@]+?)(?:-h[0-9A-Za-z]{8})?")
 _FORK_TITLE = re.compile(r"\(\w+(?: \d+)?\)$")
 
 is_provider_id = re.compile(r"msg_(?!(.)\1*$)[\w-]{16,100}", re.ASCII).fullmatch
@@ -34,11 +33,6 @@ def key(identity: bytes) -> int:
 @lru_cache(maxsize=1024)
 def context_key(session_id: str, agent_id: str) -> int:
     return key(f"{session_id}/{agent_id}".encode())
-
-
-def openrig_seat(name: str) -> str | None:
-    match = _OPENRIG_NAME.fullmatch(name)
-    return match[1] if match else None
 
 
 def is_a_name(title: str) -> bool:

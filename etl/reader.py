@@ -1,140 +1,156 @@
-"""Reads the new lines of one file into a parser, and keeps its place."""
+"""Reads the new lines of one file into its runtime's parser, and keeps the read position."""
 
+import io
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from io import BytesIO
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from seatmeter.etl.evidence import Evidence
+from seatmeter.etl.files import UNFINISHED, Entry, Job, ReadPosition, printable
 from seatmeter.etl.names import key
-from seatmeter.etl.runtimes.claude_code.parser import SIDECAR_SUFFIX, Parser, Unusable
-from seatmeter.etl.runtimes.claude_code.salvage import DECODE_ERRORS, decode_lines, recover, shorten
-from seatmeter.etl.sources.local import Entry, printable
+from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, Runtime, TeamRules, Unusable
+from seatmeter.etl.salvage import DECODE_ERRORS, ShortenedLine
 
 LINE_LIMIT = 256 << 20
 _LONG_LINE = 4 << 20
 _BLOCK = 256 << 10
 _SAMPLE = 1024
 _LINES_BETWEEN_PAUSES = 20_000
-_UNFINISHED = -1
 
 
-class ReadPosition(Struct):
-    """A row of transcript_file. `read_to` is the end of the last line that had its newline."""
-
-    machine: str
-    path: str
-    size: int = 0
-    stamp: int = _UNFINISHED
-    modified_at: datetime = datetime.fromtimestamp(0, UTC)
-    read_to: int = 0
-    lines: int = 0
-    fingerprint: int = 0
-    skipped_lines: int = 0
-    oversized_lines: int = 0
-    first_skipped_line: int | None = None
-    skipped_from: datetime | None = None
-    skipped_to: datetime | None = None
-    ends_torn: bool = False
-
-    def skip(self, near: datetime | None) -> None:
-        """Counts the next line as skipped. `near` is the time of a line before it."""
-        near = min(near or self.modified_at, self.modified_at)
-        self.skipped_lines += 1
-        self.first_skipped_line = self.first_skipped_line or self.lines + 1
-        self.skipped_from = min(self.skipped_from or near, near)
-        self.skipped_to = max(self.skipped_to or near, near)
+def is_compressed(path: str) -> bool:
+    return path.endswith(".zst")
 
 
-def resume(file: BinaryIO, entry: Entry, machine: str, stored: ReadPosition | None) -> ReadPosition:
-    """The stored place if the file has only grown since. Otherwise its start."""
-    grown = stored and (entry.size > stored.size or stored.stamp == _UNFINISHED)
-    place = ReadPosition(machine, printable(entry.path))
+def start_of(path: str, machine: str, runtime: Runtime) -> ReadPosition:
+    return ReadPosition(machine, printable(path), runtime.name, runtime.parser_version)
+
+
+def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime) -> ReadPosition:
+    """The stored position if the file has only grown since. Otherwise its start."""
+    entry, stored = job
+    grown = stored and stored.read_to and (entry.size > stored.size or stored.stamp == UNFINISHED)
     if stored and grown and stored.fingerprint == _fingerprint(file, stored.read_to):
-        place = replace(stored)
-    place.modified_at = datetime.fromtimestamp(min(max(entry.modified, 0), 4e9), UTC)
-    place.size, place.stamp, place.ends_torn = entry.size, _UNFINISHED, False
-    return place
+        position = replace(stored)
+    else:
+        position = start_of(entry.path, machine, runtime)
+    position.modified_at = datetime.fromtimestamp(min(max(entry.modified, 0), 4e9), UTC)
+    position.size, position.stamp, position.ends_torn = entry.size, UNFINISHED, False
+    return position
 
 
-def read(file: BinaryIO, entry: Entry, place: ReadPosition, parser: Parser) -> Iterator[int]:
-    """Advances `place`, and yields the count of lines read at each point where it can be stored."""
-    parser.open(place.path)
-    file.seek(place.read_to)
-    if entry.path.endswith(SIDECAR_SUFFIX):
+class FileReader:
+    def __init__(self, runtime: Runtime, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> None:
+        self._runtime = runtime
+        self._position = position
+        self._evidence = evidence
+        self._rules = rules
+        self._parser = runtime.parser(position, evidence, rules)
+        self._last_time: datetime | None = None
+
+    def read(self, file: BinaryIO, entry: Entry) -> Iterator[int]:
+        """Advances the position, and yields the count of lines read at each point where it can be stored."""
+        position = self._position
+        file.seek(position.read_to)
+        if self._runtime.is_one_record(entry.path):
+            position.ends_torn = self._add_line(file.read(_LONG_LINE))
+            position.state, position.stamp = self._parser.finish(), entry.stamp
+            yield 1
+            return
+        if compressed := is_compressed(entry.path):
+            from seatmeter.etl.compressed import unpacked
+
+            file = unpacked(file, entry.size)
+
+        def pause() -> None:
+            position.state = self._parser.finish()
+            # A compressed file is always read from its start.
+            position.fingerprint = 0 if compressed else _fingerprint(file, position.read_to)
+
+        before, last_line = position.lines, None
+        while last_line is None and (block := file.read(_BLOCK)):
+            block += file.readline(_LONG_LINE)
+            end = block.rfind(b"\n") + 1
+            self._read_lines(block[:end])
+            if end < len(block):
+                last_line = self._read_open_line(file, block[end:])
+            if last_line is None and position.lines - before >= _LINES_BETWEEN_PAUSES:
+                pause()
+                yield position.lines - before
+                before = position.lines
+                self._parser = self._runtime.parser(position, self._evidence, self._rules)
+        pause()
+        if last_line is not None:
+            # The line will be read again once it has its newline, so it must not change the stored state.
+            self._parser = self._runtime.parser(replace(position), self._evidence, self._rules)
+            position.ends_torn = not last_line or self._add_line(last_line)
+            self._parser.finish()
+        position.stamp = entry.stamp
+        yield position.lines - before + 1
+
+    def _read_lines(self, block: bytes) -> None:
+        """Reads whole lines. They are decoded all at once, unless one is damaged or blank."""
+        position = self._position
+        # This is several times quicker than bytes.count.
+        lines = len(block) - len(block.replace(b"\n", b""))
         try:
-            parser.add_sidecar(file.read(_LONG_LINE))
+            records = self._parser.decoder.decode_lines(block)
         except DECODE_ERRORS:
-            place.ends_torn = entry.size > 0
-        place.stamp = entry.stamp
-        yield 1
-        return
-    before, near = place.lines, None
-    while block := file.read(_BLOCK):
-        block += file.readline(_LONG_LINE)
-        end = block.rfind(b"\n") + 1
-        near = _read_lines(block[:end], place, parser, near)
-        if end < len(block) and not _read_open_line(file, block[end:], place, parser, near):
-            break
-        if place.lines - before >= _LINES_BETWEEN_PAUSES:
-            place.fingerprint = _fingerprint(file, place.read_to)
-            yield place.lines - before
-            before = place.lines
-    place.fingerprint, place.stamp = _fingerprint(file, place.read_to), entry.stamp
-    yield place.lines - before + 1
+            records = []
+        if len(records) == lines:
+            add = self._parser.add
+            for index, record in enumerate(records):
+                try:
+                    add(record)
+                except Unusable:
+                    self._note_time(records[max(index - 20, 0) : index])
+                    position.note_skipped(position.lines + index + 1, self._last_time)
+            self._note_time(records)
+        else:
+            for number, line in enumerate(io.BytesIO(block), position.lines + 1):
+                if self._add_line(line):
+                    position.note_skipped(number, self._last_time)
+        position.lines += lines
+        position.read_to += len(block)
 
+    def _add_line(self, line: bytes) -> bool:
+        """Adds the line's whole records, and returns whether it lost anything."""
+        records, lost = self._parser.decoder.recover(line)
+        for record in records:
+            try:
+                self._parser.add(record)
+            except Unusable:
+                lost = True
+        self._note_time(records)
+        return lost
 
-def _read_lines(block: bytes, place: ReadPosition, parser: Parser, near: datetime | None) -> datetime | None:
-    """Reads whole lines, all at once unless one is damaged. Returns the last time that they gave."""
-    try:
-        near = parser.add_all(decode_lines(block)) or near
-        # Several times quicker than bytes.count.
-        place.lines += len(block) - len(block.replace(b"\n", b""))
-    except (*DECODE_ERRORS, Unusable):
-        for line in BytesIO(block):
-            lost, at = _add_line(line, parser)
-            near = at or near
-            if lost:
-                place.skip(near)
-            place.lines += 1
-    place.read_to += len(block)
-    return near
+    def _note_time(self, records: list[Any]) -> None:
+        for record in reversed(records):
+            if record.timestamp and EARLIEST < record.timestamp < LATEST:
+                self._last_time = record.timestamp
+                return
 
-
-def _add_line(line: bytes, parser: Parser) -> tuple[bool, datetime | None]:
-    """Whether the line lost anything, and its time."""
-    records, lost = recover(line)
-    at = None
-    for record in records:
-        try:
-            at = parser.add_all([record]) or at
-        except Unusable:
-            lost = True
-    return lost, at
-
-
-def _read_open_line(file: BinaryIO, line: bytes, place: ReadPosition, parser: Parser, near: datetime | None) -> bool:
-    """A line whose newline is not in sight: a very long one, or the last. Returns whether it ended."""
-    size, chunk = len(line), b""
-    if size >= _LONG_LINE:
+    def _read_open_line(self, file: BinaryIO, start: bytes) -> bytes | None:
+        """Reads on in a line whose newline is not in sight. If the file ends first, returns that last line."""
+        if len(start) < _LONG_LINE:
+            return start
+        line, size, chunk = ShortenedLine(), len(start), start
+        line.extend(start)
         while not chunk.endswith(b"\n") and (chunk := file.readline(_LONG_LINE)):
             size += len(chunk)
-        if size <= LINE_LIMIT:
-            file.seek(place.read_to)
-            line = shorten(file.read(size))
-    lost = size > LINE_LIMIT or _add_line(line, parser)[0]
-    if not chunk:
-        # Its whole records count already, and count once when the line is read again.
-        place.ends_torn = lost
-        return False
-    if lost:
-        place.skip(near)
-    place.oversized_lines += size > LINE_LIMIT
-    place.read_to += size
-    place.lines += 1
-    return True
+            line.extend(chunk)
+        too_long = size > LINE_LIMIT or line.overflowed
+        if not chunk:
+            return b"" if too_long else line.text()
+        position = self._position
+        position.lines += 1
+        position.read_to += size
+        position.oversized_lines += too_long
+        if too_long or self._add_line(line.text()):
+            position.note_skipped(position.lines, self._last_time)
+        return None
 
 
 def _fingerprint(file: BinaryIO, end: int) -> int:

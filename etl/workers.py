@@ -9,27 +9,34 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
+from functools import cache, partial
 
 from seatmeter.db.database import connect, cores
 from seatmeter.errors import Failure
-from seatmeter.etl.loader import Job, Loaded, Loader
-from seatmeter.etl.sources.local import LocalSource
+from seatmeter.etl.files import Job, Opener
+from seatmeter.etl.loader import Loaded, Loader
 
 _LARGEST_SHARE = 64 << 20
 _COST_OF_OPENING = 20_000
 
 
 def load_in_parallel(
-    conninfo: str, machine: str, source: LocalSource, jobs: Sequence[Job], advance: Callable[[int], None]
+    conninfo: str,
+    machine: str,
+    source: Opener,
+    jobs: Sequence[Job],
+    advance: Callable[[int], None],
+    prefix: str = "",
+    private: Sequence[str] = (),
 ) -> Loaded:
     loaded = Loaded()
     # A fork starts at once, but is only sound while this is the only thread.
     can_fork = threading.active_count() == 1 and os.uname().sysname == "Linux"
     method = multiprocessing.get_context("fork" if can_fork else "spawn")
     pool = ProcessPoolExecutor(cores(), method, initializer=_start)
+    load = partial(_load, conninfo, machine, prefix, tuple(private), source)
     try:
-        for done in as_completed([pool.submit(_load, conninfo, machine, source, s) for s in _shares(jobs)]):
+        for done in as_completed([pool.submit(load, share) for share in _shares(jobs)]):
             loaded.add(done.result())
             advance(done.result().size)
     except BrokenProcessPool:
@@ -66,9 +73,11 @@ def _end_with_parent() -> None:
 
 
 @cache
-def _loader(conninfo: str, machine: str) -> Loader:
-    return Loader(connect(conninfo), machine)
+def _loader(conninfo: str, machine: str, prefix: str, private: tuple[str, ...]) -> Loader:
+    return Loader(connect(conninfo), machine, prefix, private)
 
 
-def _load(conninfo: str, machine: str, source: LocalSource, jobs: list[Job]) -> Loaded:
-    return _loader(conninfo, machine).load(source, jobs)
+def _load(
+    conninfo: str, machine: str, prefix: str, private: tuple[str, ...], source: Opener, jobs: list[Job]
+) -> Loaded:
+    return _loader(conninfo, machine, prefix, private).load(source, jobs)

@@ -5,15 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 # A step with several actions takes the first of these.
 KINDS = ("delegate", "ship", "edit", "test", "browser", "message", "shell", "read", "wait", "other")
 
-_TOOLS = {
-    "delegate": "Task, Agent, Workflow, TeamCreate",
-    "edit": "Edit, MultiEdit, Write, NotebookEdit",
-    "browser": "mcp__*playwright*, mcp__*puppeteer*, mcp__*chrome*, mcp__*browser*",
-    "message": "SendMessage, AskUserQuestion, PushNotification",
-    "shell": "KillShell, KillBash, PowerShell",
-    "read": "Read, Grep, Glob, LS, LSP, NotebookRead, WebFetch, WebSearch, ReadMcpResourceTool",
-    "wait": "TaskList, TaskGet, TaskOutput, BashOutput, ScheduleWakeup",
-}
 _PROGRAMS = {
     "ship": """git commit, git push, git merge, gh pr create, gh pr merge, gh release create, glab mr create,
         glab mr merge, npm publish, pnpm publish, yarn publish, cargo publish, uv publish, twine upload,
@@ -37,15 +28,22 @@ _PROGRAMS = {
 }
 
 
-def action_kinds(tools: Mapping[str, Sequence[str]], programs: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """Each action's kind. The team's own tools and programs come on top of the built-in ones."""
+def kinds_of_actions(
+    tools: Sequence[Mapping[str, Sequence[str]]], programs: Mapping[str, Sequence[str]]
+) -> dict[str, str]:
+    """Each action's kind. A later list of tools overrides an earlier one, and `programs` the built-in ones."""
     return {
         "$": "shell",
-        **dict(_actions("", {kind: names.split(",") for kind, names in _TOOLS.items()})),
+        **{action: kind for lists in tools for action, kind in _actions("", lists)},
         **dict(_actions("$", {kind: names.split(",") for kind, names in _PROGRAMS.items()})),
-        **dict(_actions("", tools)),
         **dict(_actions("$", programs)),
     }
+
+
+def action_kinds(tools: Mapping[str, Sequence[str]], programs: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    from seatmeter.etl.runtimes import registry
+
+    return registry.action_kinds(tools, programs)
 
 
 def _actions(prefix: str, lists: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, str]]:

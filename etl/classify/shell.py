@@ -1,9 +1,10 @@
 """The known commands in a shell line. Nothing else of the line is kept."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 UNKNOWN = "$"
+COMMIT, OPEN_PULL_REQUEST = "$git commit", "$gh pr create"
 
 # Each branch starts with a plain character, which lets the search skip ahead to the next of them.
 _QUOTED = re.compile(
@@ -33,12 +34,20 @@ _TAKE_A_VALUE = frozenset(
 )
 _FILTERS = frozenset({"head", "tail", "grep", "rg", "jq", "wc", "sort", "uniq", "cut", "tr", "awk", "sed", "cat"})
 _WRITERS = frozenset({"cat", "echo", "printf"})
+# Of several commands in a line, the output is most likely that of the first of these kinds.
+_KINDS_BY_OUTPUT = ("test", "ship", "browser", "message", "shell", "read", "wait", "edit")
+_SILENT = frozenset({UNKNOWN, "$>", "$mkdir", "$rm", "$cp", "$mv", "$sleep", "$wait"})
 
 
 class Shell:
-    """Reads shell lines against a list of actions such as `$pytest` and `$git push`."""
+    """Reads shell lines against the known actions, such as `$pytest` and `$git push`, each with its kind."""
 
-    def __init__(self, known: Iterable[str]) -> None:
+    def __init__(self, known: Mapping[str, str]) -> None:
+        self._by_output = {
+            action: (_KINDS_BY_OUTPUT.index(kind) if kind in _KINDS_BY_OUTPUT else len(_KINDS_BY_OUTPUT), action[1:])
+            for action, kind in known.items()
+            if action not in _SILENT
+        }
         self._known = frozenset(known)
         self._programs = frozenset(action[1:].partition(" ")[0] for action in self._known)
         self._beginnings = {action.rpartition(" ")[0] for action in self._known if " " in action}
@@ -60,6 +69,11 @@ class Shell:
             if action or (action is None and (action := self._read_command(piped, word + rest))):
                 found.add(action)
         return found or {UNKNOWN}
+
+    def program(self, actions: Iterable[str]) -> str:
+        """The program that a line's output is put down to, such as `git diff`."""
+        ranked = [self._by_output[action] for action in actions if action in self._by_output]
+        return min(ranked)[1] if ranked else "other command"
 
     def _read_command(self, piped: str, text: str) -> str:
         words = text.split(None, 16)

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seatmeter.etl import reader
-from seatmeter.etl.runtimes.claude_code.salvage import recover, shorten
+from seatmeter.etl.runtimes.claude_code.records import RECORDS
+from seatmeter.etl.salvage import ShortenedLine
 from seatmeter.etl.sources.local import LocalSource
 from tests.lines import prompt, seat, step
 
@@ -68,15 +69,18 @@ def test_a_bad_line_costs_only_itself_and_is_named(team, bad):
 def test_whole_records_are_recovered_around_a_record_torn_at_any_byte(data):
     nested = line(prompt(0) | {"type": "progress", "data": {"agentId": "a", "message": {"type": "assistant"}}})
     torn = nested[: data.draw(st.integers(1, len(nested) - 1))] + b"\0" * data.draw(st.integers(0, 3))
-    records, lost = recover(line(step(0, "first")) + torn + line(step(1, "last")) + b"\n")
+    records, lost = RECORDS.recover(line(step(0, "first")) + torn + line(step(1, "last")) + b"\n")
     assert ([record.sessionId for record in records], lost) == (["first", "last"], True)
 
 
 @pytest.mark.parametrize("filler", ["x", "\\", "é\n", '"', "😀"])
 def test_a_huge_string_is_shortened_and_its_record_survives(filler):
-    short = shorten(line(step(text=filler * 100_000, output=77)))
-    [record], lost = recover(short)
-    assert len(short) < 20_000 and not lost and record.message.usage.output_tokens == 77
+    whole, shortened = line(step(text=filler * 300_000, output=77)), ShortenedLine()
+    for start in range(0, len(whole), 100_001):
+        shortened.extend(whole[start : start + 100_001])
+    short = shortened.text()
+    [record], lost = RECORDS.recover(short)
+    assert len(short) < 80_000 and not lost and record.message.usage.output_tokens == 77
 
 
 def test_a_line_past_the_limit_is_skipped_and_named_and_one_below_it_is_read(team, monkeypatch):

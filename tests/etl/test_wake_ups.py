@@ -1,7 +1,7 @@
 import pytest
 
-from seatmeter.etl.classify.kinds import action_kinds
 from seatmeter.etl.classify.shell import Shell
+from seatmeter.etl.runtimes.registry import action_kinds
 from tests.lines import prompt, step, tool_result
 
 ENVELOPE = "From: {}\nTo: dev-builder@shop\nSent: 09:00\n---\n{}"
@@ -73,7 +73,10 @@ def test_a_wake_up_is_idle_if_nobody_asked_and_it_only_polled_or_said_little(tea
     ],
 )
 def test_only_known_programs_and_subcommands_are_taken_from_a_shell_line(line, actions):
-    assert Shell(action for action in action_kinds({}, {}) if action[0] == "$").actions(line) == actions
+    assert (
+        Shell({action: kind for action, kind in action_kinds({}, {}).items() if action[0] == "$"}).actions(line)
+        == actions
+    )
 
 
 def test_a_step_takes_the_first_kind_of_its_tools(team):

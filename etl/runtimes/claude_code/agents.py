@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-import msgspec
-
-from seatmeter.etl.evidence import AgentReport
-from seatmeter.etl.names import clean
+from seatmeter.etl.evidence import AgentReport, Evidence
+from seatmeter.etl.names import clean, context_key
 from seatmeter.etl.runtimes.claude_code.billing import counts
-from seatmeter.etl.runtimes.claude_code.records import Block, Sidecar, ToolResult
+from seatmeter.etl.runtimes.claude_code.records import SIDECARS, Block, Sidecar, ToolResult
 
 NOTIFICATION = "<task-notification>"
 
@@ -22,14 +20,40 @@ def _name(text: str | None) -> str | None:
     return clean(text) or None if text else None
 
 
-def from_sidecar(key: int, agent_id: str, content: bytes) -> AgentReport:
-    sidecar = msgspec.json.decode(content.decode("utf-8-sig"), type=Sidecar)
-    role, teammate = sidecar.agentType, None
-    if sidecar.taskKind == "in_process_teammate":
-        role, teammate = sidecar.customAgentType, sidecar.agentType
-    return AgentReport(
-        key, "sidecar", _name(agent_id), agent_type=_name(role), teammate=_name(teammate), team=_name(sidecar.teamName)
-    )
+def ids_in_path(path: str) -> tuple[str, str]:
+    """The session and the agent that a file's path names. They serve only for records that name none."""
+    *folders, name = path.split("/")
+    name = name.removesuffix(".jsonl").removesuffix(".meta.json")
+    session = folders[folders.index("subagents", 1) - 1] if "subagents" in folders[1:] else name
+    return session, name.removeprefix("agent-") if name.startswith("agent-") else ""
+
+
+class SidecarParser:
+    """Reads the agent-ID.meta.json file that lies beside a subagent's transcript."""
+
+    decoder = SIDECARS
+
+    def __init__(self, path: str, evidence: Evidence) -> None:
+        self._session, self._agent = ids_in_path(path)
+        self._evidence = evidence
+
+    def add(self, sidecar: Sidecar) -> None:
+        role, teammate = sidecar.agentType, None
+        if sidecar.taskKind == "in_process_teammate":
+            role, teammate = sidecar.customAgentType, sidecar.agentType
+        self._evidence.agent_reports.add(
+            AgentReport(
+                context_key(clean(self._session), ""),
+                "sidecar",
+                _name(self._agent),
+                agent_type=_name(role),
+                teammate=_name(teammate),
+                team=_name(sidecar.teamName),
+            )
+        )
+
+    def finish(self) -> str:
+        return ""
 
 
 def from_call(key: int, at: datetime, call: Block) -> AgentReport:

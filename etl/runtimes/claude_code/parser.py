@@ -1,35 +1,32 @@
 """Turns records into evidence. What a line yields depends on no other line."""
 
-from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime, tzinfo
-from pathlib import PurePosixPath
+from collections.abc import Callable
+from datetime import UTC, datetime
 
 from seatmeter.etl import names
-from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Context, Evidence, MeterSighting
+from seatmeter.etl.classify import openrig
+from seatmeter.etl.evidence import Context, Event, Evidence, MeterSighting
+from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.names import clean
 from seatmeter.etl.runtimes.claude_code import agents, triggers
 from seatmeter.etl.runtimes.claude_code.limits import limit_hit
-from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, ToolResult, text_of
+from seatmeter.etl.runtimes.claude_code.records import RECORDS, Block, Message, Record, ToolResult, text_of
 from seatmeter.etl.runtimes.claude_code.responses import Responses
+from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, Unusable, sane_time
 
 SIDECAR_SUFFIX = ".meta.json"
 
-_EARLIEST = datetime(2023, 1, 1, tzinfo=UTC)
-_LATEST = datetime(2100, 1, 1, tzinfo=UTC)
 _NESTED, _IN_SUBAGENT, _FORKED = 4, 2, 1
 
 
-class Unusable(Exception):
-    """The record should have given a step or a trigger, but lacks a sane time or its usage."""
+class TranscriptParser:
+    decoder = RECORDS
 
-
-class Parser:
-    def __init__(self, machine: str, known_actions: Iterable[str], zone: tzinfo) -> None:
-        self.evidence = Evidence(machine)
-        self._responses = Responses(Shell(known_actions), self._agent_call)
-        self._zone = zone
-        self._file_session = self._file_agent = ""
+    def __init__(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> None:
+        self.evidence = evidence
+        self._responses = Responses(rules.shell, self._agent_call)
+        self._zone = rules.zone
+        self._file_session, self._file_agent = agents.ids_in_path(position.path)
         self._handlers: dict[str | None, Callable[[Record], None]] = {
             "assistant": self._assistant,
             "user": self._user,
@@ -45,63 +42,35 @@ class Parser:
             "seatmeter-reading": self._reading,
         }
 
-    def take_evidence(self) -> Evidence:
-        taken, self.evidence = self.evidence, Evidence(self.evidence.machine)
-        return taken
+    def add(self, record: Record) -> None:
+        at = record.timestamp
+        if record.parentUuid is None and at and not record.subtype and EARLIEST < at < LATEST:
+            self._context(record).note("root", "", at)
+        if record.type in self._handlers:
+            self._handlers[record.type](record)
+        elif record.message and record.message.usage:
+            # Whatever its type says, usage was paid for.
+            self._assistant(record)
 
-    def open(self, path: str) -> None:
-        """Notes the ids in a file's path, which serve only for lines that carry none."""
-        parts = PurePosixPath(path).parts
-        name = parts[-1].removesuffix(".jsonl").removesuffix(SIDECAR_SUFFIX)
-        self._file_agent = name.removeprefix("agent-") if name.startswith("agent-") else ""
-        self._file_session = parts[parts.index("subagents", 1) - 1] if "subagents" in parts[1:] else name
-
-    def add_all(self, records: Sequence[Record]) -> datetime | None:
-        """Returns the last sane time among them. Adding a record again changes nothing."""
-        handlers = self._handlers
-        for record in records:
-            if record.parentUuid is None and record.timestamp and not record.subtype:
-                self._note_root(self._context(record), record.timestamp)
-            if record.type in handlers:
-                handlers[record.type](record)
-            elif record.message and record.message.usage:
-                # Whatever its type says, usage was paid for.
-                self._assistant(record)
-        times = (record.timestamp for record in reversed(records))
-        return next((at for at in times if at and _EARLIEST < at < _LATEST), None)
-
-    def add_sidecar(self, content: bytes) -> None:
-        main_key = names.context_key(clean(self._file_session), "")
-        self.evidence.agent_reports.add(agents.from_sidecar(main_key, self._file_agent, content))
+    def finish(self) -> str:
+        self.evidence.sightings += self._responses.sightings()
+        return ""
 
     def _context(self, record: Record) -> Context:
         agent = record.agentId or ((self._file_agent or "sidechain") if record.isSidechain else "")
-        ids = record.sessionId or self._file_session, agent
-        context = self.evidence.contexts.get(ids)
-        if context is None:
-            session_id, agent_id = map(clean, ids)
-            context = Context(names.context_key(session_id, agent_id), session_id, agent_id)
-            self.evidence.contexts[ids] = context
-        return context
+        return self.evidence.context(record.sessionId or self._file_session, agent)
 
     def _place(self, record: Record) -> tuple[Context, datetime]:
-        """The context and time of a user or assistant line, after noting what it says of that context."""
-        at = _time(record)
+        at = sane_time(record.timestamp)
         context = self._context(record)
-        first = context.cwd
-        if (first is None or at <= first[0]) and record.cwd:
-            seen = at, clean(record.cwd)
-            context.cwd = min(first, seen) if first else seen
+        if record.cwd:
+            context.note("cwd", record.cwd, at)
         if not record.parentUuid:
-            self._note_root(context, at)
+            context.note("root", "", at)
         if record.agentName and record.teamName:
-            context.facts.update((("teammate", clean(record.agentName)), ("team", clean(record.teamName))))
+            context.note("teammate", record.agentName)
+            context.note("team", record.teamName)
         return context, at
-
-    def _note_root(self, context: Context, at: datetime) -> None:
-        """A line with no parent shows that no history is missing before it."""
-        if _EARLIEST < at < (context.root_at or _LATEST):
-            context.root_at = at
 
     def _assistant(self, record: Record, remoteness: int = 0) -> None:
         message = record.message
@@ -113,7 +82,7 @@ class Parser:
         if context.agent_id:
             remoteness += _IN_SUBAGENT
             if record.attributionAgent:
-                context.facts.add(("attribution", clean(record.attributionAgent)))
+                context.note("attribution", clean(record.attributionAgent))
         if record.forkedFrom:
             remoteness += _FORKED
         self._responses.add(context, at, remoteness, record, message, message.usage)
@@ -126,7 +95,16 @@ class Parser:
             context, at = self._place(record)
             limit_type, resets_at = limit_hit(record, text_of(message.content), at, self._zone)
             self.evidence.meter_sightings.add(
-                MeterSighting(context.key, self.evidence.machine, at, "limit_hit", limit_type, None, resets_at)
+                MeterSighting(
+                    context.key,
+                    self.evidence.machine,
+                    self.evidence.runtime,
+                    at,
+                    "limit_hit",
+                    limit_type,
+                    None,
+                    resets_at,
+                )
             )
 
     def _user(self, record: Record) -> None:
@@ -145,15 +123,14 @@ class Parser:
         text = text_of(content)
         trigger = triggers.trigger_of(record, text, bool(context.agent_id))
         if trigger:
-            context.events.add((at, trigger))
+            self.evidence.events.add(Event(context.key, at, trigger))
         if trigger == "task_notification":
             self.evidence.agent_reports.update(agents.from_notifications(context.key, at, text))
         elif context.agent_id:
             if text == "Warmup":
-                context.facts.add(("warmup", ""))
-        elif trigger and (seat := triggers.openrig_identity(text)):
-            seat = clean(seat)
-            context.facts.add(("openrig_prompt", names.openrig_seat(seat) or seat))
+                context.note("warmup", "")
+        elif trigger and (seat := openrig.identity(text)):
+            context.note("openrig_prompt", seat)
 
     def _progress(self, record: Record) -> None:
         data = record.data
@@ -172,27 +149,27 @@ class Parser:
 
     def _system(self, record: Record) -> None:
         if record.subtype == "compact_boundary":
-            self._context(record).events.add((_time(record), "compaction"))
+            self.evidence.events.add(Event(self._context(record).key, sane_time(record.timestamp), "compaction"))
 
     def _queued(self, record: Record) -> None:
         text = text_of(record.attachment.prompt if record.attachment else record.content)
         if agents.NOTIFICATION in text:
-            reports = agents.from_notifications(self._context(record).key, _time(record), text)
+            reports = agents.from_notifications(self._context(record).key, sane_time(record.timestamp), text)
             self.evidence.agent_reports.update(reports)
 
     def _title(self, record: Record) -> None:
         title = clean(record.customTitle or record.agentName or "")
-        if seat := names.openrig_seat(title):
-            self._context(record).facts.add(("openrig_title", seat))
+        if seat := openrig.seat(title):
+            self._context(record).note("openrig_title", seat)
         if title and names.is_a_name(title):
-            self._context(record).facts.add(("title", title))
+            self._context(record).note("title", title)
 
     def _session_fact(self, record: Record) -> None:
         context = self._context(record)
         if record.agentSetting:
-            context.facts.add(("agent_setting", clean(record.agentSetting)))
+            context.note("agent_setting", clean(record.agentSetting))
         if record.accountUuid:
-            context.facts.add(("account", clean(record.accountUuid)))
+            context.note("account", clean(record.accountUuid))
         if record.totalCostUSD is not None:
             context.claimed_cost = max(context.claimed_cost or 0, record.totalCostUSD)
 
@@ -205,17 +182,11 @@ class Parser:
                     MeterSighting(
                         key,
                         machine,
-                        _time(record),
+                        self.evidence.runtime,
+                        sane_time(record.timestamp),
                         "statusline",
                         clean(limit),
                         reading.used_percentage,
                         resets_at,
                     )
                 )
-
-
-def _time(record: Record) -> datetime:
-    at = record.timestamp
-    if at is None or not _EARLIEST < at < _LATEST:
-        raise Unusable
-    return at

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from seatmeter.etl.salvage import LineDecoder
+
 # Three such counts still add up inside a Postgres integer.
 Count = Annotated[int, Meta(ge=0, le=500_000_000)]
 Time = Annotated[datetime, Meta(tz=True)]
@@ -151,6 +153,15 @@ class Sidecar(Part):
     customAgentType: str | None = None
     taskKind: str | None = None
     teamName: str | None = None
+    timestamp: Time | None = None
+
+
+RECORDS = LineDecoder(
+    Record,
+    needed=r"(?:\.data\.message)?\.(?:timestamp|message\.usage.*_tokens)",
+    is_record=lambda fields: "type" in fields and "sessionId" in fields,
+)
+SIDECARS = LineDecoder(Sidecar, needed="", is_record=lambda fields: False)
 
 
 def text_of(content: str | list[Block] | None) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from datetime import datetime
 
+from msgspec import Struct
+
 from seatmeter.etl import names
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.evidence import Context, Sighting
@@ -11,17 +13,55 @@ from seatmeter.etl.runtimes.claude_code.billing import bill, counts
 from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, Usage
 
 
+class Response(Struct, gc=False):
+    step_key: int
+    at: datetime
+    usage: Usage
+    model: str
+    message_id: str
+    effort: str
+    version: str
+    miss_reason: str = ""
+    reply_chars: int = 0
+    finished: bool = False
+    actions: set[str] = set()
+
+
+Seen = dict[tuple[int, str, int], Response]
+
+
 class Responses:
     def __init__(self, shell: Shell, on_agent_call: Callable[[Context, datetime, Block], None]) -> None:
         self._shell = shell
+        self._seen: Seen = {}
         self._on_agent_call = on_agent_call
+
+    def sightings(self) -> list[Sighting]:
+        return [
+            Sighting(
+                key,
+                r.step_key,
+                r.at,
+                r.message_id,
+                r.model,
+                *bill(r.usage, r.model)[:-1],
+                remoteness,
+                r.effort,
+                r.version,
+                actions=",".join(sorted(r.actions)),
+                reply_chars=r.reply_chars,
+                finished=r.finished,
+                miss_reason=r.miss_reason,
+            )
+            for (key, _, remoteness), r in self._seen.items()
+        ]
 
     def add(
         self, context: Context, at: datetime, remoteness: int, record: Record, message: Message, usage: Usage
     ) -> None:
-        step = context.sightings.get((message.id or "", remoteness))
+        step = self._seen.get((context.key, message.id or "", remoteness))
         if step is None:
-            step = _sighting(context, at, remoteness, record, message, usage)
+            step = _sighting(self._seen, context, at, remoteness, record, message, usage)
         if usage is not step.usage:
             _merge(step, at, record, message, usage)
         if message.stop_reason:
@@ -48,15 +88,15 @@ class Responses:
 
 
 def _sighting(
-    context: Context, at: datetime, remoteness: int, record: Record, message: Message, usage: Usage
-) -> Sighting:
+    known: Seen, context: Context, at: datetime, remoteness: int, record: Record, message: Message, usage: Usage
+) -> Response:
     identity = message_id = message.id or ""
     if not names.is_provider_id(message_id):
         message_id = clean(message_id)
         identity = f"{message_id}\n{record.requestId or (context.key, counts(usage)[2:5])}"
-        if seen := context.sightings.get((identity, remoteness)):
+        if seen := known.get((context.key, identity, remoteness)):
             return seen
-    step = context.sightings[identity, remoteness] = Sighting(
+    step = known[context.key, identity, remoteness] = Response(
         names.key(identity.encode()),
         at,
         usage,
@@ -68,7 +108,7 @@ def _sighting(
     return step
 
 
-def _merge(step: Sighting, at: datetime, record: Record, message: Message, usage: Usage) -> None:
+def _merge(step: Response, at: datetime, record: Record, message: Message, usage: Usage) -> None:
     if at < step.at:
         step.at = at
     if record.effort and record.effort != step.effort:

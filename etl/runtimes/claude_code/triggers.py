@@ -2,6 +2,7 @@
 
 import re
 
+from seatmeter.etl.classify import openrig
 from seatmeter.etl.runtimes.claude_code.agents import NOTIFICATION
 from seatmeter.etl.runtimes.claude_code.records import Record
 
@@ -13,11 +14,8 @@ _NO_TRIGGER = (
     "<bash-stderr>",
     "[Request interrupted",
 )
-_WATCHDOG = ("[OpenRig watchdog scheduler", "Idle-seat gate reminder:", "Workflow keepalive:")
 _PASTED = re.compile(r"\s*(?:<pasted_content[^>]{0,200}>\s*)?")
-_ENVELOPE = re.compile(r"From: *(\S*)[^\n]*\nTo: [^\n]*\n(?:Sent: [^\n]*\n)?---\s*")
 _TEAMMATE = re.compile(r"(?:[^\n]*\n\s*)?<teammate-message")
-_IDENTITY = re.compile(r"^\s?- session: *(\S+)", re.MULTILINE)
 
 
 def trigger_of(record: Record, text: str, in_subagent: bool) -> str | None:
@@ -35,22 +33,8 @@ def trigger_of(record: Record, text: str, in_subagent: bool) -> str | None:
         return "agent_message"
     if record.isMeta:
         return None
-    # OpenRig types into the terminal, so its messages claim to come from a person.
-    if envelope := _ENVELOPE.match(text):
-        if text.startswith("Queue handoff:", envelope.end()):
-            return "queue"
-        if text.startswith(_WATCHDOG, envelope.end()):
-            return "watchdog"
-        sender = envelope[1]
-        return "human" if sender.startswith("human@") or sender.endswith("@external") else "agent_message"
-    if text.startswith(_WATCHDOG):
-        return "watchdog"
+    if by_openrig := openrig.trigger(text):
+        return by_openrig
     if in_subagent:
         return "spawn"
     return "human" if origin in (None, "human") else "unknown"
-
-
-def openrig_identity(text: str) -> str | None:
-    start = text.find("OpenRig session identity:")
-    match = _IDENTITY.search(text, start, start + 4000) if start >= 0 else None
-    return match[1] if match else None

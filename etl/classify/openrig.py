@@ -1,0 +1,57 @@
+"""OpenRig's wording. It types into a client's terminal, so its messages look as if a person wrote them."""
+
+import re
+
+_WATCHDOG = (
+    "[OpenRig watchdog scheduler",
+    "Idle-seat gate reminder:",
+    "Workflow keepalive:",
+    "Workflow STUCK (",
+    "Artifact pool ready:",
+    "Artifact edge repair needed:",
+    "OpenRig automatic compaction",
+    "OpenRig post-compaction",
+    "=== OpenRig seat handover",
+)
+_RECOVERED = "Recovered queue notification:"
+_IDENTITY = "OpenRig session identity:"
+_ENVELOPE = re.compile(r"From: *(?P<sender>\S*)[^\n]*\nTo: *(?P<to>\S*)[^\n]*\n(?:Sent: [^\n]*\n)?---\s*")
+_QUEUE = re.compile(rf"Queue handoff:|Blocker [^\n]* resolved|{_RECOVERED}")
+_PERSON = re.compile(r"human(?:-[^@]*)?@.*|.*@external")
+_SESSION_LINE = re.compile(r"^\s?- session: *(\S+)", re.MULTILINE)
+# A handover appends -h and eight characters. Claude Code appends two words when the name is in use.
+_SEAT = re.compile(r"([^\s@]+-[^\s@]+@[^\s@]+?)(?:-h[0-9A-Za-z]{8})?")
+
+
+def trigger(prompt: str) -> str | None:
+    """The trigger that a prompt in OpenRig's wording stands for, or None for any other prompt."""
+    if prompt.startswith(_RECOVERED):
+        return "queue"
+    envelope = _ENVELOPE.match(prompt)
+    body = envelope.end() if envelope else 0
+    if prompt.startswith(_WATCHDOG, body):
+        return "watchdog"
+    if not envelope:
+        return None
+    if _QUEUE.match(prompt, body, body + 500):
+        return "queue"
+    return "human" if _PERSON.fullmatch(envelope["sender"]) else "agent_message"
+
+
+def identity(prompt: str) -> str | None:
+    """The seat that OpenRig's first prompt to a session names."""
+    start = prompt.find(_IDENTITY)
+    line = _SESSION_LINE.search(prompt, start, start + 4000) if start >= 0 else None
+    return seat(line[1]) or line[1] if line else None
+
+
+def addressee(prompt: str) -> str | None:
+    """The seat that a message in OpenRig's envelope was sent to."""
+    envelope = _ENVELOPE.match(prompt)
+    return seat(envelope["to"]) if envelope else None
+
+
+def seat(name: str) -> str | None:
+    """The seat, if a session's name has OpenRig's shape of pod-member@rig."""
+    match = _SEAT.fullmatch(name) if len(name) <= 200 else None
+    return match[1] if match else None

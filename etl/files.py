@@ -1,0 +1,83 @@
+"""A transcript file as a source lists it, and how far it has been read."""
+
+import os
+from datetime import UTC, datetime
+from typing import BinaryIO, Literal, NamedTuple, Protocol
+
+from msgspec import Struct
+
+# The stamp of a file whose reading has not reached the end.
+UNFINISHED = -1
+
+
+class Entry(NamedTuple):
+    """A file as listed. `stamp` is any number that changes when the file does."""
+
+    path: str
+    size: int
+    stamp: int
+    modified: float
+
+
+class ReadPosition(Struct):
+    """A row of transcript_file. `read_to` is the end of the last line that had its newline."""
+
+    machine: str
+    path: str
+    runtime: str
+    parser_version: int
+    size: int = 0
+    stamp: int = UNFINISHED
+    modified_at: datetime = datetime.fromtimestamp(0, UTC)
+    read_to: int = 0
+    lines: int = 0
+    fingerprint: int = 0
+    state: str = ""
+    skipped_lines: int = 0
+    oversized_lines: int = 0
+    first_skipped_line: int | None = None
+    skipped_from: datetime | None = None
+    skipped_to: datetime | None = None
+    ends_torn: bool = False
+    drift: str | None = None
+    drift_from: datetime | None = None
+    drift_to: datetime | None = None
+
+    def note_skipped(self, line: int, near: datetime | None) -> None:
+        """Counts a line that lost something. `near` is the time of a line before it."""
+        near = min(near or self.modified_at, self.modified_at)
+        self.skipped_lines += 1
+        self.first_skipped_line = self.first_skipped_line or line
+        self.skipped_from = min(self.skipped_from or near, near)
+        self.skipped_to = max(self.skipped_to or near, near)
+
+    def note_drift(self, kind: Literal["usage", "steps"], at: datetime) -> None:
+        """Widens the span of time in which the file's format was not understood."""
+        self.drift = self.drift or kind
+        self.drift_from = min(self.drift_from or at, at)
+        self.drift_to = max(self.drift_to or at, at)
+
+
+class Job(NamedTuple):
+    """A file with something to read. `stored` is None for a file that was never read."""
+
+    entry: Entry
+    stored: ReadPosition | None
+
+    @property
+    def size(self) -> int:
+        return max(self.entry.size - (self.stored.read_to if self.stored else 0), 0)
+
+
+class Opener(Protocol):
+    def open(self, path: str) -> BinaryIO:
+        """A buffered, seekable reader. An OSError costs this file only."""
+
+
+def printable(path: str) -> str:
+    """A path that Postgres takes, even where its bytes are no UTF-8."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
+def unreadable(path: str, error: OSError) -> str:
+    return f"{printable(path)}: {error.strerror or error}"

@@ -1,0 +1,67 @@
+"""Where Claude Code keeps its files, and what its tools are."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from seatmeter.etl.evidence import Evidence
+from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.runtimes.runtime import Parser, TeamRules
+
+_SIDECAR = ".meta.json"
+_MODEL_CALLS = "/model-calls/calls.jsonl.record"
+_DESKTOP = "local-agent-mode-sessions"
+
+_CLI_FOLDERS = ("~/.claude", "~/.config/claude")
+_APP_FOLDERS = (
+    f"~/Library/Application Support/Claude/{_DESKTOP}",
+    f"~/.config/Claude/{_DESKTOP}",
+    "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig",
+)
+
+
+class ClaudeCode:
+    name = "claude_code"
+    parser_version = 1
+    remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
+    subfolders: Sequence[str] = ("projects",)
+    tools: Mapping[str, Sequence[str]] = {
+        "delegate": ["Task", "Agent", "Workflow", "TeamCreate"],
+        "edit": ["Edit", "MultiEdit", "Write", "NotebookEdit"],
+        "browser": ["mcp__*playwright*", "mcp__*puppeteer*", "mcp__*chrome*", "mcp__*browser*"],
+        "message": ["SendMessage", "AskUserQuestion", "PushNotification"],
+        "shell": ["KillShell", "KillBash", "PowerShell"],
+        "read": ["Read", "Grep", "Glob", "LS", "LSP", "NotebookRead", "WebFetch", "WebSearch", "ReadMcpResourceTool"],
+        "wait": ["TaskList", "TaskGet", "TaskOutput", "BashOutput", "ScheduleWakeup"],
+    }
+
+    def local_folders(self) -> list[Path]:
+        named = os.environ.get("CLAUDE_CONFIG_DIR", "")
+        # ccusage's users list several folders there, but a folder's own name can hold a comma too.
+        listed = [named] if os.path.isdir(os.path.expanduser(named)) else named.replace(", ", ",").split(",")
+        folders = [folder for folder in listed if folder] or _CLI_FOLDERS
+        return [Path(os.path.expanduser(folder)) for folder in (*folders, *_APP_FOLDERS)]
+
+    def other_profiles(self) -> list[Path]:
+        usual = {os.path.realpath(folder) for folder in self.local_folders()}
+        found = sorted([*Path.home().glob(".claude*"), *Path.home().glob(".config/claude*")])
+        return [path for path in found if os.path.isdir(path / "projects") and os.path.realpath(path) not in usual]
+
+    def owns(self, path: str) -> bool:
+        if not path.endswith((".jsonl", _SIDECAR, _MODEL_CALLS)):
+            return False
+        # Claude Desktop keeps an audit log and the user's own files beside each session's projects folder.
+        _, in_desktop, rest = path.partition(f"/{_DESKTOP}/")
+        return not in_desktop or "/projects/" in rest
+
+    def is_one_record(self, path: str) -> bool:
+        return path.endswith(_SIDECAR)
+
+    def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
+        # A sync that finds nothing new needs no parser.
+        from seatmeter.etl.runtimes.claude_code.agents import SidecarParser
+        from seatmeter.etl.runtimes.claude_code.parser import TranscriptParser
+
+        if self.is_one_record(position.path):
+            return SidecarParser(position.path, evidence)
+        return TranscriptParser(position, evidence, rules)

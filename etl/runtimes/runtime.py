@@ -1,0 +1,72 @@
+"""What loading needs to know about a client. Each folder here implements `Runtime` for one."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from seatmeter.etl.classify.shell import Shell
+from seatmeter.etl.evidence import Evidence
+from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.salvage import LineDecoder
+
+EARLIEST = datetime(2023, 1, 1, tzinfo=UTC)
+LATEST = datetime(2100, 1, 1, tzinfo=UTC)
+
+
+class Unusable(Exception):
+    """The record should have given evidence, but lacks a sane time or its usage. Its line counts as skipped."""
+
+
+def sane_time(at: datetime | None) -> datetime:
+    if at is None or not EARLIEST < at < LATEST:
+        raise Unusable
+    return at
+
+
+class TeamRules(NamedTuple):
+    """The hub's settings that parsing depends on. `zone` reads a time that names no zone of its own."""
+
+    shell: Shell
+    zone: tzinfo
+
+
+class Parser(Protocol):
+    """Reads one stretch of one file. The next stretch gets a new parser, which starts from this one's state."""
+
+    @property
+    def decoder(self) -> LineDecoder[Any]:
+        """Makes records of this file's lines. Each record has a `timestamp`, which is a datetime or None."""
+
+    def add(self, record: Any) -> None:
+        """Takes each record once, in the file's order. May raise Unusable."""
+
+    def finish(self) -> str:
+        """Adds to the evidence whatever it held back, and returns its state as JSON with no conversation text."""
+
+
+class Runtime(Protocol):
+    name: str
+    # Raise it when a release gets more from a line. Files that are still on disk are then read again.
+    parser_version: int
+    # Where the client's folder usually lies on a machine that is reached over SSH.
+    remote_folders: Sequence[str]
+    # The parts of the client's folder that hold transcripts.
+    subfolders: Sequence[str]
+    # The names of the client's tools, by kind of step. A `*` stands for any text.
+    tools: Mapping[str, Sequence[str]]
+
+    def local_folders(self) -> list[Path]:
+        """Where the client's folder usually lies on this machine. They need not exist."""
+
+    def other_profiles(self) -> list[Path]:
+        """Folders of this client that exist here, but may be private and so are read only if the user lists them."""
+
+    def owns(self, path: str) -> bool:
+        """Whether the file is one that this runtime reads."""
+
+    def is_one_record(self, path: str) -> bool:
+        """Whether the file is a single JSON value, and not one to a line."""
+
+    def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
+        """A parser that goes on from `position.state`, which is '' at a file's start, and notes drift there."""

@@ -1,0 +1,79 @@
+"""Writes rows to Postgres with COPY, by the names of their columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import astuple
+from psycopg import sql
+
+from seatmeter.db.database import Connection
+from seatmeter.etl.evidence import Table
+
+_STAGED = sql.Identifier("staged")
+_STAGE = sql.SQL("create temp table staged as select {columns} from {table} limit 0")
+_INSERT = sql.SQL("insert into {table} ({columns}) select {columns} from staged")
+_UNLESS_STORED = sql.SQL(
+    " except select {columns} from {table} where context_key = any(array(select distinct context_key from staged))"
+)
+
+Rows = Iterable[tuple[Any, ...]]
+
+
+class Writer:
+    """Each of its methods must run inside a transaction."""
+
+    def __init__(self, db: Connection, prefix: str) -> None:
+        self._db = db
+        self._prefix = prefix
+        self._types: dict[str, list[int]] = {}
+
+    def append(self, table: Table, parser_version: int, *, may_repeat: bool) -> None:
+        """Repeats would do no harm to the figures, but a file that is often read again would pile them up."""
+        if table.rows:
+            version = (parser_version,)
+            rows = (astuple(row) + version for row in table.rows)
+            self._insert(table.name, (*table.columns, "parser_version"), rows, may_repeat)
+
+    def mark(self, pending: Table) -> None:
+        if pending.rows:
+            self._insert(pending.name, pending.columns, map(astuple, pending.rows), may_repeat=False)
+
+    def upsert(self, table: Table, key: Sequence[str]) -> None:
+        names = {"table": sql.Identifier(table.name), "columns": _list(table.columns)}
+        update = sql.SQL(" on conflict ({}) do update set ({}) = ({})").format(
+            _list(key), _list(table.columns), _list(table.columns, "excluded")
+        )
+        with self._staged(table.name, table.columns, map(astuple, table.rows)):
+            self._db.execute(_INSERT.format(**names) + update)
+
+    def _insert(self, table: str, columns: Sequence[str], rows: Rows, may_repeat: bool) -> None:
+        table = self._prefix + table
+        names = {"table": sql.Identifier(table), "columns": _list(columns)}
+        # Postgres refuses COPY into a table under row-level security, as those with a prefix are.
+        if not may_repeat and not self._prefix:
+            return self._copy(sql.Identifier(table), table, columns, rows)
+        insert = _INSERT.format(**names)
+        with self._staged(table, columns, rows):
+            self._db.execute(insert + _UNLESS_STORED.format(**names) if may_repeat else insert)
+
+    @contextmanager
+    def _staged(self, table: str, columns: Sequence[str], rows: Rows) -> Iterator[None]:
+        self._db.execute(_STAGE.format(table=sql.Identifier(table), columns=_list(columns)))
+        self._copy(_STAGED, table, columns, rows)
+        yield
+        self._db.execute("drop table pg_temp.staged")
+
+    def _copy(self, target: sql.Identifier, table: str, columns: Sequence[str], rows: Rows) -> None:
+        cursor = self._db.cursor()
+        if table not in self._types:
+            cursor.execute(sql.SQL("select {} from {} limit 0").format(_list(columns), target))
+            self._types[table] = [column.type_code for column in cursor.description or ()]
+        with cursor.copy(sql.SQL("copy {} ({}) from stdin (format binary)").format(target, _list(columns))) as copy:
+            copy.set_types(self._types[table])
+            for row in rows:
+                copy.write_row(row)
+
+
+def _list(columns: Sequence[str], *qualifier: str) -> sql.Composed:
+    return sql.SQL(", ").join(sql.Identifier(*qualifier, column) for column in columns)
