@@ -26,7 +26,7 @@ def plain_name(model: str) -> str:
 def find_listing(lists: Sequence[list[Provider]], model: str) -> Listing | None:
     """The model's entry in the first list that has one."""
     mark = _MARK.search(model)
-    tier = mark[1] if mark and mark[1] != "1m" else None
+    tier = mark[1] if mark and not mark[1][0].isdigit() else None
     for providers in lists:
         for provider, found in _entries(providers, plain_name(model).lower()):
             if not tier or any(variant.when.get("service_tier") == tier for variant in found.price_variants or ()):
@@ -62,7 +62,9 @@ def _named_sellers(providers: list[Provider], name: str, bare: str) -> Iterator[
         if provider := find_provider_by_id(providers, route):
             yield provider, rest
     for reference in dict.fromkeys((bare, name)):
-        yield from ((maker, reference) for maker in providers if maker.model_match and maker.model_match.is_match(reference))
+        yield from (
+            (maker, reference) for maker in providers if maker.model_match and maker.model_match.is_match(reference)
+        )
 
 
 def _spellings(name: str) -> Iterator[str]:

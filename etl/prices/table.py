@@ -20,6 +20,9 @@ def price_new_models(db: Connection, own: Mapping[str, Sequence[OwnRates]], alia
         from seatmeter.etl.prices.matching import find_listing, plain_name
         from seatmeter.etl.prices.price_list import price_lists
 
+        # The what-ifs price a cheaper model too, which nobody may have used yet.
+        cheaper = db.execute("select cheaper_model(model) as model from unnest(%s::text[]) as model", [models])
+        models = list({*models, *(row.model for row in cheaper if row.model)})
         lists = price_lists(db)
         db.execute("delete from price where model = any(%s)", [models])
         with db.cursor().copy(_COPY) as copy:

@@ -12,7 +12,7 @@ from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
-from seatmeter.reports.layout.terminal import heading, say, show
+from seatmeter.reports.layout.terminal import heading, say, show_table
 
 
 class ModelRates(NamedTuple):
@@ -46,7 +46,7 @@ def print_prices(db: Connection, now: datetime, format: str, zone: tzinfo) -> No
         if not models:
             say("No model has been seen yet. Run `seatmeter sync` first.")
         if priced := [rates for rates in models if rates.input is not None]:
-            show(_table(priced))
+            show_table(_table(priced))
         fetched = f", and the list fetched on {fetched_at.astimezone(zone):%b %-d, %Y}" if fetched_at else ""
         heading(f"List prices come from genai-prices {version('genai-prices')}{fetched}.")
         if unpriced:
@@ -62,7 +62,7 @@ def print_price_changes(db: Connection, now: datetime, before: Sequence[ModelRat
     changed = [rates for rates in models if rates.input is not None and rates not in before]
     say(f"Fetched the newest price list. {'These rates are new.' if changed else 'No rate in use today changed.'}")
     if changed:
-        show(_table(changed))
+        show_table(_table(changed))
     if unpriced := [rates.model for rates in models if rates.input is None]:
         heading(_no_price(db, now, unpriced))
 

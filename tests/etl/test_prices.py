@@ -70,7 +70,15 @@ def million_each(team, *models, at="2026-12-22T10:00"):
 
 
 def test_other_makers_models_cost_their_makers_list_price(team):
-    models = "glm-5.1", "zai/glm-5.1", "kimi-k2.5", "deepseek-v4-pro", "MiniMax-M2.1", "gpt-5.6-sol", "codex-mini-latest"
+    models = (
+        "glm-5.1",
+        "zai/glm-5.1",
+        "kimi-k2.5",
+        "deepseek-v4-pro",
+        "MiniMax-M2.1",
+        "gpt-5.6-sol",
+        "codex-mini-latest",
+    )
     assert million_each(team, *models) == [0.828, 1.4, 0.6, 0.66, 0.3, 5, 1.5]
 
 
