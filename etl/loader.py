@@ -11,7 +11,7 @@ from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.evidence import Evidence, Table
 from seatmeter.etl.files import Entry, Opener, ReadPosition, printable, unreadable
 from seatmeter.etl.files import Job as Job
-from seatmeter.etl.reader import FileReader, is_compressed, resume, start_of
+from seatmeter.etl.reader import FileReader, is_compressed, job_for, resume
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 from seatmeter.etl.runtimes.runtime import Runtime, TeamRules
 from seatmeter.etl.writer import Writer
@@ -58,17 +58,14 @@ def changed_files(db: Connection, machine: str, entries: Sequence[Entry]) -> lis
         )
         for index, *values in db.execute(_CHANGED_FILES, [*columns, machine]):
             entry, runtime = listed[index]
-            stored = ReadPosition(*values) if values[0] else None
-            if stored and (stored.parser_version != runtime.parser_version or is_compressed(entry.path)):
-                stored = start_of(entry.path, machine, runtime)
-            jobs.append(Job(entry, stored))
+            jobs.append(job_for(entry, ReadPosition(*values) if values[0] else None, runtime))
     return sorted(jobs, key=lambda job: job.entry.modified)
 
 
 class Loader:
     """Loads one machine's files over one connection.
 
-    With a `prefix`, evidence goes to the tables of that prefix, such as inbox_sighting. Read positions never do.
+    With a `prefix`, rows are only appended, to tables such as inbox_sighting, from which the hub admits them.
     """
 
     def __init__(self, db: Connection, machine: str, prefix: str = "", private: Sequence[str] = ()) -> None:
@@ -129,8 +126,8 @@ class Loader:
             for runtime in RUNTIMES:
                 evidence = self._evidence[runtime.name]
                 for table in evidence.tables():
-                    self._writer.append(table, runtime.parser_version, may_repeat=self._reread)
-                self._writer.mark(evidence.pending(self._reread))
+                    self._writer.add_evidence(table, runtime.parser_version, may_repeat=self._reread)
+                self._writer.add(evidence.pending(self._reread))
                 evidence.clear()
             positions = Table("transcript_file", ReadPosition.__struct_fields__, self._positions.values())
             self._writer.upsert(positions, key=("machine", "path"))

@@ -28,6 +28,13 @@ def start_of(path: str, machine: str, runtime: Runtime) -> ReadPosition:
     return ReadPosition(machine, printable(path), runtime.name, runtime.parser_version)
 
 
+def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime) -> Job:
+    """A file is read from its start if it is compressed, or if another version of the parser read it."""
+    if stored and (stored.parser_version != runtime.parser_version or is_compressed(entry.path)):
+        stored = start_of(entry.path, stored.machine, runtime)
+    return Job(entry, stored)
+
+
 def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime) -> ReadPosition:
     """The stored position if the file has only grown since. Otherwise its start."""
     entry, stored = job

@@ -28,18 +28,20 @@ class Writer:
         self._prefix = prefix
         self._types: dict[str, list[int]] = {}
 
-    def append(self, table: Table, parser_version: int, *, may_repeat: bool) -> None:
+    def add_evidence(self, table: Table, parser_version: int, *, may_repeat: bool) -> None:
         """Repeats would do no harm to the figures, but a file that is often read again would pile them up."""
         if table.rows:
             version = (parser_version,)
             rows = (astuple(row) + version for row in table.rows)
             self._insert(table.name, (*table.columns, "parser_version"), rows, may_repeat)
 
-    def mark(self, pending: Table) -> None:
-        if pending.rows:
-            self._insert(pending.name, pending.columns, map(astuple, pending.rows), may_repeat=False)
+    def add(self, table: Table) -> None:
+        if table.rows:
+            self._insert(table.name, table.columns, map(astuple, table.rows), may_repeat=False)
 
     def upsert(self, table: Table, key: Sequence[str]) -> None:
+        if self._prefix:
+            return self.add(table)
         names = {"table": sql.Identifier(table.name), "columns": _list(table.columns)}
         update = sql.SQL(" on conflict ({}) do update set ({}) = ({})").format(
             _list(key), _list(table.columns), _list(table.columns, "excluded")
@@ -50,12 +52,11 @@ class Writer:
     def _insert(self, table: str, columns: Sequence[str], rows: Rows, may_repeat: bool) -> None:
         table = self._prefix + table
         names = {"table": sql.Identifier(table), "columns": _list(columns)}
-        # Postgres refuses COPY into a table under row-level security, as those with a prefix are.
-        if not may_repeat and not self._prefix:
+        # A laptop may not read the tables that it writes to, so there the hub drops the repeats.
+        if self._prefix or not may_repeat:
             return self._copy(sql.Identifier(table), table, columns, rows)
-        insert = _INSERT.format(**names)
         with self._staged(table, columns, rows):
-            self._db.execute(insert + _UNLESS_STORED.format(**names) if may_repeat else insert)
+            self._db.execute(_INSERT.format(**names) + _UNLESS_STORED.format(**names))
 
     @contextmanager
     def _staged(self, table: str, columns: Sequence[str], rows: Rows) -> Iterator[None]:

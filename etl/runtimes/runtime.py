@@ -49,6 +49,8 @@ class Runtime(Protocol):
     name: str
     # Raise it when a release gets more from a line. Files that are still on disk are then read again.
     parser_version: int
+    # After how many days the client deletes its transcripts, if it does.
+    cleanup_days: int | None
     # Where the client's folder usually lies on a machine that is reached over SSH.
     remote_folders: Sequence[str]
     # The parts of the client's folder that hold transcripts.

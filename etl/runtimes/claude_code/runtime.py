@@ -23,6 +23,7 @@ _APP_FOLDERS = (
 class ClaudeCode:
     name = "claude_code"
     parser_version = 1
+    cleanup_days: int | None = 30
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
     subfolders: Sequence[str] = ("projects",)
     tools: Mapping[str, Sequence[str]] = {
