@@ -7,8 +7,8 @@ from datetime import tzinfo
 from typing import Literal
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.compare.evidence import SeatEvidence, Stretch
 from seatmeter.reports.compare.jackknife import FEWEST_UNITS, Estimate, mix
+from seatmeter.reports.compare.units import SeatPeriod, SeatUnits
 from seatmeter.reports.compare.verdict import Judgement, Move, Verdict, judge
 from seatmeter.reports.compare.windows import Windows, days_in
 from seatmeter.reports.costs.totals import steps_between
@@ -38,7 +38,7 @@ class Assessment:
     more_days_needed: int | None
 
 
-def assess(seats: Sequence[SeatEvidence], windows: Windows, weeks_after: float) -> Assessment:
+def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float) -> Assessment:
     """`weeks_after` is how many weeks of work the time after holds."""
     priced = [seat for seat in seats if not lacks_prices([seat])]
     unpriced = lacks_prices(seats) or bool(seats and not priced)
@@ -77,9 +77,9 @@ def assess(seats: Sequence[SeatEvidence], windows: Windows, weeks_after: float) 
     )
 
 
-def lacks_prices(seats: Sequence[SeatEvidence]) -> bool:
+def lacks_prices(seats: Sequence[SeatUnits]) -> bool:
     return any(
-        sum(stretch.unpriced_steps for stretch in side) > _MOST_UNPRICED * sum(s.steps for s in side)
+        sum(part.unpriced_steps for part in side) > _MOST_UNPRICED * sum(s.steps for s in side)
         for side in ([seat.baseline for seat in seats], [seat.after for seat in seats])
     )
 
@@ -98,14 +98,14 @@ def weeks_of_work(db: Connection, windows: Windows, zone: tzinfo) -> float:
     return days / 7
 
 
-def _working_steps(*sides: Sequence[Stretch]) -> Move:
+def _working_steps(*sides: Sequence[SeatPeriod]) -> Move:
     """The change is in steps a day, since ranges may differ in length."""
-    before, after = (sum(int(stretch.units.working_steps.sum()) for stretch in side) for side in sides)
-    return Move(before, after, growth(*(sum(stretch.units.steps_a_day for stretch in side) for side in sides)))
+    before, after = (sum(int(part.units.working_steps.sum()) for part in side) for side in sides)
+    return Move(before, after, growth(*(sum(part.units.steps_a_day for part in side) for side in sides)))
 
 
-def _context_per_step(side: Sequence[Stretch]) -> float | None:
-    return ratio(sum(stretch.context_tokens for stretch in side), sum(stretch.steps for stretch in side))
+def _context_per_step(side: Sequence[SeatPeriod]) -> float | None:
+    return ratio(sum(part.context_tokens for part in side), sum(part.steps for part in side))
 
 
 def _lack(judgement: Judgement, has_common_seat: bool) -> Lack | None:

@@ -8,8 +8,8 @@ from typing import Any
 
 from seatmeter.db.database import Connection, one
 from seatmeter.reports.compare.assessment import lacks_prices
-from seatmeter.reports.compare.evidence import SeatEvidence
 from seatmeter.reports.compare.log import Change, changes_between
+from seatmeter.reports.compare.units import SeatUnits
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
 
@@ -26,7 +26,7 @@ class Circumstance:
 
 def circumstances(
     db: Connection,
-    seats: Sequence[SeatEvidence],
+    seats: Sequence[SeatUnits],
     baseline: Period,
     after: Period,
     change: Change | None,
@@ -84,18 +84,18 @@ def _shares(setup: str, rows: Sequence[Any]) -> dict[str, dict[str, float]]:
     }
 
 
-def _prices(seats: Sequence[SeatEvidence], old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circumstance]:
+def _prices(seats: Sequence[SeatUnits], old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circumstance]:
     billed = sum(row.cost_usd for row in (*old, *new))
     repriced = sum(
-        stretch.units.cost_usd.sum()
+        part.units.cost_usd.sum()
         for seat in seats
-        for stretch in (seat.baseline if len(seats) == 1 else seat.before, seat.after)
+        for part in (seat.baseline if len(seats) == 1 else seat.before, seat.after)
     )
     if abs(repriced - billed) > 0.002 * billed:
         yield Circumstance("prices", "Prices changed. The verdict uses the later ones for both periods.")
 
 
-def _seats(seats: Sequence[SeatEvidence]) -> Iterator[Circumstance]:
+def _seats(seats: Sequence[SeatUnits]) -> Iterator[Circumstance]:
     if len(seats) == 1:
         return
     groups = (

@@ -3,9 +3,9 @@
 from datetime import tzinfo
 
 from seatmeter.letter import Letter
-from seatmeter.reports.compare.before_after import BeforeAfter
-from seatmeter.reports.compare.chart import interval_charts
-from seatmeter.reports.compare.tables import tables
+from seatmeter.reports.compare.figures import BeforeAfter
+from seatmeter.reports.compare.story import CompareStory
+from seatmeter.reports.compare.tables import seats_table, totals_table, verdicts_table
 from seatmeter.reports.layout.mail import letter
 from seatmeter.reports.layout.render import pdf
 
@@ -16,14 +16,26 @@ _SEATS_IN_THE_MAIL = 8
 
 
 def as_pdf(figures: BeforeAfter, zone: tzinfo) -> bytes:
-    shown = tables(figures, zone, _SEATS_IN_THE_PDF)
-    drawn = interval_charts([row.estimate for row in shown.verdicts])
-    return pdf("compare/templates/pdf.html", figures=figures, tables=shown, drawn=drawn, zone=zone)
+    return pdf(
+        "compare/templates/pdf.html",
+        figures=figures,
+        story=CompareStory(figures, zone),
+        totals=totals_table(figures),
+        verdicts=verdicts_table(figures, _SEATS_IN_THE_PDF, with_charts=True),
+        seats=seats_table(figures, _SEATS_IN_THE_PDF),
+        zone=zone,
+    )
 
 
 def as_letter(figures: BeforeAfter, document: bytes, zone: tzinfo) -> Letter:
-    shown, waterfall = tables(figures, zone, _SEATS_IN_THE_MAIL), figures.comparison.waterfall()
-    attachments = {PDF_NAME: document}
+    story = CompareStory(figures, zone)
     return letter(
-        shown.subject, "compare/templates/mail", attachments, figures=figures, tables=shown, waterfall=waterfall
+        story.subject,
+        "compare/templates/mail",
+        {PDF_NAME: document},
+        figures=figures,
+        story=story,
+        totals=totals_table(figures),
+        verdicts=verdicts_table(figures, _SEATS_IN_THE_MAIL).without("Before", "After", "95% interval", "A week"),
+        waterfall=figures.comparison.waterfall(),
     )

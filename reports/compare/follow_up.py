@@ -8,10 +8,10 @@ from typing import Any
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.compare.assessment import assess
-from seatmeter.reports.compare.evidence import SeatEvidence, gather
 from seatmeter.reports.compare.log import Change
-from seatmeter.reports.compare.outcome import ChangeResult, in_scope, outcome
+from seatmeter.reports.compare.result import ChangeResult, change_result, in_scope
 from seatmeter.reports.compare.sentences import change_headline
+from seatmeter.reports.compare.units import SeatUnits, read_units
 from seatmeter.reports.compare.windows import Windows, around, days_in
 from seatmeter.reports.layout.words import clipped
 from seatmeter.reports.periods import Period, shift, week_of
@@ -28,12 +28,15 @@ class FollowUp:
     headline: str
     before: Period
     after: Period
-    outcome: ChangeResult
+    result: ChangeResult
     is_last: bool
+
+    def as_json(self) -> dict[str, Any]:
+        return {"outcome" if name == "result" else name: value for name, value in vars(self).items()}
 
     @property
     def brief(self) -> str:
-        return f"“{clipped(self.change.text, 50)}” ({self.outcome.label})"
+        return f"“{clipped(self.change.text, 50)}” ({self.result.label})"
 
     @property
     def command(self) -> str:
@@ -43,11 +46,11 @@ class FollowUp:
     @property
     def beside(self) -> str:
         """What a reader needs in order to weigh the verdict."""
-        moved = [each.text for each in self.outcome.also_moved]
+        moved = [each.text for each in self.result.also_moved]
         if len(moved) > _MOST_CIRCUMSTANCES:
             moved[_MOST_CIRCUMSTANCES - 1 :] = [f"{len(moved) - _MOST_CIRCUMSTANCES + 1} more things moved."]
         to_come = "" if self.is_last else "The next mail looks again."
-        return " ".join(filter(None, [self.outcome.control_sentence, *moved, to_come]))
+        return " ".join(filter(None, [self.result.control_sentence, *moved, to_come]))
 
 
 def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[FollowUp]:
@@ -58,32 +61,32 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
         where at < %(end)s and (at >= %(earliest)s or logged_at between %(start)s and %(now)s)""",
         {"start": week.start, "end": end, "earliest": earliest, "now": now},
     ).fetchall()
-    evidence = functools.cache(lambda windows: gather(db, windows, zone))
+    units = functools.cache(lambda windows: read_units(db, windows, zone))
     found = []
     for row in logged:
         change = Change(row.id, row.at, row.text, row.seat)
         mailed = week_of(change.at, zone)
         for mail in range(1, _MOST_MAILS + 1):
-            windows, settled = _look(change, min(mailed.end, end), evidence, zone)
+            windows, settled = _look(change, min(mailed.end, end), units, zone)
             is_last = settled or mail == _MOST_MAILS
             if is_last or mailed.end >= week.end:
                 break
             mailed = week_of(mailed.end, zone)
         if mailed.end >= week.end or (row.logged_at <= now and _was_missed(db, row, mailed, week, zone)):
-            said = outcome(db, evidence(windows), windows, change.seat, change, zone)
-            headline = change_headline(change, said.label, zone)
-            found.append(FollowUp(change, headline, windows.before, windows.after, said, is_last))
+            result = change_result(db, units(windows), windows, change.seat, change, zone)
+            headline = change_headline(change, result.label, zone)
+            found.append(FollowUp(change, headline, windows.before, windows.after, result, is_last))
     return sorted(found, key=_importance)
 
 
 def _look(
-    change: Change, end: datetime, evidence: Callable[[Windows], list[SeatEvidence]], zone: tzinfo
+    change: Change, end: datetime, units: Callable[[Windows], list[SeatUnits]], zone: tzinfo
 ) -> tuple[Windows, bool]:
     """The first week after the change, or more where that is too little; and whether that settles it."""
     days = 7
     while True:
         windows = around(change.at, days, end, zone)
-        decided = assess(in_scope(evidence(windows), change.seat), windows, 1).verdict != "too_early"
+        decided = assess(in_scope(units(windows), change.seat), windows, 1).verdict != "too_early"
         if decided or windows.after.end >= end:
             return windows, decided and shift(change.at, 7, zone) <= end
         days += 7
@@ -99,7 +102,7 @@ def _was_missed(db: Connection, row: Any, last: Period, week: Period, zone: tzin
 
 
 def _importance(follow_up: FollowUp) -> tuple[bool, bool, float, int]:
-    assessment = follow_up.outcome.assessment
+    assessment = follow_up.result.assessment
     return (
         assessment.verdict not in ("cheaper", "dearer"),
         assessment.verdict == "too_early",

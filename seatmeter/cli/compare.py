@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from seatmeter.job.session import Session
-    from seatmeter.reports.compare.before_after import BeforeAfter
+    from seatmeter.reports.compare.figures import BeforeAfter
     from seatmeter.reports.compare.log import Change
     from seatmeter.reports.periods import Period
 
@@ -36,7 +36,7 @@ def add(
         raise Misuse(f"--seat: {seat!r} is not a seat's name. `seatmeter seats` lists them.")
     with open_session(context.obj) as session:
         from seatmeter.reports.compare.log import add_change
-        from seatmeter.reports.compare.log_text import print_added
+        from seatmeter.reports.compare.log_output import print_added
 
         moment = session.now.replace(microsecond=0) if at is None else session.time(at, "--at")
         session.refresh()
@@ -49,7 +49,7 @@ def list_changes(context: typer.Context, format: FormatOption = Format.table) ->
     from seatmeter.job.opening import open_session
 
     with open_session(context.obj) as session:
-        from seatmeter.reports.compare.log_text import print_log
+        from seatmeter.reports.compare.log_output import print_log
 
         print_log(session.db, format, session.zone)
 
@@ -94,8 +94,8 @@ def compare(
     if has_ranges and (before is None or after is None or days):
         raise Misuse("compare: --before and --after go together, and without --days.")
     with open_session(context.obj) as session:
-        from seatmeter.reports.compare.before_after import before_after
-        from seatmeter.reports.compare.before_after_text import print_before_after
+        from seatmeter.reports.compare.figures import before_after
+        from seatmeter.reports.compare.output import print_before_after
         from seatmeter.reports.compare.windows import around, chosen
 
         if send:
@@ -120,12 +120,11 @@ def compare(
 
 def _deliver(session: "Session", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
     from seatmeter.reports.compare.documents import PDF_NAME, as_letter, as_pdf
-    from seatmeter.reports.layout.files import write_whole
+    from seatmeter.reports.layout.files import write_files
 
     pdf = as_pdf(figures, session.zone)
     if out:
-        out.mkdir(parents=True, exist_ok=True)
-        write_whole(out / PDF_NAME, pdf)
+        write_files(out, {PDF_NAME: pdf})
         print(f"Wrote {out / PDF_NAME}")
     if send:
         from seatmeter.job.mailing import send_now

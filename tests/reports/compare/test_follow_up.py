@@ -18,7 +18,7 @@ def mailed(team, number, later=timedelta(hours=8)):
 
 def verdicts(team, weeks=range(-1, 5)):
     team.run("sync")
-    return {number: each.outcome.assessment.verdict for number in weeks for each in mailed(team, number)}
+    return {number: each.result.assessment.verdict for number in weeks for each in mailed(team, number)}
 
 
 def issue(team, *numbers):

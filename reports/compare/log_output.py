@@ -6,7 +6,7 @@ from datetime import tzinfo
 from seatmeter.db.database import Connection
 from seatmeter.errors import Misuse
 from seatmeter.reports.compare.log import Change, all_changes, find_change
-from seatmeter.reports.layout.export import print_csv, print_json_rows
+from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.terminal import say
 from seatmeter.reports.lookup.seats import require_seat
 
@@ -23,17 +23,17 @@ def print_added(db: Connection, id: int, zone: tzinfo) -> None:
 
 def print_log(db: Connection, format: str, zone: tzinfo) -> None:
     changes = all_changes(db)
-    if format == "json":
-        print_json_rows(changes, zone)
-    elif format == "csv":
-        print_csv(["id", "at", "text", "seat"], changes, zone)
-    elif not changes:
-        say('No change is logged. `seatmeter change add "what you changed"` logs one.')
-    else:
-        room = len(str(max(change.id for change in changes)))
-        for change in changes:
-            say(f"{change.id:>{room}}  {_when_and_where(change, zone)}")
-            say(change.text, " " * (room + 2))
+    columns = ["id", "at", "text", "seat"]
+    print_as(format, zone, terminal=lambda: _print_changes(changes, zone), columns=columns, rows=changes)
+
+
+def _print_changes(changes: list[Change], zone: tzinfo) -> None:
+    if not changes:
+        return say('No change is logged. `seatmeter change add "what you changed"` logs one.')
+    room = len(str(max(change.id for change in changes)))
+    for change in changes:
+        say(f"{change.id:>{room}}  {_when_and_where(change, zone)}")
+        say(change.text, " " * (room + 2))
 
 
 def _when_and_where(change: Change, zone: tzinfo) -> str:

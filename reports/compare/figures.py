@@ -6,9 +6,9 @@ from typing import Any
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.compare.assessment import Assessment, assess, weeks_of_work
-from seatmeter.reports.compare.evidence import gather
 from seatmeter.reports.compare.log import Change
-from seatmeter.reports.compare.outcome import ChangeResult, in_scope, outcome
+from seatmeter.reports.compare.result import ChangeResult, change_result, in_scope
+from seatmeter.reports.compare.units import read_units
 from seatmeter.reports.compare.windows import Windows
 from seatmeter.reports.costs.comparison import Comparison, Pair, Work, compare_costs, compare_periods
 from seatmeter.reports.costs.gaps import Gap, other_gaps, silent_machines
@@ -31,28 +31,28 @@ class SeatResult:
 
 @dataclass(frozen=True)
 class BeforeAfter:
-    """`comparison` and `outcome` are the team's, or one seat's. `seats` may hold the others beside it."""
+    """`comparison` and `result` are the team's, or one seat's. `seats` may hold the others beside it."""
 
     change: Change | None
     windows: Windows
     comparison: Comparison
-    outcome: ChangeResult
+    result: ChangeResult
     seats: list[SeatResult]
     silent: list[Gap]
     gaps: list[Gap]
 
     def as_json(self) -> dict[str, Any]:
-        said, breakdown = self.outcome, self.comparison.breakdown
+        result, breakdown = self.result, self.comparison.breakdown
         detailed = {pair.name for pair in self.comparison.seats}
         return {
-            **_figures(self.comparison.team, said.assessment),
-            "sentence": said.sentence,
-            "seat": said.seat,
+            **_figures(self.comparison.team, result.assessment),
+            "sentence": result.sentence,
+            "seat": result.seat,
             "change": self.change,
             "periods": {"before": self.windows.before, "after": self.windows.after},
             "running": self.windows.running,
-            "control": said.control and {"seats": said.control_seats, **vars(said.control)},
-            "also_moved": said.also_moved,
+            "control": result.control and {"seats": result.control_seats, **vars(result.control)},
+            "also_moved": result.also_moved,
             "gaps": [*self.silent, *self.gaps],
             "seats": [
                 seat.as_json() | (breakdown.step_for_step(seat.pair.name) if seat.pair.name in detailed else {})
@@ -72,15 +72,15 @@ def before_after(
     if seat != only:
         everyone = compare_costs(db, windows.before, windows.after).seats
         pairs = sorted(everyone, key=lambda pair: pair.name != seat)
-    evidence, weeks = gather(db, windows, zone), weeks_of_work(db, windows, zone)
-    said = outcome(db, evidence, windows, seat, change, zone)
+    units, weeks = read_units(db, windows, zone), weeks_of_work(db, windows, zone)
+    result = change_result(db, units, windows, seat, change, zone)
     return BeforeAfter(
         change,
         windows,
         comparison,
-        said,
+        result,
         [
-            SeatResult(pair, assess(in_scope(evidence, pair.name), windows, weeks), pair.name in said.control_seats)
+            SeatResult(pair, assess(in_scope(units, pair.name), windows, weeks), pair.name in result.control_seats)
             for pair in pairs
         ],
         silent_machines(db, windows.after, now, zone),

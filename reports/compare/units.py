@@ -16,7 +16,7 @@ from seatmeter.reports.periods import Period
 
 
 @dataclass(frozen=True)
-class Stretch:
+class SeatPeriod:
     """One seat in one period."""
 
     period: Period
@@ -27,33 +27,33 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class SeatEvidence:
+class SeatUnits:
     """`baseline` is `before`, or reaches further back where that has too few units."""
 
     seat: str
-    before: Stretch
-    baseline: Stretch
-    after: Stretch
+    before: SeatPeriod
+    baseline: SeatPeriod
+    after: SeatPeriod
 
     @property
     def pair(self) -> UnitPair:
         return UnitPair(self.baseline.units, self.after.units)
 
 
-def gather(db: Connection, windows: Windows, zone: tzinfo) -> list[SeatEvidence]:
+def read_units(db: Connection, windows: Windows, zone: tzinfo) -> list[SeatUnits]:
     priced_at = windows.after.end - timedelta(microseconds=1)
     before_rows = _rows(db, [windows.before], priced_at)
     after_rows = _rows(db, [windows.after], priced_at)
     seats = sorted({seat for seat, _ in (*before_rows, *after_rows)})
-    after = {seat: _stretch(after_rows, seat, windows.after) for seat in seats}
-    baselines = {seat: [_stretch(before_rows, seat, windows.before)] for seat in seats}
+    after = {seat: _seat_period(after_rows, seat, windows.after) for seat in seats}
+    baselines = {seat: [_seat_period(before_rows, seat, windows.before)] for seat in seats}
     thin = [s for s in seats if after[s].units.working and baselines[s][0].units.working < FEWEST_UNITS]
     if thin and (longer := windows.longer_baselines(zone)):
         rows = _rows(db, longer, priced_at, thin)
         for seat in thin:
-            baselines[seat] += [_stretch(rows, seat, period) for period in longer]
+            baselines[seat] += [_seat_period(rows, seat, period) for period in longer]
     return [
-        SeatEvidence(seat, tried[0], tried[choose_baseline([each.units for each in tried])], after[seat])
+        SeatUnits(seat, tried[0], tried[choose_baseline([each.units for each in tried])], after[seat])
         for seat, tried in baselines.items()
     ]
 
@@ -72,10 +72,10 @@ def _rows(db: Connection, periods: Sequence[Period], priced_at: datetime, seats:
     return rows
 
 
-def _stretch(rows: _Rows, seat: str, period: Period) -> Stretch:
+def _seat_period(rows: _Rows, seat: str, period: Period) -> SeatPeriod:
     own = rows.get((seat, period.start), [])
     figures = np.array([(r.cost_usd, r.working_steps, r.working_wake_ups) for r in own], float).reshape(-1, 3)
-    return Stretch(
+    return SeatPeriod(
         period,
         Units(figures[:, 0], figures[:, 1], figures[:, 2], days_in(period) or 1),
         sum(row.steps for row in own),

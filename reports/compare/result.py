@@ -7,9 +7,9 @@ from datetime import tzinfo
 from seatmeter.db.database import Connection
 from seatmeter.reports.compare.assessment import Assessment, assess, weeks_of_work
 from seatmeter.reports.compare.circumstances import Circumstance, circumstances
-from seatmeter.reports.compare.evidence import SeatEvidence
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.compare.sentences import LABELS, control_sentence, verdict_sentence
+from seatmeter.reports.compare.units import SeatUnits
 from seatmeter.reports.compare.windows import Windows
 from seatmeter.reports.periods import Period
 
@@ -28,23 +28,23 @@ class ChangeResult:
     also_moved: list[Circumstance]
 
 
-def in_scope(evidence: Sequence[SeatEvidence], seat: str | None) -> list[SeatEvidence]:
-    return [each for each in evidence if seat in (None, each.seat)]
+def in_scope(units: Sequence[SeatUnits], seat: str | None) -> list[SeatUnits]:
+    return [each for each in units if seat in (None, each.seat)]
 
 
-def outcome(
+def change_result(
     db: Connection,
-    evidence: Sequence[SeatEvidence],
+    units: Sequence[SeatUnits],
     windows: Windows,
     seat: str | None,
     change: Change | None,
     zone: tzinfo,
 ) -> ChangeResult:
     weeks = weeks_of_work(db, windows, zone)
-    assessment = assess(in_scope(evidence, seat), windows, weeks)
+    assessment = assess(in_scope(units, seat), windows, weeks)
     logged = changes_between(db, Period(windows.before.start, windows.after.end))
     touched = {seat, *(other.seat for other in logged)}
-    untouched = [each for each in evidence if seat and each.seat not in touched]
+    untouched = [each for each in units if seat and each.seat not in touched]
     control = assess(untouched, windows, weeks) if untouched else None
     return ChangeResult(
         seat,
@@ -54,5 +54,5 @@ def outcome(
         control,
         [each.seat for each in untouched],
         control_sentence(control, assessment.verdict) if control and assessment.verdict != "too_early" else None,
-        circumstances(db, in_scope(evidence, seat), assessment.baseline, windows.after, change, zone),
+        circumstances(db, in_scope(units, seat), assessment.baseline, windows.after, change, zone),
     )
