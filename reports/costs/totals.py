@@ -12,6 +12,13 @@ from seatmeter.reports.layout.words import ratio
 
 Row = TypeVar("Row")
 
+_MOST_UNPRICED = 0.02
+
+
+def is_priced_enough(steps: int, unpriced_steps: int) -> bool:
+    """Whether so few steps lack a price that their cost can still be compared with another."""
+    return unpriced_steps <= _MOST_UNPRICED * steps
+
 
 @dataclass(frozen=True)
 class Sums:

@@ -32,8 +32,8 @@ def with_a_new_column(definitions, column):
     """The priced steps as a later release might define them."""
     text = definitions["charges"].text
     head, body = text.split("\n)\nlanguage")
-    columns, rest = body.split("\n    from ", 1)
-    text = f"{head}, {column} integer\n)\nlanguage{columns}\n, 7 as {column}\n    from {rest}"
+    columns, rest = body.split("\n    from step", 1)
+    text = f"{head}, {column} integer\n)\nlanguage{columns}\n, 7 as {column}\n    from step{rest}"
     return definitions | {"charges": Definition(text, is_public=True)}
 
 

@@ -1,5 +1,5 @@
--- One row per billed call from `since` up to `until`. That is a step, or a further call billed with one,
--- where `steps` is 0. Dollars are null where the model has no price. With `priced_at`, every call
+-- One row per billed call from `since` up to `until`. That is a step or, where `steps` is 0, a compaction or a
+-- further call billed with a step. Dollars are null where the model has no price. With `priced_at`, every call
 -- gets the prices of that moment.
 create or replace function charges(
     since timestamptz, until timestamptz, only_seat text default null, without_machines text[] default null,
@@ -17,14 +17,16 @@ returns table (
     cache_write_1h_tokens integer, output_tokens integer, rebuilt_tokens integer, searches integer,
     input_rate float8, cache_read_rate float8, cache_write_rate float8, output_rate float8, search_rate float8,
     input_usd float8, cache_read_usd float8, cache_write_usd float8, output_usd float8, rebuild_usd float8,
-    cost_usd float8
+    cost_usd float8, runtime text, account text, login text, repository text, branch text, pull_request text,
+    skill text, session_id text, output_chars integer, estimated_output_tokens integer, implicit_cache boolean,
+    hour_cache boolean, cache_write_5m_rate float8, cache_write_1h_rate float8, rebuild_rate float8
 )
 language sql stable parallel safe
 begin atomic
     select
         s.at,
-        (select first_monday()) + s.day_number,
-        (select first_monday()) + s.day_number / 7 * 7,
+        (select first_monday()) + placed.day_number as day,
+        (select first_monday()) + placed.day_number / 7 * 7 as week_start,
         c.seat,
         c.machine,
         c.project,
@@ -57,13 +59,11 @@ begin atomic
         s.part = 0 and s.cycle = 0 and s.position = 1 and c.boot_tokens is not null as is_boot,
         c.boot_tokens,
         c.boot_read_tokens,
-        s.steps,
-        case
-            when s.input_rate is not null then 0
-            when s.part = 0 or s.step_model in (select model from price) then 1
-            else 0
-        end as unpriced_steps,
-        s.prompt_tokens * s.steps as context_tokens,
+        (s.part = 0)::integer as steps,
+        -- A step whose own model has no price is counted once, however many further calls it has.
+        (p.model is null and (s.part = 0 or s.step_model in (select model from price)) is true)::integer
+            as unpriced_steps,
+        s.prompt_tokens * (s.part = 0)::integer as context_tokens,
         s.previous_prompt_tokens,
         s.inherited_tokens,
         s.carried_output_tokens,
@@ -74,46 +74,55 @@ begin atomic
         s.output_tokens,
         s.rebuilt_tokens,
         s.searches,
-        s.input_rate,
-        s.cache_read_rate,
-        s.cache_write_rate,
-        s.output_rate,
-        s.search_rate,
-        s.input_tokens * s.input_rate / 1e6 + s.searches * s.search_rate as input_usd,
-        s.cache_read_tokens * s.cache_read_rate / 1e6 as cache_read_usd,
-        s.cache_write_tokens * s.cache_write_rate / 1e6 as cache_write_usd,
-        s.output_tokens * s.output_rate / 1e6 as output_usd,
-        s.rebuilt_tokens * (s.cache_write_rate - s.cache_read_rate) / 1e6 as rebuild_usd,
-        (
-            s.input_tokens * s.input_rate + s.cache_read_tokens * s.cache_read_rate
-            + s.cache_write_tokens * s.cache_write_rate + s.output_tokens * s.output_rate
-        ) / 1e6 + s.searches * s.search_rate as cost_usd
-    -- As a CTE this would keep the planner from merging the function into its callers.
-    from (
+        p.input_rate,
+        p.cache_read_rate,
+        cache_write_rate,
+        p.output_rate,
+        p.search_rate,
+        token_usd(s.input_tokens, p.input_rate) + s.searches * p.search_rate as input_usd,
+        token_usd(s.cache_read_tokens, p.cache_read_rate) as cache_read_usd,
+        token_usd(s.cache_write_tokens, cache_write_rate) as cache_write_usd,
+        token_usd(s.output_tokens, p.output_rate) as output_usd,
+        token_usd(s.rebuilt_tokens, rebuild_rate - p.cache_read_rate) as rebuild_usd,
+        call_usd(
+            s.input_tokens, s.cache_read_tokens, s.cache_write_tokens, s.output_tokens, s.searches,
+            p.input_rate, p.cache_read_rate, cache_write_rate, p.output_rate, p.search_rate
+        ) as cost_usd,
+        'claude_code' as runtime,
+        a.account,
+        '' as login,
+        coalesce(r.repository, 'unknown') as repository,
+        'unknown' as branch,
+        b.pull_requests[width_bucket(s.at, b.edges)] as pull_request,
+        null as skill,
+        c.session_id,
+        0 as output_chars,
+        estimated_output(s.output_tokens, 0, s.finished) as estimated_output_tokens,
+        false as implicit_cache,
+        s.hour_cache,
+        p.cache_write_5m_rate,
+        p.cache_write_1h_rate,
+        rebuild_rate
+    -- There is no CTE here, so the planner merges this into its caller and leaves out the joins that it does not use.
+    from step as s
+    left join lateral price_of(s.model, s.fast, s.us_only, coalesce(priced_at, s.at), s.prompt_tokens) as p on true
+    -- Every step lies within its context's span. Saying so lets the planner skip the contexts of other weeks.
+    left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
+    left join account_of as a on (a.runtime, a.machine, a.login) = ('claude_code', c.machine, '')
+    left join project_repository as r on (r.machine, r.project, r.remote) = (c.machine, c.project, '')
+    left join branch_pull_requests as b on (b.repository, b.branch) = (r.repository, '')
+    cross join lateral (
         select
-            s.*,
-            (s.part = 0)::integer as steps,
             -- A search among midnights is ten times quicker than a change of zone for each row.
             width_bucket(s.at, (select team_midnights(first_monday()))) - 1 as day_number,
-            p.input_rate,
-            p.cache_read_rate,
-            p.output_rate,
-            p.search_rate,
-            case
-                when s.cache_write_tokens > 0 then p.cache_write_5m_rate
-                    + (p.cache_write_1h_rate - p.cache_write_5m_rate) * s.cache_write_1h_tokens / s.cache_write_tokens
-                when s.hour_cache then p.cache_write_1h_rate
-                else p.cache_write_5m_rate
-            end as cache_write_rate
-        from step as s
-        left join price as p
-            on (p.model, p.fast, p.us_only) = (s.model, s.fast, s.us_only)
-            and coalesce(priced_at, s.at) >= p.valid_from and coalesce(priced_at, s.at) < p.valid_to
-            and s.prompt_tokens between p.min_prompt_tokens and p.max_prompt_tokens
-        where s.at >= since and s.at < until
-    ) as s
-    -- The span adds nothing to the join but a way to skip the contexts of other weeks.
-    left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
-    where (only_seat is null or c.seat = only_seat)
+            write_rate(
+                s.cache_write_tokens, s.cache_write_1h_tokens, s.hour_cache, p.cache_write_5m_rate, p.cache_write_1h_rate
+            ) as cache_write_rate
+    ) as placed
+    cross join lateral (
+        select case when false then p.input_rate else cache_write_rate end as rebuild_rate
+    ) as rebuilt
+    where s.at >= since and s.at < until
+        and (only_seat is null or c.seat = only_seat)
         and (without_machines is null or c.machine <> all(without_machines));
 end;

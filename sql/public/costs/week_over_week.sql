@@ -2,7 +2,11 @@
 create or replace view week_over_week as
 select
     w.week_start,
-    pair.*,
+    pair.seat,
+    pair.steps,
+    pair.previous_steps,
+    pair.cost_usd,
+    pair.previous_cost_usd,
     pair.cost_usd - pair.previous_cost_usd as change_usd,
     pair.cost_usd / nullif(pair.previous_cost_usd, 0) - 1 as change
 from calendar_week as w
