@@ -3,8 +3,8 @@ create or replace function context_over_time(since timestamptz, until timestampt
 returns table (seat text, hour timestamptz, context_tokens integer)
 language sql stable parallel safe
 begin atomic
-    select seat, date_bin('1 hour', at, since), max(context_tokens)
+    select seat, date_bin('1 hour', at, since) as hour, max(context_tokens) as context_tokens
     from charges(since, until)
     where seat = any(seats)
-    group by 1, 2;
+    group by seat, hour;
 end;

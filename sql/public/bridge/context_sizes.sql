@@ -5,8 +5,8 @@ language sql stable parallel safe
 begin atomic
     select
         seat,
-        percentile_disc(0.5) within group (order by context_tokens),
-        percentile_disc(0.9) within group (order by context_tokens)
+        percentile_disc(0.5) within group (order by context_tokens) as median_tokens,
+        percentile_disc(0.9) within group (order by context_tokens) as p90_tokens
     from charges(since, until, only_seat)
     where part = 0
     group by seat;
