@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from seatmeter.etl.classify.kinds import kinds_of_actions
 from seatmeter.etl.runtimes.claude_code.runtime import ClaudeCode
+from seatmeter.etl.runtimes.codex.runtime import Codex
 from seatmeter.etl.runtimes.runtime import Runtime
 
 # The first that owns a file reads it. Claude Code takes nearly any .jsonl file, so it comes last.
-RUNTIMES: tuple[Runtime, ...] = (ClaudeCode(),)
+RUNTIMES: tuple[Runtime, ...] = (Codex(), ClaudeCode())
 
 
 def runtime_of(path: str) -> Runtime | None:

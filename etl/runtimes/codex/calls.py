@@ -1,0 +1,143 @@
+"""What a tool call does, and what its result says about commits, pull requests and branches."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+
+from seatmeter.etl.classify.shell import COMMIT, OPEN_PULL_REQUEST, UNKNOWN, Shell
+from seatmeter.etl.evidence import MCP_SERVER, WorkEvent, piece_label
+from seatmeter.etl.names import clean, clean_label
+from seatmeter.etl.runtimes.codex.records import Arguments, Payload
+from seatmeter.etl.runtimes.codex.state import Call, ParserState
+from seatmeter.etl.salvage import DECODE_ERRORS
+
+_SHELL_TOOLS = frozenset({"exec_command", "shell", "shell_command", "local_shell", "container.exec"})
+_WITH_ARGUMENTS = _SHELL_TOOLS | {"write_stdin", "wait", "spawn_agent"}
+_SCRIPT_TOOLS = _WITH_ARGUMENTS | {"apply_patch", "view_image", "update_plan", "web_search", "read_mcp_resource"}
+_MOST_ACTIONS = 100
+_READERS = frozenset({"$cat", "$sed", "$head", "$nl", "$wc"})
+_ARGUMENTS = msgspec.json.Decoder(Arguments)
+
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?"""
+# Strings are matched too, so that nothing inside one is taken for a call.
+_IN_A_SCRIPT = re.compile(rf"""tools\.(\w+)\(|(cmd|chars|"cmd"|"chars"): ?({_STRING})|{_STRING}""", re.DOTALL)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_SKILL_FILE = re.compile(r"/skills/(?:[^\s'\"]{0,200}/)?([\w.-]{1,80})/SKILL\.md")
+
+_EXIT_CODE = re.compile(r'(?:^Process exited with code |^Exit code: |"exit_code": ?)(-?\d+)', re.MULTILINE)
+_STILL_RUNNING = re.compile(
+    r'(?:^(?:Process|Script) running with (?:session|cell) ID |"session_id": ?)(\d{1,20})', re.MULTILINE
+)
+# A result can be JSON, where a line starts after a quote or an escaped newline.
+_COMMITTED = re.compile(r'(?:^|"|\\n)\[([^\s\]]{1,200})(?: \(root-commit\))? ([0-9a-f]{7,40})] ', re.MULTILINE)
+_SWITCHED = re.compile(r"""(?:^|"|\\n)Switched to (?:a new )?branch '([^\s']{1,200})'""", re.MULTILINE)
+_PULL_REQUEST = re.compile(r"https?://[\w.:-]{1,200}/([\w.-]{1,100}/[\w.-]{1,100})/pull/(\d{1,9})\b")
+
+
+def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str], Call]:
+    """The call's actions, and what to remember until its result comes."""
+    name = _tool_name(call)
+    arguments = call.action if call.type == "local_shell_call" else _arguments(name, call)
+    if name == "exec":
+        tools, commands = _read_script(call.input or "")
+    elif name in _SHELL_TOOLS:
+        tools, commands = set(), [_command(arguments)]
+    elif name == "write_stdin" and arguments:
+        running = state.running.pop(str(arguments.session_id), None)
+        return {UNKNOWN if arguments.chars else name}, running or Call(_result_label("exec_command", "other command"))
+    elif name == "wait" and arguments and arguments.cell_id in state.running:
+        return {name}, state.running.pop(arguments.cell_id)
+    else:
+        return {name}, Call(_result_label(name), agent_type=clean_label(arguments.agent_type) if arguments else None)
+    if not commands:
+        tool = min(tools, default=name)
+        return tools or {name}, Call(_result_label(tool))
+    actions = set().union(*map(shell.actions, commands))
+    text = "\n".join(commands)
+    # The model takes up a skill by reading its file.
+    if "SKILL.md" in text and actions <= _READERS and (skill := _SKILL_FILE.search(text)):
+        state.skill = skill[1]
+        return tools | actions, Call(piece_label("skill", skill[1]))
+    return tools | actions, Call(
+        _result_label("exec_command" if name == "exec" else name, shell.program(actions)),
+        commits=COMMIT in actions and "--amend" not in text and "--dry-run" not in text,
+        opens_pull_request=OPEN_PULL_REQUEST in actions,
+        switches_branch="$git" in actions and ("checkout" in text or "switch" in text),
+    )
+
+
+def still_running(result: str) -> str | None:
+    """The id under which the model will poll the command, if it has not ended."""
+    found = _STILL_RUNNING.search(result, 0, 2000)
+    return found[1] if found else None
+
+
+def read_work(key: int, at: datetime, call_id: str, call: Call, result: str, state: ParserState) -> Iterator[WorkEvent]:
+    """The work that the result shows. Codex logs the branch only when a thread opens, so follow Git's own words."""
+    if call.switches_branch:
+        state.branch = clean([state.branch, *_SWITCHED.findall(result)][-1])
+    exit_code = _EXIT_CODE.search(result)
+    succeeded = not (call.failed or (exit_code and exit_code[1] != "0") or still_running(result))
+    if call.commits:
+        commits = _COMMITTED.findall(result)[:_MOST_ACTIONS]
+        for branch, commit_hash in commits:
+            state.branch = clean(branch)
+            yield WorkEvent(key, at, "commit", f"{call_id}:{commit_hash}", state.branch)
+        if succeeded and not commits:
+            yield WorkEvent(key, at, "commit", call_id, state.branch)
+        call.commits = not commits
+    if call.opens_pull_request and succeeded:
+        address = _PULL_REQUEST.search(result)
+        pull_request = f"{address[1]}#{address[2]}" if address else None
+        yield WorkEvent(key, at, "pull_request_opened", call_id, state.branch, pull_request)
+
+
+def _tool_name(call: Payload) -> str:
+    name = call.name or (call.type or "").removesuffix("_call")
+    if call.namespace and call.namespace.startswith("mcp__"):
+        name = f"{call.namespace.rstrip('_')}__{name.lstrip('_')}"
+    return clean_label(name)
+
+
+def _arguments(name: str, call: Payload) -> Arguments | None:
+    if name not in _WITH_ARGUMENTS or not isinstance(call.arguments, str):
+        return None
+    try:
+        return _ARGUMENTS.decode(call.arguments)
+    except DECODE_ERRORS:
+        # The model writes them, and sometimes gets them wrong.
+        return None
+
+
+def _command(arguments: Arguments | None) -> str:
+    command = (arguments.cmd or arguments.command or "") if arguments else ""
+    if isinstance(command, str):
+        return command
+    return command[2] if len(command) == 3 and command[1] in ("-c", "-lc") else " ".join(command)
+
+
+def _read_script(script: str) -> tuple[set[str], list[str]]:
+    """The tools and the shell commands that an `exec` call's JavaScript names."""
+    tools: set[str] = set()
+    commands = []
+    for tool, field, string in _IN_A_SCRIPT.findall(script):
+        if tool in _SCRIPT_TOOLS or (tool.startswith("mcp__") and len(tools) < _MOST_ACTIONS):
+            tools.add(clean_label(tool))
+        elif "cmd" in field:
+            commands.append(_ESCAPE.sub(_unescape, string[1:-1]))
+        elif field and len(string) > 2:
+            commands.append("")
+    # A script can build its commands, and then all that we know is that it ran some.
+    return tools - _SHELL_TOOLS, commands or [""] * bool(tools & _SHELL_TOOLS)
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return "\n" if escape[1] == "n" else escape[1]
+
+
+def _result_label(tool: str, program: str = "") -> str:
+    if tool.startswith("mcp__"):
+        return piece_label("tool_result", tool.split("__")[1], MCP_SERVER)
+    return piece_label("tool_result", tool, program)

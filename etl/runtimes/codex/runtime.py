@@ -1,0 +1,46 @@
+"""Where Codex keeps its files, and what its tools are."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from seatmeter.etl.evidence import Evidence
+from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.runtimes.runtime import Parser, TeamRules
+
+_FOLDER = "~/.codex"
+
+
+class Codex:
+    name = "codex"
+    parser_version = 1
+    cleanup_days: int | None = None
+    remote_folders: Sequence[str] = (_FOLDER,)
+    subfolders: Sequence[str] = ("sessions", "archived_sessions")
+    tools: Mapping[str, Sequence[str]] = {
+        "delegate": ["spawn_agent", "followup_task"],
+        "edit": ["apply_patch"],
+        "message": ["send_message", "send_input", "request_user_input"],
+        "read": ["web_search", "view_image", "read_file", "list_dir", "grep_files", "read_mcp_resource"],
+        "wait": ["wait", "wait_agent", "list_agents", "sleep", "write_stdin"],
+    }
+
+    def local_folders(self) -> list[Path]:
+        return [Path(os.path.expanduser(os.environ.get("CODEX_HOME") or _FOLDER))]
+
+    def other_profiles(self) -> list[Path]:
+        [usual] = map(os.path.realpath, self.local_folders())
+        found = sorted(Path.home().glob(".codex*"))
+        return [path for path in found if os.path.isdir(path / "sessions") and os.path.realpath(path) != usual]
+
+    def owns(self, path: str) -> bool:
+        return path.endswith((".jsonl", ".jsonl.zst")) and path.rpartition("/")[2].startswith("rollout-")
+
+    def is_one_record(self, path: str) -> bool:
+        return False
+
+    def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
+        # A sync that finds nothing new needs no parser.
+        from seatmeter.etl.runtimes.codex.parser import RolloutParser
+
+        return RolloutParser(position, evidence, rules)
