@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from typing import Annotated
 
 import typer
@@ -13,17 +14,27 @@ app = typer.Typer()
 
 @app.command()
 def run(context: typer.Context) -> None:
-    """Sync, then write and mail whatever is due."""
+    """Sync, then write, send and back up whatever is due."""
     from seatmeter.job.opening import open_session
+    from seatmeter.settings.home import Home
 
     # Ending as on Ctrl-C cancels the query under way and stops the private cluster.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     context.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
     os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
-    with open_session(context.obj) as session:
-        from seatmeter.job import run as job
+    home = Home.from_environment()
+    try:
+        with open_session(context.obj, home, repair=True) as session:
+            from seatmeter.job import run as job
 
-        status = job.run(session)
+            status = job.run(session)
+    except Exception as error:
+        # At a terminal the user reads the error, and the team need not hear of it.
+        if not sys.stderr.isatty():
+            from seatmeter.job.failure_notice import send_failure_notice
+
+            send_failure_notice(home, error, context.obj)
+        raise
     raise typer.Exit(status)
 
 

@@ -1,151 +1,160 @@
-"""Holds each mail until the server has taken it, address by address. One process works on it at a time."""
+"""Holds each letter until every address of every channel has it. One process works on it at a time."""
 
 import enum
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from email.utils import make_msgid
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection, one
-from seatmeter.delivery.smtp import SendResult, Server, send
+from seatmeter.delivery.channel import Channel, Parcel, SendResult, pack
+from seatmeter.delivery.queries import query
+from seatmeter.delivery.receipts import Receipt, Receipts
+from seatmeter.letter import Envelope, Letter, new_message_id
+
+# An attempt that the server did not confirm may have delivered a copy. These are the pauses before the next ones.
+_PAUSES = (timedelta(hours=1), timedelta(hours=6))
 
 
-class Kind(enum.StrEnum):
+class LetterKind(enum.StrEnum):
+    """The key of a week, and of its correction, is the week's Monday."""
+
     week = "week"
+    correction = "correction"
     warning = "warning"
+    notice = "notice"
+
+
+class Basis(NamedTuple):
+    """What a week's letter was based on: how many steps, and whether every machine had been seen."""
+
+    steps: int | None = None
+    complete: bool = True
+
+
+class StoredLetter(NamedTuple):
+    id: int
+    message_id: str
+    basis: Basis
+    premature: bool
+    reached_someone: bool
+
+
+class Attempt(NamedTuple):
+    kind: LetterKind
+    subject: str
+    channel: str
+    result: SendResult
+
+
+def find_letter(db: Connection, kind: LetterKind, key: str) -> StoredLetter | None:
+    row = query(db, "find_letter", kind=kind.value, key=key).fetchone()
+    return row and StoredLetter(
+        row.id, row.message_id, Basis(row.steps, row.complete), row.premature, row.reached_someone
+    )
 
 
 @dataclass(frozen=True)
-class Route:
-    """`sender` and `recipients` are bare addresses, as the server takes them."""
+class Outbox:
+    """`now` is in the team's zone, which a mail's Date shows."""
 
-    server: Server
-    sender: str
-    recipients: list[str]
+    db: Connection
+    channels: Sequence[Channel]
+    envelope: Envelope | None
+    receipts: Receipts
+    now: datetime
 
+    def queue(self, kind: LetterKind, key: str, letter: Letter, basis: Basis | None = None) -> None:
+        """Takes a key once. Until the letter has reached someone, a newer text replaces the older."""
+        basis = basis or Basis()
+        with self.db.transaction():
+            stored = find_letter(self.db, kind, key)
+            if stored and stored.premature:
+                stored = self._replace_premature(stored, key, basis)
+            if stored and stored.reached_someone:
+                return self._follow_settings(stored.id)
+            message_id = stored.message_id if stored else new_message_id(self.envelope)
+            parcel = pack(letter, self.envelope, self.now, message_id)
+            columns = {**vars(parcel), **basis._asdict(), "lines": list(parcel.lines), "message_id": message_id}
+            [row] = query(self.db, "store_letter", kind=kind.value, key=key, now=self.now, **columns)
+            self._follow_settings(row.id)
 
-def queue(
-    db: Connection,
-    kind: Kind,
-    key: str,
-    subject: str,
-    compose: Callable[[str], bytes],
-    route: Route,
-    now: datetime,
-) -> None:
-    """Takes a key once. Until a server has answered for some address, a newer text replaces the older.
+    def deliver_week(self, last_monday: date) -> Iterator[Attempt]:
+        """Sends the latest week's letter, also one that was given up on, and gives up on the other weeks'."""
+        current = query(self.db, "current_week", monday=last_monday.isoformat()).fetchone()
+        query(self.db, "drop_other_weeks", id=current and current.id)
+        if current:
+            yield from self._deliver(current.id)
 
-    `compose` is given the Message-ID, which never changes.
-    """
-    with db.transaction():
-        held = db.execute(
-            """select message_id, exists (
-                select from delivery where outbox_id = id and state in ('sent', 'refused')
-            ) as answered
-            from outbox where (kind, key) = (%s, %s)""",
-            [kind.value, key],
-        ).fetchone()
-        if held and held.answered:
-            return
-        domain = route.sender.rpartition("@")[2]
-        message_id = held.message_id if held else make_msgid(domain=domain if domain.isascii() else "seatmeter")
-        mail = one(
-            db,
-            """insert into outbox (kind, key, message_id, subject, queued_at, addressed, message)
-            values (%s, %s, %s, %s, %s, %s, %s)
-            on conflict (kind, key) do update set
-                subject = excluded.subject, addressed = excluded.addressed, message = excluded.message
-            returning id""",
-            [kind.value, key, message_id, subject, now, _addressed(route), compose(message_id)],
-        )
-        _wait_for(db, mail.id, route.recipients)
+    def deliver_others(self) -> Iterator[Attempt]:
+        for row in query(self.db, "waiting_letters", kinds=[LetterKind.warning.value, LetterKind.notice.value]):
+            yield from self._deliver(row.id)
 
+    def settled_warnings(self) -> set[str]:
+        return {row.key for row in query(self.db, "settled_warnings", now=self.now)}
 
-def drop_others(db: Connection, kind: Kind, keys: Collection[str], reason: str) -> None:
-    """Gives up on every waiting mail of this kind but those."""
-    db.execute(
-        """update delivery set state = 'dropped', reason = %s
-        where state = 'waiting'
-            and outbox_id in (select id from outbox where kind = %s and key <> all(%s))""",
-        [reason, kind.value, list(keys)],
-    )
+    def drop_other_warnings(self, keys: Collection[str]) -> None:
+        query(self.db, "drop_other_warnings", keys=list(keys))
 
+    def _replace_premature(self, stored: StoredLetter, key: str, basis: Basis) -> StoredLetter | None:
+        """A letter that went too early counts as the week's only if it was based on the same steps."""
+        if stored.basis == basis:
+            self.db.execute("update outbox set premature = false where id = %s", [stored.id])
+            stored = stored._replace(premature=False)
+        gone = self.db.execute("delete from outbox where key = %s and premature returning message_id", [key])
+        for row in gone.fetchall():
+            self.receipts.forget(row.message_id)
+        return None if stored.premature else stored
 
-def deliver(db: Connection, kind: Kind, route: Route, now: datetime) -> Iterator[tuple[str, SendResult]]:
-    """Tries each waiting mail once, and yields its subject with what became of it."""
-    _follow_recipients(db, kind, route.recipients)
-    waiting = db.execute(
-        """select id, subject, addressed, message, array_agg(address order by address) as addresses
-        from outbox join delivery on outbox_id = id
-        where kind = %s and state = 'waiting'
-        group by id order by id""",
-        [kind.value],
-    ).fetchall()
-    for mail in waiting:
-        message = mail.message if mail.addressed == _addressed(route) else _readdress(mail.message, route)
-        outcome = send(route.server, route.sender, mail.addresses, message)
-        _record(db, mail.id, outcome, now)
-        yield mail.subject, outcome
+    def _follow_settings(self, letter_id: int) -> None:
+        for channel in self.channels:
+            query(self.db, "follow_settings", id=letter_id, channel=channel.name, addresses=list(channel.addresses))
 
+    def _deliver(self, letter_id: int) -> Iterator[Attempt]:
+        self._follow_settings(letter_id)
+        for channel in self.channels:
+            if waiting := query(self.db, "waiting_addresses", id=letter_id, channel=channel.name).fetchall():
+                letter = one(self.db, "select * from outbox where id = %s", [letter_id])
+                result = self._send(letter, channel, self._without_receipt(letter, waiting))
+                yield Attempt(LetterKind(letter.kind), letter.subject, channel.name, result)
 
-def _addressed(route: Route) -> list[str]:
-    return [route.sender, *route.recipients]
+    def _without_receipt(self, letter: Any, waiting: list[Any]) -> list[Any]:
+        """The others got this letter after the backup that the database was restored from."""
+        receipts = self.receipts.of(letter.kind, letter.key)
+        for row in waiting:
+            if receipt := receipts.get(row.address.lower()):
+                update = "update outbox set message_id = %s, steps = %s, complete = %s where id = %s"
+                self.db.execute(update, [receipt.message_id, receipt.steps, receipt.complete, letter.id])
+                self._record(letter.id, "sent", {row.address: None}, receipt.sent_at)
+        return [row for row in waiting if row.address.lower() not in receipts]
 
+    def _send(self, letter: Any, channel: Channel, waiting: list[Any]) -> SendResult:
+        paused = {row.address for row in waiting if self._is_paused(row)}
+        due = [row.address for row in waiting if row.address not in paused]
+        result = channel.send(Parcel(letter.subject, letter.lines, letter.message), due)
+        last_tries = {row.address for row in waiting if row.unconfirmed_attempts >= len(_PAUSES)}
+        given_up = [address for address in result.unconfirmed if address in last_tries]
+        if done := [*result.accepted, *given_up]:
+            what = letter.kind, letter.key, letter.message_id, letter.steps, letter.complete
+            self.receipts.add(Receipt(*what, address, self.now) for address in done)
+        with self.db.transaction():
+            self._record(letter.id, "sent", dict.fromkeys(result.accepted), self.now)
+            self._record(letter.id, "refused", result.refused, self.now)
+            self._record(letter.id, "waiting", result.deferred, self.now)
+            for address, reason in result.unconfirmed.items():
+                state = "unconfirmed" if address in given_up else "waiting"
+                self._record(letter.id, state, {address: reason}, self.now, unconfirmed=True)
+        result.deferred |= dict.fromkeys(paused, "it may have arrived already, so the next copy is held back.")
+        return result
 
-def _wait_for(db: Connection, mail_id: int, addresses: Sequence[str]) -> None:
-    db.execute(
-        """insert into delivery as d (outbox_id, address) select %s, unnest(%s::text[])
-        on conflict (outbox_id, lower(address)) do update set state = 'waiting', reason = null
-        where d.state = 'dropped'""",
-        [mail_id, list(addresses)],
-    )
+    def _is_paused(self, row: Any) -> bool:
+        # The distance counts in both directions, so an attempt under a wrong clock holds nothing up.
+        tries: int = row.unconfirmed_attempts
+        return tries > 0 and bool(abs(self.now - row.attempted_at) < _PAUSES[tries - 1])
 
-
-def _follow_recipients(db: Connection, kind: Kind, recipients: Sequence[str]) -> None:
-    """A mail that has not reached everybody follows mail.to, so that a corrected address still gets it."""
-    unfinished = db.execute(
-        """select distinct id from outbox join delivery on outbox_id = id
-        where kind = %(kind)s and (
-            state = 'waiting'
-            or state = 'refused' and kind = 'week' and key = (select max(key) from outbox where kind = 'week')
-        )""",
-        {"kind": kind.value},
-    ).fetchall()
-    for mail in unfinished:
-        with db.transaction():
-            db.execute(
-                """update delivery set state = 'dropped', reason = 'no longer in mail.to'
-                where outbox_id = %s and state in ('waiting', 'refused')
-                    and lower(address) not in (select lower(unnest(%s::text[])))""",
-                [mail.id, list(recipients)],
-            )
-            _wait_for(db, mail.id, recipients)
-
-
-def _readdress(message: bytes, route: Route) -> bytes:
-    """Servers refuse a From that is not the login's, so a corrected one has to reach the header too."""
-    from email import message_from_bytes, policy
-
-    is_ascii = "".join(_addressed(route)).isascii()
-    parsed = message_from_bytes(message, policy=policy.SMTP if is_ascii else policy.SMTPUTF8)
-    parsed.replace_header("From", route.sender)
-    parsed.replace_header("To", ", ".join(route.recipients))
-    return parsed.as_bytes()
-
-
-def _record(db: Connection, mail_id: int, outcome: SendResult, now: datetime) -> None:
-    answers: dict[str, Mapping[str, str | None]] = {
-        "sent": dict.fromkeys(outcome.accepted),
-        "refused": outcome.refused,
-        "waiting": outcome.deferred,
-    }
-    with db.transaction(), db.cursor() as cursor:
-        cursor.executemany(
-            """update delivery set state = %s, reason = %s, attempted_at = %s, attempts = attempts + 1
-            where (outbox_id, address) = (%s, %s)""",
-            [
-                (state, reason, now, mail_id, address)
-                for state, reasons in answers.items()
-                for address, reason in reasons.items()
-            ],
-        )
+    def _record(
+        self, letter_id: int, state: str, reasons: Mapping[str, str | None], at: datetime, unconfirmed: bool = False
+    ) -> None:
+        for address, reason in reasons.items():
+            columns = {"state": state, "reason": reason, "at": at, "unconfirmed": int(unconfirmed)}
+            query(self.db, "record_attempt", id=letter_id, address=address, **columns)

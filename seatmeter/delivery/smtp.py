@@ -1,4 +1,4 @@
-"""Hand one message to a mail server, and say what became of each address."""
+"""Hands one message to a mail server, and says what became of each address."""
 
 import re
 import smtplib
@@ -6,12 +6,13 @@ import ssl
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from email.utils import parseaddr
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from seatmeter.delivery.smtp_login import Login, fetch_token
+from seatmeter.delivery.channel import SendResult
+from seatmeter.delivery.smtp_login import Login, fetch_token, token_remedy
 from seatmeter.errors import Failure, Misuse
+from seatmeter.letter import bare_address, with_ascii_domain
 
 # A 5xx reply that is about the session and not the address: log in first, or too many recipients.
 NOT_ABOUT_THE_ADDRESS = (530, 538, 552)
@@ -53,21 +54,12 @@ class Server:
         return urlsplit(self.url).scheme == "smtps"
 
 
-@dataclass
-class SendResult:
-    """Each recipient is in exactly one of these. `refused` and `deferred` map it to the reason."""
-
-    accepted: list[str] = field(default_factory=list)
-    refused: dict[str, str] = field(default_factory=dict)
-    deferred: dict[str, str] = field(default_factory=dict)
-
-
 def send(server: Server, sender: str, recipients: Sequence[str], message: bytes) -> SendResult:
-    """Trouble with the link, the login or the sender defers: the mail can go once that is mended."""
-    outcome = SendResult()
+    """Trouble with the connection, the login or the sender defers the mail, which can go once that is mended."""
+    result = SendResult()
     addresses = list(dict.fromkeys(recipients))
     if not addresses:
-        return outcome
+        return result
     login = Login(server.user or "", server.password or "")
     try:
         if server.token_command:
@@ -78,16 +70,16 @@ def send(server: Server, sender: str, recipients: Sequence[str], message: bytes)
             _greet(link, server, trust)
             if server.user:
                 login.present(link)
-            _deliver(link, login, sender, addresses, message, outcome)
+            _deliver(link, login, sender, addresses, message, result)
             # The server already has the message, so a failed goodbye must not send it twice.
             with suppress(OSError):
                 link.quit()
     except (OSError, Failure) as error:
         reason = f"{server.host}:{server.port}: {_explain(error, login)}"
         for address in addresses:
-            if address not in outcome.refused:
-                outcome.deferred.setdefault(address, reason)
-    return outcome
+            if address not in result.refused | result.unconfirmed:
+                result.deferred.setdefault(address, reason)
+    return result
 
 
 def _trust(server: Server) -> ssl.SSLContext:
@@ -118,51 +110,56 @@ def _greet(link: smtplib.SMTP, server: Server, trust: ssl.SSLContext) -> None:
 
 
 def _deliver(
-    link: smtplib.SMTP, login: Login, sender: str, addresses: list[str], message: bytes, outcome: SendResult
+    link: smtplib.SMTP, login: Login, sender: str, addresses: list[str], message: bytes, result: SendResult
 ) -> None:
     options = ["BODY=8BITMIME"] if link.has_extn("8bitmime") and not message.isascii() else []
-    international = link.has_extn("smtputf8") and not "".join([sender, *addresses]).isascii()
+    international = link.has_extn("smtputf8") and not "".join(map(with_ascii_domain, [sender, *addresses])).isascii()
     if international:
         options.append("SMTPUTF8")
     if not (origin := _mailbox(sender, international)):
         raise Failure(f"{sender!r} is not an address that it can send from. Correct mail.from.")
     code, text = link.mail(origin, options)
     if code != 250:
-        raise Failure(f"it did not take mail from {origin} ({login.quote(code, text)}). Check mail.from.")
+        remedy = token_remedy(text) or "Check mail.from."
+        raise Failure(f"it did not take mail from {origin} ({login.quote(code, text)}). {remedy}")
 
     taken = []
     for address in addresses:
         if not (mailbox := _mailbox(address, international)):
-            outcome.refused[address] = "not an address that this server can take. Correct mail.to."
+            result.refused[address] = "not an address that this server can take. Correct mail.to."
             continue
         code, text = link.rcpt(mailbox)
         if code in (250, 251):
             taken.append(address)
         elif code >= 500 and code not in NOT_ABOUT_THE_ADDRESS:
-            outcome.refused[address] = login.quote(code, text)
+            result.refused[address] = login.quote(code, text)
         else:
-            outcome.deferred[address] = login.quote(code, text)
+            result.deferred[address] = login.quote(code, text)
     if not taken:
         return
 
-    # smtplib leaves the line ends of bytes alone, and servers reject a bare line feed.
-    code, text = link.data(re.sub(rb"\r\n|\r|\n", b"\r\n", message))
+    # smtplib's own data() does not say whether the connection broke before or after the message went.
+    code, text = link.docmd("DATA")
+    if code == 354:
+        link.send(b"".join(re.sub(rb"^\.", b"..", line) + b"\r\n" for line in message.splitlines()) + b".\r\n")
+        try:
+            code, text = link.getreply()
+        except OSError:
+            result.unconfirmed |= dict.fromkeys(taken, "the server took the whole mail and did not answer.")
+            return
     if code == 250:
-        outcome.accepted.extend(taken)
+        result.accepted.extend(taken)
     else:
-        failed = outcome.refused if code >= 500 else outcome.deferred
+        failed = result.refused if code >= 500 else result.deferred
         failed.update(dict.fromkeys(taken, login.quote(code, text)))
 
 
 def _mailbox(address: str, international: bool) -> str | None:
     """The address as the envelope needs it, or None if it cannot go there."""
-    mailbox = parseaddr(address)[1]
+    mailbox = bare_address(address)
     if "\r" in address or "\n" in address or not mailbox.isprintable():
         return None
-    name, at, domain = mailbox.rpartition("@")
-    if at and not international:
-        with suppress(UnicodeError):
-            mailbox = f"{name}@{domain.encode('idna').decode()}"
+    mailbox = with_ascii_domain(mailbox)
     return mailbox if international or mailbox.isascii() else None
 
 

@@ -1,5 +1,6 @@
-"""Log in to a mail server, and keep the secret out of whatever is reported afterwards."""
+"""Logs in to a mail server, and keeps the secret out of whatever is reported afterwards."""
 
+import re
 import smtplib
 import subprocess
 from base64 import b64encode
@@ -10,6 +11,10 @@ from seatmeter.errors import Failure
 # Servers cut and wrap what they echo, so any stretch of a secret this long is hidden too.
 SHORTEST_FRAGMENT = 8
 LONGEST_QUOTE = 500
+_TOKEN_ROUTE = (
+    "Microsoft 365 takes no password for SMTP unless an administrator allows it. "
+    "Set mail.token_command to a command that prints an OAuth token, as docs/mail.md shows."
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,9 @@ class Login:
         answers = self._answers()
         mechanism = next((name for name in answers if name in offered), None)
         if mechanism is None:
-            raise Failure(f"it offers no {' or '.join(answers)} login. Check which kind it expects.")
+            wants_token = "XOAUTH2" in offered
+            remedy = "It takes an OAuth token: set mail.token_command." if wants_token else "Check what it expects."
+            raise Failure(f"it offers no {' or '.join(answers)} login. {remedy}")
         code, text = link.docmd("AUTH", mechanism)
         # XOAUTH2 sends its refusal as one more challenge, and waits for an empty line.
         for answer in [*answers[mechanism], ""]:
@@ -32,10 +39,8 @@ class Login:
                 code, text = link.docmd(answer)
         if code != 235:
             secret = "token command" if self.is_token else "password"
-            raise Failure(
-                f"it refused the login of {self.user} ({self.quote(code, text)}). "
-                f"If this lasts, check the user and the {secret}."
-            )
+            remedy = (not self.is_token and token_remedy(text)) or f"If this lasts, check the user and the {secret}."
+            raise Failure(f"it refused the login of {self.user} ({self.quote(code, text)}). {remedy}")
 
     def quote(self, code: int, reply: bytes | str) -> str:
         """The server's reply on one printable line, without the secret in any form that it was sent."""
@@ -58,6 +63,11 @@ class Login:
             "PLAIN": [_base64(f"\0{self.user}\0{self.secret}")],
             "LOGIN": [_base64(self.user), _base64(self.secret)],
         }
+
+
+def token_remedy(reply: bytes) -> str | None:
+    """The remedy where a reply has one of Microsoft 365's two codes for "passwords are turned off"."""
+    return _TOKEN_ROUTE if re.match(rb"5\.7\.(139|30)\b", reply) else None
 
 
 def fetch_token(command: str, timeout_seconds: float) -> str:

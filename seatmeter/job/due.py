@@ -1,24 +1,39 @@
 """Which weekly report comes next, and when. The answer depends on the database and the clock alone."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from seatmeter.db.database import one, setting
+from seatmeter.delivery.outbox import Basis, LetterKind, find_letter
+from seatmeter.delivery.queries import query
 from seatmeter.job.session import Session
+from seatmeter.reports.costs.gaps import silent_machines
 from seatmeter.reports.periods import Period, last_complete_week, week_of
 from seatmeter.settings.times import Weekly, parse_weekly
 
 # The Monday of the week whose report was last written before the week was over.
 PREVIEWED_WEEK = "previewed_week"
 
+# How long a letter waits for a machine that was still reporting during the week, such as a laptop that is shut.
+_WAIT_FOR_MACHINES = timedelta(hours=4)
+# How long a correction waits for the last missing machine, once another has brought its steps.
+_WAIT_FOR_THE_REST = timedelta(days=3)
+# Fewer late steps than this share are not worth a correction. The next week's report names them.
+_WORTH_CORRECTING = 0.02
+
 
 @dataclass(frozen=True)
 class Due:
-    """`previews` is true while all data is from this week, so that there is no other report to show."""
+    """`previews` is true while all data is from this week, so that there is no other report to show.
+
+    The report comes at `at`, or sooner if the machines in `waits_for` report before then.
+    """
 
     week: Period
     at: datetime
     previews: bool = False
+    waits_for: Sequence[str] = ()
 
 
 def monday_of(week: Period, zone: tzinfo) -> date:
@@ -31,35 +46,68 @@ def send_time(week: Period, send_at: Weekly, zone: tzinfo) -> datetime:
     return datetime.combine(day, send_at.at, zone).astimezone(UTC)
 
 
-def next_report(session: Session, mails: bool) -> Due | None:
-    """None until there is a step to report on. If it `mails`, a week that was only written is due again."""
-    db, now, zone, mail = session.db, session.now, session.zone, session.settings.mail
-    send_at = parse_weekly(mail.send_at if mail else "Mon 08:00", "mail.send_at")
+def next_report(session: Session, sends: bool) -> Due | None:
+    """None until there is a step to report on. `sends` says whether there is a channel."""
+    due = _by_the_calendar(session, sends)
+    if due and sends and due.at <= session.now and (awaited := _awaited_machines(session, due.week)):
+        return replace(due, at=_on_time(session, due.week).at + _WAIT_FOR_MACHINES, waits_for=awaited)
+    return due
+
+
+def needs_correction(session: Session, week: Period) -> bool:
+    """Whether the week's letter is out of date: it went incomplete and the data has come, or it missed steps."""
+    key, on_time = monday_of(week, session.zone).isoformat(), _on_time(session, week).at
+    letter = find_letter(session.db, LetterKind.week, key)
+    if not letter or letter.premature or letter.basis.steps is None or session.now < on_time:
+        return False
+    if find_letter(session.db, LetterKind.correction, key):
+        return False
+    has_grown = _steps_in(session, week) > letter.basis.steps * (1 + _WORTH_CORRECTING)
+    if letter.basis.complete:
+        return has_grown and not _awaited_machines(session, week)
+    return basis_of(session, week).complete or (has_grown and session.now >= on_time + _WAIT_FOR_THE_REST)
+
+
+def basis_of(session: Session, week: Period) -> Basis:
+    return Basis(_steps_in(session, week), not silent_machines(session.db, week, session.now, session.zone))
+
+
+def _by_the_calendar(session: Session, sends: bool) -> Due | None:
+    """If there is a channel, a week that was only written is due again."""
+    db, now, zone = session.db, session.now, session.zone
     current, last = week_of(now, zone), last_complete_week(now, zone)
     before_last = last_complete_week(last.start, zone)
 
-    def on_time(week: Period, previews: bool = False) -> Due:
-        return Due(week, send_time(week, send_at, zone), previews)
-
-    issued = db.execute(
-        """select week_start, exists (
-            select from outbox where (kind, key) = ('week', to_char(week_start, 'YYYY-MM-DD'))
-        ) as queued
-        from issued_report where week_start <= %s order by week_start desc limit 1""",
-        [monday_of(last, zone)],
-    ).fetchone()
+    issued = query(db, "latest_issued", monday=monday_of(last, zone)).fetchone()
     if issued is None:
         first_step_at = one(db, "select min(at) as at from step where at < %s", [now]).at
         if first_step_at is None:
             return None
         if first_step_at >= current.start:
-            return on_time(current, previews=True)
+            return replace(_on_time(session, current), previews=True)
         previewed = setting(db, PREVIEWED_WEEK) == monday_of(last, zone).isoformat()
-        return on_time(last) if previewed else Due(last, now)
+        return _on_time(session, last) if previewed else Due(last, now)
 
-    unmailed = mails and not issued.queued
+    unsent = sends and not issued.queued
     if issued.week_start == monday_of(last, zone):
-        return Due(last, now) if unmailed else on_time(current)
+        return Due(last, now) if unsent else _on_time(session, current)
     if issued.week_start < monday_of(before_last, zone):
-        return Due(last, on_time(before_last).at)
-    return Due(before_last, now) if unmailed and now < on_time(last).at else on_time(last)
+        return Due(last, _on_time(session, before_last).at)
+    return Due(before_last, now) if unsent and now < _on_time(session, last).at else _on_time(session, last)
+
+
+def _on_time(session: Session, week: Period) -> Due:
+    mail, chat = session.settings.mail, session.settings.chat
+    send_at = mail.send_at if mail else (chat and chat.send_at) or "Mon 08:00"
+    return Due(week, send_time(week, parse_weekly(send_at, "send_at"), session.zone))
+
+
+def _awaited_machines(session: Session, week: Period) -> list[str]:
+    if session.now >= _on_time(session, week).at + _WAIT_FOR_MACHINES:
+        return []
+    query = "select machine from machine where synced_at >= %s and synced_at < %s and not retired order by machine"
+    return [row.machine for row in session.db.execute(query, [week.start, week.end])]
+
+
+def _steps_in(session: Session, week: Period) -> int:
+    return int(one(session.db, "select count(*) from step where at >= %s and at < %s", [week.start, week.end])[0])

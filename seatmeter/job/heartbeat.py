@@ -8,12 +8,20 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import Request, urlopen
 
 _TIMEOUT_SECONDS = 10
+_IGNORED = {
+    b"OK (not found)": "the monitor has no check with this id, so nothing is watched. Copy the URL again.",
+    b"OK (rate limited)": "the monitor ignored the call, since it is called too often. Run less often.",
+}
 
 
 def call_heartbeat(url: str) -> None:
     """A failure leaves the exit status alone: the monitor notices the silence itself."""
     try:
-        urlopen(_request(url.strip()), timeout=_TIMEOUT_SECONDS).close()
+        with urlopen(_request(url.strip()), timeout=_TIMEOUT_SECONDS) as answer:
+            # healthchecks.io answers with status 200 even when it has ignored the call.
+            remedy = _IGNORED.get(answer.read(100).strip())
+        if remedy:
+            print(f"heartbeat_url: {remedy}", file=sys.stderr)
     except (OSError, HTTPException, ValueError) as error:
         print(f"heartbeat_url: {_explain(error)}", file=sys.stderr)
 

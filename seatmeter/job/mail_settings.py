@@ -1,14 +1,14 @@
-"""Turns the [mail] settings into a server and addresses, or says which key is wrong."""
+"""Turns the [mail] settings into a channel, or says which key is wrong."""
 
 import os
 import re
 from email.utils import getaddresses
 from urllib.parse import unquote
 
-from seatmeter.delivery.outbox import Route
+from seatmeter.delivery.mail import MailChannel
 from seatmeter.delivery.smtp import Server
 from seatmeter.errors import Misuse
-from seatmeter.job.session import Session
+from seatmeter.letter import Envelope
 from seatmeter.settings.delivery import MailSettings
 from seatmeter.settings.home import Home
 
@@ -16,19 +16,13 @@ _PASSWORD = "SEATMETER_SMTP_PASSWORD"
 _MAILBOX = re.compile(r"[^\s@<>,;]+@[^\s@<>,;.]+(\.[^\s@<>,;.]+)*")
 
 
-def mail_route(session: Session) -> Route:
-    mail, home = session.settings.mail, session.home
-    try:
-        if mail is None:
-            raise Misuse("mail: it is missing. Add a [mail] table with to, from and smtp.")
-        [sender] = _addresses([mail.sender], "mail.from")
-        recipients = _addresses([mail.to] if isinstance(mail.to, str) else mail.to, "mail.to")
-        return Route(_server(mail, home), sender, recipients)
-    except Misuse as error:
-        raise Misuse(f"{home.settings_file}: {error}") from None
+def mail_channel(mail: MailSettings, home: Home) -> MailChannel:
+    [sender] = _checked([mail.sender], "mail.from")
+    return MailChannel(_server(mail, home), Envelope(sender, _checked(mail.recipients, "mail.to")))
 
 
-def _addresses(entries: list[str], key: str) -> list[str]:
+def _checked(entries: list[str], key: str) -> list[str]:
+    """The entries with their names, each address once."""
     found: dict[str, str] = {}
     for entry in entries:
         parsed = [address for _, address in getaddresses([entry])]
@@ -38,7 +32,7 @@ def _addresses(entries: list[str], key: str) -> list[str]:
         # The parser mends what it can, such as a space in the middle, and the mail would go elsewhere.
         if len(parsed) != 1 or not _MAILBOX.fullmatch(parsed[0]) or parsed[0] not in entry:
             raise Misuse(f'{key}: {entry!r} is not an address. Write "team@example.com" or "Team <team@example.com>".')
-        found.setdefault(parsed[0].lower(), parsed[0])
+        found.setdefault(parsed[0].lower(), entry)
     if not found:
         raise Misuse(f"{key}: it is empty. Add an address, or remove [mail].")
     return list(found.values())
@@ -63,15 +57,7 @@ def _password(mail: MailSettings, home: Home) -> str:
         return password
     if not mail.password_file:
         raise Misuse(f"mail.user: it has no password. Set mail.password_file, or {_PASSWORD}.")
-    # The path is left out, since it may be the password itself, put under the wrong key.
-    try:
-        password = home.path(mail.password_file).read_text("utf-8-sig").strip("\r\n")
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else "Not UTF-8 text"
-        raise Misuse(
-            f"mail.password_file: {reason}. Name a file that holds the password and that this user can "
-            f"read; a relative path starts in {home.folder}."
-        ) from None
+    password = home.read_secret(mail.password_file, "mail.password_file", "the password").strip("\r\n")
     if not password:
         raise Misuse("mail.password_file: the file is empty. Put the password in it.")
     return password

@@ -1,110 +1,101 @@
-"""The main job: sync, then write and mail whatever is due."""
+"""The main job: sync, then write, send and back up whatever is due."""
 
 import sys
-import time
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 
-from seatmeter.db.database import Lock, locked, one
-from seatmeter.delivery import outbox
-from seatmeter.delivery.outbox import Kind, Route
+from seatmeter.db.database import Lock, locked
+from seatmeter.delivery.outbox import Attempt, LetterKind, Outbox
+from seatmeter.delivery.receipts import Receipts
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
-from seatmeter.job.due import next_report
-from seatmeter.job.issuing import issue_week, preview_week, queue_warnings, report_folder
-from seatmeter.job.mail_settings import mail_route
-from seatmeter.job.mailing import tell
+from seatmeter.job.backups import back_up_if_due, backup_folders
+from seatmeter.job.channels import Channels, envelope_of, open_channels
+from seatmeter.job.clock import clock_has_jumped
+from seatmeter.job.due import monday_of
+from seatmeter.job.issuing import issue_what_is_due
+from seatmeter.job.price_updates import update_prices_if_due
+from seatmeter.job.recovery import pass_on_recovery
+from seatmeter.job.run_log import RunEntry, logged_run
+from seatmeter.job.sending import print_result
 from seatmeter.job.session import Session
 from seatmeter.job.syncing import sync_machines
-from seatmeter.reports.layout.moments import moment_label
-from seatmeter.reports.periods import last_complete_week
-
-
-@dataclass
-class _Result:
-    status: int = 0
-    notes: list[str] = field(default_factory=list)
-
-    def trouble(self, status: int, note: str) -> None:
-        """Of several, the exit status is the gravest: 1, then 2, then 3."""
-        self.status = min(self.status or status, status)
-        self.notes.append(note)
+from seatmeter.letter import plain_letter
+from seatmeter.reports.periods import last_complete_week, week_of
 
 
 def run(session: Session) -> int:
     """Returns the exit status."""
     if not session.is_hub:
         return 0 if sync_machines(session) else OUTSTANDING
-
-    db, result, started = session.db, _Result(), time.monotonic()
-    db.execute("delete from run where id <= (select max(id) - 10000 from run)")
-    entry = one(db, "insert into run (started_at) values (%s) returning id", [session.now])
-    try:
-        _work(session, result)
-    except BaseException as error:
-        result.trouble(error.exit_status if isinstance(error, Failure) else 1, _cause(error))
-        raise
-    finally:
-        if not db.closed:
-            db.execute(
-                "update run set seconds = %s, exit_status = %s, note = %s where id = %s",
-                [time.monotonic() - started, result.status, "; ".join(result.notes), entry.id],
-            )
-    if result.status == 0 and session.settings.heartbeat_url:
+    with logged_run(session.db, session.now) as entry:
+        if not sync_machines(session):
+            entry.add_trouble(OUTSTANDING, "a machine was not reached")
+        if clock_has_jumped(session.db, entry.id, session.now):
+            print("The clock has jumped since the last run. In case it is wrong, reports wait for the next run.")
+            entry.notes.append("the clock jumped, so it only synced")
+        else:
+            update_prices_if_due(session)
+            with locked(session.db, Lock.RUN):
+                _do_what_is_due(session, entry)
+    if entry.exit_status == 0 and session.settings.heartbeat_url:
         from seatmeter.job.heartbeat import call_heartbeat
 
         call_heartbeat(session.settings.heartbeat_url)
-    return result.status
+    return entry.exit_status
 
 
-def _work(session: Session, result: _Result) -> None:
-    if not sync_machines(session):
-        result.trouble(OUTSTANDING, "a machine was not reached")
-    route = None
-    if session.settings.mail:
-        try:
-            route = mail_route(session)
-        except Misuse as error:
-            print(error, file=sys.stderr)
-            result.trouble(error.exit_status, str(error).removeprefix(f"{session.home.settings_file}: ").rstrip("."))
-    with locked(session.db, Lock.RUN):
-        _write_what_is_due(session, route, result)
-        if route:
-            # The week's mail goes first, so that no fault in a forecast can hold it up.
-            _deliver(session, Kind.week, route, result)
-            queue_warnings(session, route)
-            _deliver(session, Kind.warning, route, result)
+def _do_what_is_due(session: Session, entry: RunEntry) -> None:
+    settings, home, zone = session.settings, session.home, session.zone
+    channels = open_channels(settings, home)
+    for mistake in channels.mistakes:
+        print(f"{home.settings_file}: {mistake}", file=sys.stderr)
+        entry.add_trouble(Misuse.exit_status, mistake.rstrip("."))
+    receipts = Receipts([home.folder, *backup_folders(home, settings.backup)[:-1]])
+    outbox = Outbox(session.db, channels.usable, envelope_of(settings), receipts, session.now.astimezone(zone))
+    try:
+        # The week's letter goes first, so that no fault in a forecast can hold it up.
+        issue_what_is_due(session, outbox, entry)
+        _report(outbox.deliver_week(monday_of(last_complete_week(session.now, zone), zone)), entry)
+        _queue_warnings(session, outbox, channels)
+    finally:
+        # A report that fails week after week must not stop the backups.
+        if not session.db.closed and not isinstance(sys.exception(), KeyboardInterrupt):
+            _back_up(session, outbox, entry)
+    pass_on_recovery(session, outbox, entry)
+    _report(outbox.deliver_others(), entry)
 
 
-def _write_what_is_due(session: Session, route: Route | None, result: _Result) -> None:
-    zone, mails = session.zone, route is not None
-    due = next_report(session, mails)
-    if due is None:
-        print("No steps were found, so there is no report yet. `seatmeter demo` shows what one looks like.")
-        return
-    if due.at <= session.now:
-        issue_week(session, due.week, route)
-        print(f"Report for {due.week.label(zone)}: {report_folder(session, due.week) / 'report.pdf'}")
-        result.notes.append(f"wrote {due.week.label(zone)}")
-        return
-    if due.previews:
-        preview_week(session, due.week)
-        print(f"Report for the week so far: {report_folder(session, due.week) / 'report.pdf'}")
-    elif (latest := report_folder(session, last_complete_week(due.week.start, zone)) / "report.pdf").exists():
-        print(f"Latest report: {latest}")
-    print(f"The {'mail' if mails else 'report'} for {due.week.label(zone)} is due {moment_label(due.at, zone)}.")
+def _queue_warnings(session: Session, outbox: Outbox, channels: Channels) -> None:
+    """A warning waits only for as long as it holds. With no channel it is printed, once."""
+    from seatmeter.job.allowance_warning import due_warnings
+
+    warnings = due_warnings(session, outbox.settled_warnings())
+    for key, letter in warnings:
+        if not channels.usable:
+            print(letter.subject, *letter.lines, sep="\n  ")
+        if channels.usable or not channels.mistakes:
+            outbox.queue(LetterKind.warning, key, letter)
+    outbox.drop_other_warnings([key for key, _ in warnings])
 
 
-def _deliver(session: Session, kind: Kind, route: Route, result: _Result) -> None:
-    for subject, outcome in outbox.deliver(session.db, kind, route, session.now):
-        tell(subject, outcome, "The next run tries again.")
-        if outcome.accepted:
-            result.notes.append(f"mailed the {kind}")
-        if outcome.refused:
-            result.trouble(OUTSTANDING, "an address was refused")
-        if outcome.deferred:
-            result.trouble(OUTSTANDING, "a mail is waiting")
+def _back_up(session: Session, outbox: Outbox, entry: RunEntry) -> None:
+    try:
+        if back_up_if_due(session):
+            entry.notes.append("backed up")
+    except Failure as failure:
+        print(failure, file=sys.stderr)
+        entry.add_trouble(OUTSTANDING, str(failure).rstrip("."))
+        key = f"backup {monday_of(week_of(session.now, session.zone), session.zone)}"
+        letter = plain_letter("Seatmeter's backup failed", str(failure), "This is sent at most once a week.")
+        outbox.queue(LetterKind.notice, key, letter)
 
 
-def _cause(error: BaseException) -> str:
-    if isinstance(error, Failure | OSError):
-        return str(error)
-    return "stopped" if isinstance(error, KeyboardInterrupt) else f"failed with {type(error).__name__}"
+def _report(attempts: Iterable[Attempt], entry: RunEntry) -> None:
+    for kind, subject, channel, result in attempts:
+        print_result(subject, channel, result, "The next run tries again.")
+        verb, noun = ("mailed", "mail") if channel == "mail" else ("posted", "chat message")
+        if result.accepted:
+            entry.notes.append(f"{verb} the {kind}")
+        if result.refused:
+            entry.add_trouble(OUTSTANDING, "an address was refused")
+        if result.deferred or result.unconfirmed:
+            entry.add_trouble(OUTSTANDING, f"a {noun} is waiting")

@@ -6,13 +6,26 @@ import subprocess
 import sys
 import threading
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.interval import IntervalTrigger
 
 # A run that hangs would hold up all later ones. What it had loaded stays loaded.
 _LONGEST_RUN_SECONDS = 6 * 3600
 _GRACE_SECONDS = 30
+
+
+class RoundTimes(IntervalTrigger):  # type: ignore[misc]
+    """Fires at multiples of the interval, so that a mail for 08:00 goes at 08:00.
+
+    APScheduler's own trigger counts on from the first run, whenever that was.
+    """
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        after = (previous_fire_time or now) + timedelta(milliseconds=1)
+        following: datetime = super().get_next_fire_time(None, after)
+        return following
 
 
 def keep_running(arguments: list[str], minutes: float) -> None:
@@ -23,11 +36,8 @@ def keep_running(arguments: list[str], minutes: float) -> None:
     scheduler = BackgroundScheduler(timezone=UTC)
     scheduler.add_job(
         _run_once,
-        "interval",
+        RoundTimes(seconds=minutes * 60, start_date=datetime(2000, 1, 1, tzinfo=UTC), timezone=UTC),
         [arguments, stopping],
-        minutes=minutes,
-        # Counted from a round time, so that a mail for 08:00 goes at 08:00.
-        start_date=datetime(2000, 1, 1, tzinfo=UTC),
         next_run_time=datetime.now(UTC),
         # By default a turn that is a second late, as after any sleep, is dropped.
         misfire_grace_time=None,

@@ -1,7 +1,13 @@
 """The [backup] table."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from seatmeter.settings.section import Section
 
 
 class BackupSettings(Section, frozen=True):
-    pass
+    enabled: bool = True
+    folder: Annotated[str, Meta(pattern=r"^[^\x00]+$")] | None = None
+    keep: Annotated[int, Meta(ge=3, le=1000)] = 7

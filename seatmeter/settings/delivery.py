@@ -4,6 +4,7 @@ from msgspec import field
 
 from seatmeter.etl.rules import Name
 from seatmeter.settings.section import Section
+from seatmeter.settings.times import parse_weekly
 
 
 class MailSettings(Section, frozen=True):
@@ -17,6 +18,16 @@ class MailSettings(Section, frozen=True):
     ca_file: str | None = None
     allowance_warning: bool = True
 
+    @property
+    def recipients(self) -> list[str]:
+        return [self.to] if isinstance(self.to, str) else self.to
+
 
 class ChatSettings(Section, frozen=True):
-    pass
+    urls: str | list[str] = []
+    urls_file: str | None = None
+    send_at: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.send_at is not None:
+            parse_weekly(self.send_at, "chat.send_at")

@@ -4,9 +4,12 @@ import importlib
 import os
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from seatmeter.db.cluster.private import private_cluster
+from seatmeter.errors import Misuse
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,34 @@ class Home:
     def reports(self) -> Path:
         return self.folder / "reports"
 
+    @property
+    def backups(self) -> Path:
+        return self.folder / "backups"
+
+    @property
+    def backups_elsewhere(self) -> Path:
+        """A note that backups went to another folder, by which a missing disk is told from a first use."""
+        return self.folder / "backups-elsewhere"
+
+    def safety_copy(self, now: datetime) -> Path:
+        """A free name for what a restore replaces."""
+        stem = f"before-restore-{now.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+        return next(file for n in count(1) if not (file := self.backups / f"{stem}-{n}.dump").exists())
+
     def path(self, setting: str) -> Path:
         """A path from the settings. A relative one starts here, wherever the command was run."""
         return self.folder / os.path.expanduser(setting)
+
+    def read_secret(self, setting: str, key: str, holds: str) -> str:
+        """The error leaves the path out, since it may be the secret itself, put under the wrong key."""
+        try:
+            return self.path(setting).read_text("utf-8-sig")
+        except (OSError, ValueError) as error:
+            reason = error.strerror if isinstance(error, OSError) else "Not UTF-8 text"
+            raise Misuse(
+                f"{key}: {reason}. Name a file that holds {holds} and that this user can read; "
+                f"a relative path starts in {self.folder}."
+            ) from None
 
     def make(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Make the private cluster's data folder, and run Postgres's programs on it as its owner."""
+"""Makes the private cluster's data folder, and runs Postgres's programs on it as its owner."""
 
 import os
 import pwd
@@ -14,6 +14,14 @@ ROLE = "seatmeter"
 LOG_LIMIT_BYTES = 1_000_000
 
 
+class CannotOpen(Failure):
+    """The data folder is there, but no Postgres on this machine can start on it."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause} If there is a backup, `seatmeter run` comes back from it. {remedy}")
+        self.cause, self.remedy = cause, remedy
+
+
 def make_folder(folder: Path) -> None:
     # Without /proc, root's server has to walk the real path to its data.
     mode = 0o711 if os.geteuid() == 0 and sys.platform != "linux" else 0o700
@@ -24,10 +32,17 @@ def major_version(data: Path) -> int:
     try:
         return int((data / "PG_VERSION").read_text())
     except (FileNotFoundError, ValueError):
-        raise Failure(
-            f"{data}: the database's PG_VERSION file is missing or damaged. "
-            "Move the folder away, then run `seatmeter restore` or sync again."
-        ) from None
+        cause = f"The database in {data} is damaged: its PG_VERSION file is missing or unreadable."
+        raise CannotOpen(cause, "To start afresh from the transcripts, move that folder away.") from None
+
+
+def server_program(data: Path) -> Path:
+    """Only the major version that made a data folder can open it."""
+    major = major_version(data)
+    try:
+        return program("postgres", major)
+    except Failure as failure:
+        raise CannotOpen(f"Postgres {major}, which made the database, is gone.", str(failure)) from None
 
 
 def create(data: Path, alive: int, meanwhile: Callable[[], object]) -> None:
@@ -43,7 +58,7 @@ def create(data: Path, alive: int, meanwhile: Callable[[], object]) -> None:
     with spawn(program("postgres").with_name("initdb"), options, draft, alive) as initdb:
         meanwhile()
     if initdb.returncode:
-        raise Failure(f"{data}: the database could not be made. {last_words(data)}")
+        raise Failure(f"{data}: the database could not be made. {log_excerpt(data)}")
     # initdb would flush its thousand files one by one; together they share journal commits.
     with ThreadPoolExecutor(16) as pool:
         list(pool.map(_flush, [draft, *draft.rglob("*")]))
@@ -85,7 +100,7 @@ def spawn(executable: Path, options: list[str], data: Path, alive: int) -> subpr
         os.close(handle)
 
 
-def last_words(data: Path) -> str:
+def log_excerpt(data: Path) -> str:
     lines = _log(data).read_text(errors="replace").strip().splitlines()
     return "\n  ".join([f"Mend what {_log(data)} reports, then try again:", *lines[-5:]])
 

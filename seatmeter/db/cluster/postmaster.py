@@ -1,4 +1,4 @@
-"""Start and stop the private cluster's server. The caller lets only one command in at a time.
+"""Starts and stops the private cluster's server. The caller lets only one command in at a time.
 
 Every process of the server inherits a lock on `alive.lock`. So the lock is free exactly when all of
 them are gone, which a process id cannot tell after a kill or a reboot.
@@ -16,7 +16,6 @@ from typing import Literal
 
 from seatmeter.db.cluster import datadir
 from seatmeter.db.cluster.file_locks import lock_file, try_lock
-from seatmeter.db.cluster.programs import program
 from seatmeter.errors import Failure
 
 DATABASE = "postgres"
@@ -82,7 +81,7 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
     meanwhile()
     while _pid_file(data)[7:8] != ["ready"] or _pid_file(data)[:1] != [str(server.pid)]:
         if server.poll() is not None:
-            raise Failure(f"{data}: Postgres did not start. {datadir.last_words(data)}")
+            raise Failure(f"{data}: Postgres did not start. {datadir.log_excerpt(data)}")
         time.sleep(POLL_SECONDS)
 
 
@@ -109,7 +108,7 @@ def _start(data: Path, alive: int) -> subprocess.Popen[bytes]:
         (data / "postmaster.pid").unlink(missing_ok=True)
         (data / f"{SOCKET_NAME}.lock").unlink(missing_ok=True)
     options = [f"--{name}={value}" for name, value in SETTINGS.items()]
-    server = datadir.spawn(program("postgres", datadir.major_version(data)), options, data, alive)
+    server = datadir.spawn(datadir.server_program(data), options, data, alive)
     _children.append(server)
     return server
 

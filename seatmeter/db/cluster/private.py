@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 
 from seatmeter.db.cluster import datadir, postmaster
@@ -48,6 +49,18 @@ def private_cluster(folder: Path, meanwhile: Callable[[], object] = lambda: None
         yield (
             f"host={socket_folder} hostaddr='' port={postmaster.PORT} user={datadir.ROLE} dbname={postmaster.DATABASE}"
         )
+
+
+def set_aside(folder: Path) -> Path | None:
+    """Renames a data folder that cannot be opened, so that a new one is made. None if that is already done."""
+    data = folder / "data"
+    with exclusively(folder / "gate.lock"):
+        try:
+            if data.exists():
+                datadir.server_program(data)
+        except datadir.CannotOpen:
+            return data.rename(next(kept for n in count(1) if not (kept := folder / f"kept-{n}").exists()))
+    return None
 
 
 @contextmanager

@@ -3,7 +3,8 @@ from base64 import b64encode
 
 import pytest
 
-from seatmeter.delivery.smtp import SendResult, Server, send
+from seatmeter.delivery.channel import SendResult
+from seatmeter.delivery.smtp import Server, send
 from seatmeter.errors import Misuse
 from tests.mailserver import mail_server
 
@@ -108,7 +109,7 @@ def test_an_international_address_goes_where_the_server_takes_it(tmp_path):
         (ANN, "530 Log in first", "deferred"),
         (ANN, "hang up", "deferred"),
         ("DATA", "452 Disk full", "deferred"),
-        ("DATA", "hang up", "deferred"),
+        ("DATA", "hang up", "unconfirmed"),
         ("DATA", "554 Looks like spam", "refused"),
         ("QUIT", "hang up", "accepted"),
     ],

@@ -13,11 +13,11 @@ def written(monkeypatch):
     """The names of the folders that reports were written to."""
     names = []
 
-    def write_report(report, folder, envelope):
+    def write_report(report, folder, envelope, corrected=False):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "report.pdf").touch()
         names.append(folder.name)
-        return Letter(folder.name, "text", "<p>html</p>")
+        return Letter("Corrected " * corrected + folder.name, "text", "<p>html</p>", lines=["a line"])
 
     monkeypatch.setattr(files, "write_report", write_report)
     return names

@@ -1,8 +1,7 @@
 import pytest
 
-from seatmeter.errors import Misuse
-from seatmeter.job.mail_settings import mail_route
-from seatmeter.job.opening import open_session
+from seatmeter.job.channels import open_channels
+from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
 from tests.lines import step
 from tests.mailing import Post
@@ -31,10 +30,9 @@ WRONG = [
 def test_each_wrong_setting_is_named_and_no_password_is(team, post):
     for mail, message in WRONG:
         post.settings(**mail)
-        with open_session(None, Home(team.home, team.conninfo)) as session, pytest.raises(Misuse) as error:
-            mail_route(session)
-        assert message in str(error.value)
-        assert SECRET not in str(error.value)
+        [mistake] = open_channels(load_settings(team.home / "seatmeter.toml"), Home(team.home)).mistakes
+        assert message in mistake
+        assert SECRET not in mistake
 
 
 def test_wrong_mail_settings_cost_only_the_mail_and_only_until_they_are_mended(team, post, written):

@@ -1,0 +1,69 @@
+"""The chat channel, through Apprise. A URL is a secret, so nothing that Apprise says is ever quoted."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from textwrap import shorten
+
+from seatmeter.delivery.channel import Parcel, SendResult
+
+# A word joiner is invisible, and keeps a service from reading @channel, <!here> or <at>Ann</at> as a mention.
+_STARTS_A_MENTION = re.compile(r"@|<(?=\S)")
+_WORD_JOINER = "\u2060"
+_NO_ANSWER = re.compile(r"Read timed out|Connection aborted")
+_LONGEST_LINE = 600
+
+
+@dataclass(frozen=True)
+class ChatChannel:
+    urls: Sequence[str] = field(repr=False)
+    name: str = "chat"
+
+    @property
+    def addresses(self) -> list[str]:
+        return [_label(url) for url in self.urls]
+
+    def send(self, parcel: Parcel, addresses: Sequence[str]) -> SendResult:
+        result = SendResult()
+        for number, url in enumerate(self.urls, 1):
+            if _label(url) in addresses:
+                result.add(_post(url, number, parcel))
+        return result
+
+
+def _label(url: str) -> str:
+    """Tells one URL from another without giving it away, as in slack-3f9a1c."""
+    scheme = re.match(r"(?!https?:)([a-z][a-z0-9]{1,15})://", url)
+    return f"{scheme[1] if scheme else 'webhook'}-{hashlib.sha256(url.encode()).hexdigest()[:6]}"
+
+
+def _post(url: str, number: int, parcel: Parcel) -> SendResult:
+    import apprise
+
+    label, which = _label(url), f"chat URL {number}"
+    asset = apprise.AppriseAsset(app_id="Seatmeter", app_url="", image_url_mask="", image_url_logo="", async_mode=False)
+    services = apprise.Apprise(asset=asset)
+    if not services.add([url]):
+        reason = f"Apprise does not understand {which}. Write it as https://appriseit.com/services/ shows."
+        return SendResult(deferred={label: reason})
+    title, *lines = map(_as_text, [parcel.subject, *parcel.lines])
+    # Some services cut a long text, Teams at 1,000 characters. It goes in several messages instead.
+    services[0].overflow_mode = apprise.OverflowMode.SPLIT
+    # Teams needs an empty line to start a new one.
+    answer = services.notify("\n\n".join(lines), title, body_format=apprise.NotifyFormat.TEXT, log_level=logging.DEBUG)
+    if answer:
+        return SendResult(accepted=[label])
+    log = "\n".join(entry.message for entry in answer.logs())
+    if status := re.search(r"error=(\d{3})\b", log):
+        return SendResult(deferred={label: f"it answered with status {status[1]}. If this lasts, check {which}."})
+    if _NO_ANSWER.search(log):
+        return SendResult(unconfirmed={label: "it took the message and did not answer."})
+    return SendResult(deferred={label: f"it was not reached. If this lasts, check {which}."})
+
+
+def _as_text(line: str) -> str:
+    """Apprise escapes each service's markup. It passes mentions on, since most of its users want them."""
+    printable = "".join(character if character.isprintable() else " " for character in line)
+    return _STARTS_A_MENTION.sub(rf"\g<0>{_WORD_JOINER}", shorten(printable, _LONGEST_LINE, placeholder="…"))

@@ -1,0 +1,51 @@
+"""What became of the latest letters, for `status`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from seatmeter.db.database import Connection
+from seatmeter.delivery.queries import query
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """One letter at one address. `state` is waiting, sent, refused, dropped or unconfirmed."""
+
+    kind: str
+    key: str
+    subject: str
+    message_id: str
+    queued_at: datetime
+    channel: str
+    address: str
+    state: str
+    attempts: int
+    attempted_at: datetime | None
+    reason: str | None
+    is_latest_week: bool
+
+    @property
+    def title(self) -> str:
+        return {"week": f"week of {self.key}", "correction": f"corrected {self.key}"}.get(self.kind, self.kind)
+
+
+def recent_deliveries(db: Connection) -> list[Delivery]:
+    return [Delivery(**row._asdict()) for row in query(db, "recent_deliveries")]
+
+
+def delivery_problems(deliveries: Sequence[Delivery], channels: Collection[str]) -> list[str]:
+    """What someone has to act on. `channels` names those that are still in the settings."""
+    problems = []
+    for delivery in deliveries:
+        if delivery.channel not in channels or not delivery.reason:
+            continue
+        address, reason = delivery.address, delivery.reason.rstrip(".")
+        noun = "mail" if delivery.channel == "mail" else "chat message"
+        if delivery.state == "waiting":
+            problems.append(f"A {noun} is waiting: {reason}.")
+        elif delivery.state == "refused" and delivery.is_latest_week:
+            problems.append(f"The {noun} to {address} was refused: {reason}. Check mail.to.")
+        elif delivery.state == "unconfirmed" and delivery.is_latest_week:
+            problems.append(f"The {noun} to {address} was never confirmed: {reason}. Check whether it arrived.")
+    return list(dict.fromkeys(problems))
