@@ -5,11 +5,13 @@ from functools import lru_cache
 from hashlib import blake2b
 
 _LONGEST_NAME = 400
-_LONGEST_TITLE = 80
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORK_TITLE = re.compile(r"\(\w+(?: \d+)?\)$")
+_PULL_REQUEST_URL = re.compile(
+    r"https?://[^/\s]+/((?:[\w.-]+/){1,8}?[\w.-]+)/(?:pull|pulls|pull-requests|-/merge_requests)/(\d{1,9})\b", re.ASCII
+)
 
-is_provider_id = re.compile(r"msg_(?!(.)\1*$)[\w-]{16,100}", re.ASCII).fullmatch
+# Whether a skill, a slash command or a session's title is one plain word, and so no piece of a conversation.
+is_one_word = re.compile(r"[\w@][\w.:@/-]{0,79}").fullmatch
 
 
 def clean(name: str) -> str:
@@ -19,7 +21,7 @@ def clean(name: str) -> str:
     return _CONTROL.sub(" ", name[:_LONGEST_NAME]).strip()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def clean_label(label: str | None) -> str:
     """A model, version or tool: one of few, and with no comma, since a step's tools are joined by commas."""
     return clean(label or "").replace(",", " ")
@@ -35,6 +37,7 @@ def context_key(session_id: str, agent_id: str) -> int:
     return key(f"{session_id}/{agent_id}".encode())
 
 
-def is_a_name(title: str) -> bool:
-    """A fork is titled with its first prompt and `(Branch)`, and that is conversation text."""
-    return len(title) <= _LONGEST_TITLE and not _FORK_TITLE.search(title)
+def pull_request_in(text: str) -> str | None:
+    """The last pull request whose address is in the text, as owner/repository#72."""
+    found = _PULL_REQUEST_URL.findall(text[-2000:])
+    return clean("#".join(found[-1])) if found else None

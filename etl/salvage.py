@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -39,19 +38,22 @@ class LineDecoder(Generic[Record]):
 
     def recover(self, line: bytes) -> tuple[list[Record], bool]:
         """The line's whole records, and whether anything was lost."""
-        if (record := self._lenient(line)) is not None:
+        if (record := self.decode(line)) is not None:
             return [record], False
         records, lost = [], False
         for piece in _pieces(line, self._is_record):
-            if piece and (record := self._lenient(piece)) is not None:
+            if piece and (record := self.decode(piece)) is not None:
                 records.append(record)
             else:
                 lost = True
         return records, lost
 
-    def _lenient(self, piece: bytes) -> Record | None:
-        with suppress(*DECODE_ERRORS):
+    def decode(self, piece: bytes | msgspec.Raw) -> Record | None:
+        """One record, less any field of an unexpected shape. None if it is not whole, or a needed field is bad."""
+        try:
             return self._decoder.decode(piece)
+        except DECODE_ERRORS:
+            piece = bytes(piece)
         try:
             mended = _LONE_SURROGATE.sub(lambda match: match[1] or b"?", piece).decode(errors="replace")
             fields = msgspec.json.decode(mended)

@@ -68,7 +68,10 @@ class Writer:
     def _copy(self, target: sql.Identifier, table: str, columns: Sequence[str], rows: Rows) -> None:
         cursor = self._db.cursor()
         if table not in self._types:
-            cursor.execute(sql.SQL("select {} from {} limit 0").format(_list(columns), target))
+            # This needs no right to read the table.
+            cursor.execute(
+                sql.SQL("select {} from (select (null::{}).*) as no_row").format(_list(columns), sql.Identifier(table))
+            )
             self._types[table] = [column.type_code for column in cursor.description or ()]
         with cursor.copy(sql.SQL("copy {} ({}) from stdin (format binary)").format(target, _list(columns))) as copy:
             copy.set_types(self._types[table])

@@ -19,7 +19,7 @@ _ENVELOPE = re.compile(r"From: *(?P<sender>\S*)[^\n]*\nTo: *(?P<to>\S*)[^\n]*\n(
 _QUEUE = re.compile(rf"Queue handoff:|Blocker [^\n]* resolved|{_RECOVERED}")
 _PERSON = re.compile(r"human(?:-[^@]*)?@.*|.*@external")
 _SESSION_LINE = re.compile(r"^\s?- session: *(\S+)", re.MULTILINE)
-# A handover appends -h and eight characters. Claude Code appends two words when the name is in use.
+# A handover appends -h and eight characters to the seat's name.
 _SEAT = re.compile(r"([^\s@]+-[^\s@]+@[^\s@]+?)(?:-h[0-9A-Za-z]{8})?")
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 
 UNKNOWN = "$"
-COMMIT, OPEN_PULL_REQUEST = "$git commit", "$gh pr create"
 
 # Each branch starts with a plain character, which lets the search skip ahead to the next of them.
 _QUOTED = re.compile(

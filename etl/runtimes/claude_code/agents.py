@@ -7,7 +7,7 @@ from datetime import datetime
 from seatmeter.etl.evidence import AgentReport, Evidence
 from seatmeter.etl.names import clean, context_key
 from seatmeter.etl.runtimes.claude_code.billing import counts
-from seatmeter.etl.runtimes.claude_code.records import SIDECARS, Block, Sidecar, ToolResult
+from seatmeter.etl.runtimes.claude_code.records import SIDECARS, Block, Sidecar, ToolResult, input_of
 
 NOTIFICATION = "<task-notification>"
 
@@ -51,13 +51,16 @@ class SidecarParser:
                 team=_name(sidecar.teamName),
             )
         )
+        if sidecar.parentAgentId:
+            parent = context_key(clean(self._session), clean(sidecar.parentAgentId))
+            self._evidence.agent_reports.add(from_progress(parent, self._agent, None))
 
     def finish(self) -> str:
         return ""
 
 
 def from_call(key: int, at: datetime, call: Block) -> AgentReport:
-    return AgentReport(key, "call", None, _name(call.id), at, _name(call.input.subagent_type if call.input else None))
+    return AgentReport(key, "call", None, _name(call.id), at, _name(input_of(call).subagent_type))
 
 
 def from_progress(key: int, agent_id: str, call_id: str | None) -> AgentReport:

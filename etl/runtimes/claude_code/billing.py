@@ -2,12 +2,14 @@
 
 import json
 
+from msgspec import UNSET
+
 from seatmeter.etl.names import clean
 from seatmeter.etl.runtimes.claude_code.records import Iteration, Tokens, Usage
 
-# output, prompt, input, read, write, 1-hour write, searches, fast, US only, extra calls, model.
-# Of two sightings of a step the greater bill counts, here and in merged_sightings.sql.
-Bill = tuple[int, int, int, int, int, int, int, bool, bool, str, str]
+# Output, prompt, input, read, write, 1-hour write, searches, fast, US only and extra calls, as in a Sighting.
+# Of two sightings of a step the greater bill counts, here and in sql/derive.
+Bill = tuple[int, int, int, int, int, int, int, bool, bool, str]
 
 _COLUMNS = (
     "output_tokens",
@@ -28,6 +30,15 @@ def counts(tokens: Tokens) -> tuple[int, int, int, int, int, int]:
     return tokens.output_tokens or 0, fresh + read + write, fresh, read, write, hour if hour < write else write
 
 
+def lacks_counts(usage: Usage, finished: bool) -> bool:
+    """Whether counts that every response has are missing, as they would be if the client had renamed them."""
+    no_input, no_output = usage.input_tokens is UNSET, usage.output_tokens is UNSET
+    if (no_input and no_output) or (finished and (no_input or no_output)):
+        return True
+    no_cache = usage.cache_read_input_tokens is UNSET and usage.cache_creation_input_tokens is UNSET
+    return no_cache and usage.cache_creation is not None
+
+
 def bill(usage: Usage, model: str) -> Bill:
     output, prompt, fresh, read, write, hour = counts(usage)
     extra_calls = ""
@@ -41,7 +52,7 @@ def bill(usage: Usage, model: str) -> Bill:
     tools = usage.server_tool_use
     searches = (tools.web_search_requests or 0) if tools else 0
     fast, us_only = usage.speed == "fast", usage.inference_geo == "us"
-    return output, prompt, fresh, read, write, hour, searches, fast, us_only, extra_calls, model
+    return output, prompt, fresh, read, write, hour, searches, fast, us_only, extra_calls
 
 
 def _is_extra(call: Iteration, fell_back: bool) -> bool:
@@ -51,7 +62,7 @@ def _is_extra(call: Iteration, fell_back: bool) -> bool:
 
 
 def _as_json(calls: list[Iteration], model: str) -> str:
-    """The calls as rows of the step table, for derive_steps.sql."""
+    """The calls as rows of the step table, for sql/derive."""
     rows = [
         {"part": part, "model": clean(call.model or model), **dict(zip(_COLUMNS, counts(call), strict=True))}
         for part, call in enumerate(calls, 1)

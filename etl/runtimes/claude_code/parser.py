@@ -1,147 +1,232 @@
-"""Turns records into evidence. What a line yields depends on no other line."""
+"""Turns the records of a transcript into evidence."""
 
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from seatmeter.etl import names
+from msgspec import UNSET
+
 from seatmeter.etl.classify import openrig
-from seatmeter.etl.evidence import Context, Event, Evidence, MeterSighting
+from seatmeter.etl.evidence import Context, Event, Evidence, MeterSighting, piece_label
 from seatmeter.etl.files import ReadPosition
-from seatmeter.etl.names import clean
-from seatmeter.etl.runtimes.claude_code import agents, triggers
+from seatmeter.etl.names import clean, context_key
+from seatmeter.etl.runtimes.claude_code import agents, intake, state, triggers, work
+from seatmeter.etl.runtimes.claude_code.billing import lacks_counts
+from seatmeter.etl.runtimes.claude_code.drift import DriftWatch
 from seatmeter.etl.runtimes.claude_code.limits import limit_hit
-from seatmeter.etl.runtimes.claude_code.records import RECORDS, Block, Message, Record, ToolResult, text_of
+from seatmeter.etl.runtimes.claude_code.records import (
+    RECORDS,
+    Block,
+    Fork,
+    GitOperation,
+    Message,
+    Record,
+    ToolResult,
+    branch_of,
+    text_of,
+)
 from seatmeter.etl.runtimes.claude_code.responses import Responses
+from seatmeter.etl.runtimes.claude_code.state import Call, Thread
+from seatmeter.etl.runtimes.claude_code.titles import note_title
 from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, Unusable, sane_time
 
 SIDECAR_SUFFIX = ".meta.json"
 
+# How far a sighting is from the original. These add up.
 _NESTED, _IN_SUBAGENT, _FORKED = 4, 2, 1
+_COMMAND = re.compile(r"<command-name>([^<]{1,100})</command-name>")
+_UNSEEN_CALL = Call(piece_label("tool_result"))
 
 
 class TranscriptParser:
     decoder = RECORDS
 
     def __init__(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> None:
-        self.evidence = evidence
-        self._responses = Responses(rules.shell, self._agent_call)
+        self._position = position
+        self._evidence = evidence
         self._zone = rules.zone
+        self._state = state.load(position.state)
+        self._responses = Responses(rules.shell, evidence)
+        self._drift = DriftWatch(position, self._state)
         self._file_session, self._file_agent = agents.ids_in_path(position.path)
-        self._handlers: dict[str | None, Callable[[Record], None]] = {
-            "assistant": self._assistant,
-            "user": self._user,
-            "progress": self._progress,
-            "system": self._system,
-            "attachment": self._queued,
-            "queue-operation": self._queued,
-            "custom-title": self._title,
-            "agent-name": self._title,
-            "agent-setting": self._session_fact,
-            "session-owner": self._session_fact,
-            "cost-state": self._session_fact,
-            "seatmeter-reading": self._reading,
-        }
+        # Most lines have the context and the folder of the line before.
+        self._ids: tuple[str | None, str | None, bool | None] | None = None
+        self._entered: tuple[Context, Thread]
+        self._cwd: str | None = None
+        self._cwd_at = LATEST
 
     def add(self, record: Record) -> None:
         at = record.timestamp
+        # A line with no parent shows that no history is missing before it.
         if record.parentUuid is None and at and not record.subtype and EARLIEST < at < LATEST:
-            self._context(record).note("root", "", at)
-        if record.type in self._handlers:
-            self._handlers[record.type](record)
+            self._enter(record)[0].note("root", "", at)
+        if handle := _HANDLERS.get(record.type):
+            handle(self, record)
         elif record.message and record.message.usage:
             # Whatever its type says, usage was paid for.
             self._assistant(record)
+        else:
+            self._drift.unknown_line(record)
 
     def finish(self) -> str:
-        self.evidence.sightings += self._responses.sightings()
-        return ""
+        self._responses.finish()
+        return state.dump(self._state)
 
-    def _context(self, record: Record) -> Context:
-        agent = record.agentId or ((self._file_agent or "sidechain") if record.isSidechain else "")
-        return self.evidence.context(record.sessionId or self._file_session, agent)
+    def _enter(self, record: Record) -> tuple[Context, Thread]:
+        ids = record.sessionId, record.agentId, record.isSidechain
+        if ids != self._ids:
+            agent = record.agentId or ((self._file_agent or "sidechain") if record.isSidechain else "")
+            context = self._evidence.context(record.sessionId or self._file_session, agent)
+            # Putting it back makes it the last to be forgotten.
+            thread = self._state.threads.pop(context.key, None) or Thread()
+            state.remember(self._state.threads, context.key, thread)
+            self._ids, self._entered, self._cwd = ids, (context, thread), None
+        return self._entered
 
-    def _place(self, record: Record) -> tuple[Context, datetime]:
-        at = sane_time(record.timestamp)
-        context = self._context(record)
-        if record.cwd:
+    def _enter_conversation(self, record: Record) -> tuple[Context, Thread, datetime]:
+        """For a user or assistant line, after noting what it says of its context."""
+        at = record.timestamp
+        if at is None or not EARLIEST < at < LATEST:
+            raise Unusable
+        context, thread = self._enter(record)
+        if record.cwd and (record.cwd != self._cwd or at < self._cwd_at):
             context.note("cwd", record.cwd, at)
+            self._cwd, self._cwd_at = record.cwd, at
         if not record.parentUuid:
             context.note("root", "", at)
+        if record.gitBranch != thread.branch and record.gitBranch is not None:
+            thread.branch = branch_of(record.gitBranch)
         if record.agentName and record.teamName:
             context.note("teammate", record.agentName)
             context.note("team", record.teamName)
-        return context, at
+        return context, thread, at
+
+    def _login(self) -> str:
+        return "key" if self._state.paid_by_key else self._state.account
 
     def _assistant(self, record: Record, remoteness: int = 0) -> None:
         message = record.message
         if message and message.model == "<synthetic>":
             return self._synthetic(record, message)
-        if not message or not message.usage:
+        if not message or not (usage := message.usage):
+            if message and message.model:
+                self._position.note_drift("usage", sane_time(record.timestamp))
+            else:
+                self._drift.unknown_line(record)
             raise Unusable
-        context, at = self._place(record)
+        context, thread, at = self._enter_conversation(record)
+        self._state.unanswered = None
+        some_missing = usage.input_tokens is UNSET or usage.output_tokens is UNSET
+        if (some_missing or usage.cache_read_input_tokens is UNSET) and lacks_counts(usage, bool(message.stop_reason)):
+            self._position.note_drift("usage", at)
         if context.agent_id:
             remoteness += _IN_SUBAGENT
             if record.attributionAgent:
-                context.note("attribution", clean(record.attributionAgent))
-        if record.forkedFrom:
-            remoteness += _FORKED
-        self._responses.add(context, at, remoteness, record, message, message.usage)
+                context.note("attribution", record.attributionAgent)
+        if record.forkedFrom or record.requestSessionId:
+            remoteness += self._note_fork(context, at, record)
+        if (login := self._login()) and not remoteness:
+            # A subagent's file names no login, so its steps take the session's.
+            context.note("login", login, at)
+        self._responses.add(context.key, thread, at, remoteness, login, record, message, usage)
 
-    def _agent_call(self, context: Context, at: datetime, call: Block) -> None:
-        self.evidence.agent_reports.add(agents.from_call(context.key, at, call))
+    def _note_fork(self, context: Context, at: datetime, record: Record) -> int:
+        marked = record.forkedFrom
+        original = record.requestSessionId or (marked.sessionId if isinstance(marked, Fork) else marked)
+        is_copy = bool(original and original != context.session_id)
+        if original and is_copy and not context.agent_id:
+            context.note("forked_from", original, at)
+        return _FORKED if is_copy or marked else 0
 
     def _synthetic(self, record: Record, message: Message) -> None:
+        self._state.unanswered = None
         if record.error == "rate_limit":
-            context, at = self._place(record)
-            limit_type, resets_at = limit_hit(record, text_of(message.content), at, self._zone)
-            self.evidence.meter_sightings.add(
+            context, thread, at = self._enter_conversation(record)
+            hit = limit_hit(record, text_of(message.content), at, self._zone, thread.model)
+            where = context.key, self._evidence.machine, self._evidence.runtime
+            self._evidence.meter_sightings.add(
                 MeterSighting(
-                    context.key,
-                    self.evidence.machine,
-                    self.evidence.runtime,
-                    at,
-                    "limit_hit",
-                    limit_type,
-                    None,
-                    resets_at,
+                    *where, at, "limit_hit", hit.limit_type, None, hit.resets_at, self._login(), hit.limit_name
                 )
             )
 
     def _user(self, record: Record) -> None:
         content = record.message.content if record.message else None
-        result, answer = record.toolUseResult, None
-        for block in content if isinstance(content, list) else ():
-            if block.type == "tool_result":
-                answer = block
-        if isinstance(result, ToolResult) and agents.is_of_an_agent(result):
-            context, at = self._place(record)
-            call_id = answer.tool_use_id if answer else None
-            self.evidence.agent_reports.add(agents.from_result(context.key, at, result, call_id))
-        if answer or result is not None or content is None:
+        if isinstance(content, list):
+            results = [block for block in content if block.type == "tool_result"]
+            if results:
+                return self._results(record, results, content)
+        if record.toolUseResult is not None:
+            self._results(record, [], [])
+        elif content is not None:
+            self._prompt(record, content)
+
+    def _results(self, record: Record, results: list[Block], content: list[Block]) -> None:
+        logged = record.toolUseResult if isinstance(record.toolUseResult, ToolResult) else None
+        of_an_agent = logged is not None and agents.is_of_an_agent(logged)
+        try:
+            context, thread, at = self._enter_conversation(record)
+        except Unusable:
+            # Without its time, a plain result loses no figure.
+            if of_an_agent:
+                raise
             return
-        context, at = self._place(record)
+        for result in results:
+            call_id = result.tool_use_id or ""
+            call = thread.calls.pop(call_id, _UNSEEN_CALL)
+            intake.add_result(thread, call_id, intake.length_of(result.content), call.label)
+            if call.skill and not result.is_error:
+                thread.loading = [*thread.loading[-20:], call.skill]
+            in_git = logged.gitOperation if logged else None
+            if in_git or call.commits or call.opens_pull_request:
+                events = work.from_result(context.key, at, thread.branch, call, result, in_git or GitOperation())
+                self._evidence.work_events.update(events)
+            if call is _UNSEEN_CALL or self._state.unanswered:
+                self._drift.user_line(record, call is _UNSEEN_CALL)
+        if len(content) > len(results):
+            intake.add(thread, intake.length_of(content), intake.PROMPT)
+        if logged and of_an_agent:
+            answered = results[-1].tool_use_id if results else None
+            self._evidence.agent_reports.add(agents.from_result(context.key, at, logged, answered))
+
+    def _prompt(self, record: Record, content: str | list[Block]) -> None:
+        context, thread, at = self._enter_conversation(record)
+        self._drift.user_line(record, answers_unseen_call=False)
         text = text_of(content)
-        trigger = triggers.trigger_of(record, text, bool(context.agent_id))
+        trigger = triggers.trigger_of(record, text, bool(context.agent_id), is_first=not thread.step_key)
+        label = intake.OTHER
         if trigger:
-            self.evidence.events.add(Event(context.key, at, trigger))
+            self._evidence.events.add(Event(context.key, at, trigger))
+            command = _COMMAND.search(text, 0, 500) if text.startswith("<command-") else None
+            # The command is a skill only if its text follows. The client runs others, such as /clear, by itself.
+            label, thread.skill, thread.loading = intake.PROMPT, "", [intake.skill_name(command[1])] if command else []
+        elif record.isCompactSummary:
+            label = intake.SUMMARY
+        elif text.startswith(triggers.LOCAL_OUTPUT):
+            thread.loading = []
+        elif thread.loading and not text.startswith("<system-reminder>"):
+            thread.skill = thread.loading.pop(0)
+            label = piece_label("skill", thread.skill)
+        intake.add(thread, intake.length_of(content), label)
+
         if trigger == "task_notification":
-            self.evidence.agent_reports.update(agents.from_notifications(context.key, at, text))
+            self._evidence.agent_reports.update(agents.from_notifications(context.key, at, text))
         elif context.agent_id:
             if text == "Warmup":
-                context.note("warmup", "")
+                context.note("warmup")
         elif trigger and (seat := openrig.identity(text)):
-            context.note("openrig_prompt", seat)
+            context.note("openrig_prompt", seat, at)
 
     def _progress(self, record: Record) -> None:
         data = record.data
         if not data or not data.agentId or not isinstance(nested := data.message, Record):
             return
         nested.sessionId, nested.agentId, nested.cwd = record.sessionId, data.agentId, record.cwd
-        nested.forkedFrom, nested.version = record.forkedFrom, record.version
+        nested.forkedFrom, nested.version, nested.gitBranch = record.forkedFrom, record.version, record.gitBranch
+        nested.requestSessionId = nested.requestSessionId or record.requestSessionId
         nested.timestamp = nested.timestamp or record.timestamp
-        self.evidence.agent_reports.add(
-            agents.from_progress(self._context(record).key, data.agentId, record.parentToolUseID)
-        )
+        parent = self._enter(record)[0]
+        self._evidence.agent_reports.add(agents.from_progress(parent.key, data.agentId, record.parentToolUseID))
         if nested.type == "assistant":
             self._assistant(nested, _NESTED)
         elif nested.type == "user":
@@ -149,44 +234,79 @@ class TranscriptParser:
 
     def _system(self, record: Record) -> None:
         if record.subtype == "compact_boundary":
-            self.evidence.events.add(Event(self._context(record).key, sane_time(record.timestamp), "compaction"))
+            context, thread = self._enter(record)
+            self._evidence.events.add(Event(context.key, sane_time(record.timestamp), "compaction"))
+            intake.start_again(thread)
+        elif record.microcompactMetadata:
+            intake.clear_results(self._enter(record)[1], record.microcompactMetadata.compactedToolIds or [])
+
+    def _attachment(self, record: Record) -> None:
+        if attachment := record.attachment:
+            intake.add_attachment(self._enter(record)[1], record, attachment)
+            if attachment.prompt:
+                self._queued(record)
 
     def _queued(self, record: Record) -> None:
         text = text_of(record.attachment.prompt if record.attachment else record.content)
         if agents.NOTIFICATION in text:
-            reports = agents.from_notifications(self._context(record).key, sane_time(record.timestamp), text)
-            self.evidence.agent_reports.update(reports)
+            reports = agents.from_notifications(self._enter(record)[0].key, sane_time(record.timestamp), text)
+            self._evidence.agent_reports.update(reports)
+
+    def _shape(self, record: Record) -> None:
+        intake.set_shape(self._enter(record)[1], record.shape)
+
+    def _route(self, record: Record) -> None:
+        self._state.paid_by_key = record.credential == "key"
+
+    def _owner(self, record: Record) -> None:
+        if record.accountUuid:
+            self._state.account = clean(record.accountUuid)
+            self._enter(record)[0].note("account", record.accountUuid)
 
     def _title(self, record: Record) -> None:
-        title = clean(record.customTitle or record.agentName or "")
-        if seat := openrig.seat(title):
-            self._context(record).note("openrig_title", seat)
-        if title and names.is_a_name(title):
-            self._context(record).note("title", title)
+        note_title(*self._enter(record), record)
 
-    def _session_fact(self, record: Record) -> None:
-        context = self._context(record)
-        if record.agentSetting:
-            context.note("agent_setting", clean(record.agentSetting))
-        if record.accountUuid:
-            context.note("account", clean(record.accountUuid))
+    def _agent_setting(self, record: Record) -> None:
+        # `claude agents` gives this name to every session that it starts, so it is no seat.
+        if record.agentSetting and record.agentSetting != "claude":
+            self._enter(record)[0].note("agent_setting", record.agentSetting)
+
+    def _cost(self, record: Record) -> None:
         if record.totalCostUSD is not None:
+            context = self._enter(record)[0]
             context.claimed_cost = max(context.claimed_cost or 0, record.totalCostUSD)
 
+    def _link(self, record: Record) -> None:
+        context, thread = self._enter(record)
+        at = record.timestamp or thread.at
+        if at and EARLIEST < at < LATEST:
+            self._evidence.work_events.update(work.from_link(context.key, at, thread, record))
+
     def _reading(self, record: Record) -> None:
-        key, machine = names.context_key(clean(record.sessionId or ""), ""), self.evidence.machine
+        where = context_key(clean(record.sessionId or ""), ""), self._evidence.machine, self._evidence.runtime
         for limit, reading in (record.rate_limits or {}).items():
             if reading and reading.used_percentage is not None:
+                at = sane_time(record.timestamp)
                 resets_at = datetime.fromtimestamp(reading.resets_at, UTC) if reading.resets_at else None
-                self.evidence.meter_sightings.add(
-                    MeterSighting(
-                        key,
-                        machine,
-                        self.evidence.runtime,
-                        sane_time(record.timestamp),
-                        "statusline",
-                        clean(limit),
-                        reading.used_percentage,
-                        resets_at,
-                    )
+                self._evidence.meter_sightings.add(
+                    MeterSighting(*where, at, "statusline", clean(limit), reading.used_percentage, resets_at)
                 )
+
+
+_HANDLERS: dict[str | None, Callable[[TranscriptParser, Record], None]] = {
+    "assistant": TranscriptParser._assistant,
+    "user": TranscriptParser._user,
+    "progress": TranscriptParser._progress,
+    "system": TranscriptParser._system,
+    "attachment": TranscriptParser._attachment,
+    "queue-operation": TranscriptParser._queued,
+    "api-request-shape": TranscriptParser._shape,
+    "api-request-route": TranscriptParser._route,
+    "session-owner": TranscriptParser._owner,
+    "custom-title": TranscriptParser._title,
+    "agent-name": TranscriptParser._title,
+    "agent-setting": TranscriptParser._agent_setting,
+    "cost-state": TranscriptParser._cost,
+    "pr-link": TranscriptParser._link,
+    "seatmeter-reading": TranscriptParser._reading,
+}

@@ -1,69 +1,74 @@
 """Merges the lines of one model response into one sighting. This is the loader's hottest code."""
 
-from collections.abc import Callable
+import re
 from datetime import datetime
 
 from msgspec import Struct
 
 from seatmeter.etl import names
+from seatmeter.etl.classify import git
 from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Context, Sighting
+from seatmeter.etl.evidence import PART_OF_A_FILE, WHOLE_FILE, Evidence, Sighting
 from seatmeter.etl.names import clean, clean_label
+from seatmeter.etl.runtimes.claude_code import agents, intake
 from seatmeter.etl.runtimes.claude_code.billing import bill, counts
-from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, Usage
+from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, Usage, input_of
+from seatmeter.etl.runtimes.claude_code.state import Call, GatewayResponse, Thread, remember
+
+_MOST_CHARS = 2_000_000_000
+_is_anthropic_id = re.compile(r"msg_(?!(.)\1*$)[\w-]{16,100}", re.ASCII).fullmatch
+_GATEWAY_ID = re.compile(r"(?:[a-z]+[-_])?((?=(?:\D*\d){3})[\w-]{16,100})", re.ASCII)
+_WHOLE_READ = Call(intake.result_label("Read", WHOLE_FILE))
+_PARTIAL_READ = Call(intake.result_label("Read", PART_OF_A_FILE))
 
 
-class Response(Struct, gc=False):
+class _Response(Struct, gc=False):
     step_key: int
     at: datetime
-    usage: Usage
-    model: str
     message_id: str
+    model: str
+    usage: Usage
     effort: str
     version: str
-    miss_reason: str = ""
-    reply_chars: int = 0
-    finished: bool = False
+    branch: str
+    skill: str
+    login: str
+    intake: str
     actions: set[str] = set()
-
-
-Seen = dict[tuple[int, str, int], Response]
+    reply_chars: int = 0
+    output_chars: int = 0
+    finished: bool = False
+    miss_reason: str = ""
 
 
 class Responses:
-    def __init__(self, shell: Shell, on_agent_call: Callable[[Context, datetime, Block], None]) -> None:
+    def __init__(self, shell: Shell, evidence: Evidence) -> None:
         self._shell = shell
-        self._seen: Seen = {}
-        self._on_agent_call = on_agent_call
-
-    def sightings(self) -> list[Sighting]:
-        return [
-            Sighting(
-                key,
-                r.step_key,
-                r.at,
-                r.message_id,
-                r.model,
-                *bill(r.usage, r.model)[:-1],
-                remoteness,
-                r.effort,
-                r.version,
-                actions=",".join(sorted(r.actions)),
-                reply_chars=r.reply_chars,
-                finished=r.finished,
-                miss_reason=r.miss_reason,
-            )
-            for (key, _, remoteness), r in self._seen.items()
-        ]
+        self._evidence = evidence
+        self._seen: dict[tuple[int, str, int], _Response] = {}
 
     def add(
-        self, context: Context, at: datetime, remoteness: int, record: Record, message: Message, usage: Usage
+        self,
+        key: int,
+        thread: Thread,
+        at: datetime,
+        remoteness: int,
+        login: str,
+        record: Record,
+        message: Message,
+        usage: Usage,
     ) -> None:
-        step = self._seen.get((context.key, message.id or "", remoteness))
+        identity = message.id or ""
+        step = self._seen.get((key, identity, remoteness))
+        if step is None and not _is_unique(identity):
+            identity = _gateway_identity(key, thread, at, record, message, usage)
+            step = self._seen.get((key, identity, remoteness))
         if step is None:
-            step = _sighting(self._seen, context, at, remoteness, record, message, usage)
-        if usage is not step.usage:
+            step = self._seen[key, identity, remoteness] = _begin(identity, thread, at, login, record, message, usage)
+        else:
             _merge(step, at, record, message, usage)
+            if step.step_key != thread.step_key:
+                _make_latest(thread, step.step_key, at, step.model)
         if message.stop_reason:
             step.finished = True
         if message.diagnostics and (reason := message.diagnostics.cache_miss_reason):
@@ -71,44 +76,123 @@ class Responses:
             if named != "unavailable" and named.isidentifier():
                 step.miss_reason = max(step.miss_reason, clean(named))
 
-        content, reply_chars = message.content, 0
+        content, reply_chars, other_chars = message.content, 0, 0
         if isinstance(content, str):
             reply_chars, content = len(content), None
         for block in content or ():
             if block.text:
                 reply_chars += len(block.text)
-            elif (tool := block.name) == "Bash":
-                step.actions |= self._shell.actions((block.input and block.input.command) or "")
-            elif tool:
-                step.actions.add(clean_label(tool))
-                if tool in ("Task", "Agent"):
-                    self._on_agent_call(context, at, block)
+            elif block.name:
+                other_chars += len(block.input)
+                remember(thread.calls, block.id or "", self._call(key, at, step, block.name, block))
+            elif block.thinking:
+                other_chars += len(block.thinking)
         if reply_chars > step.reply_chars:
             step.reply_chars = reply_chars
+        thread.output_chars += reply_chars + other_chars
+        if step.output_chars < thread.output_chars < _MOST_CHARS:
+            step.output_chars = thread.output_chars
+
+    def _call(self, key: int, at: datetime, step: _Response, tool: str, block: Block) -> Call:
+        """Notes the call as an action of its step, and returns what its result will need."""
+        if tool == "Bash":
+            line = input_of(block).command or ""
+            actions = self._shell.actions(line)
+            step.actions |= actions
+            label = intake.result_label(tool, self._shell.program(actions))
+            return Call(label, "", git.commits(line, actions), git.opens_pull_request(actions))
+        tool = clean_label(tool)
+        step.actions.add(tool)
+        if tool == "Read":
+            given = input_of(block)
+            return _PARTIAL_READ if given.limit or given.pages else _WHOLE_READ
+        if tool in ("Task", "Agent"):
+            self._evidence.agent_reports.add(agents.from_call(key, at, block))
+        elif tool in ("Skill", "SlashCommand"):
+            given = input_of(block)
+            skill = intake.skill_name(given.skill or (given.command or "").partition(" ")[0])
+            return Call(intake.result_label(tool), skill)
+        return Call(intake.result_label(tool, "other command" if tool == "PowerShell" else ""))
+
+    def finish(self) -> None:
+        self._evidence.sightings += [
+            Sighting(
+                key,
+                step.step_key,
+                step.at,
+                step.message_id,
+                step.model,
+                *bill(step.usage, step.model),
+                remoteness,
+                step.effort,
+                step.version,
+                step.branch,
+                step.skill,
+                step.login,
+                step.intake,
+                ",".join(sorted(step.actions)),
+                step.reply_chars,
+                step.output_chars,
+                step.finished,
+                step.miss_reason,
+            )
+            for (key, _, remoteness), step in self._seen.items()
+        ]
 
 
-def _sighting(
-    known: Seen, context: Context, at: datetime, remoteness: int, record: Record, message: Message, usage: Usage
-) -> Response:
-    identity = message_id = message.id or ""
-    if not names.is_provider_id(message_id):
-        message_id = clean(message_id)
-        identity = f"{message_id}\n{record.requestId or (context.key, counts(usage)[2:5])}"
-        if seen := known.get((context.key, identity, remoteness)):
-            return seen
-    step = known[context.key, identity, remoteness] = Response(
-        names.key(identity.encode()),
-        at,
-        usage,
-        clean_label(message.model) or "unknown",
-        message_id,
-        clean_label(record.effort),
-        clean_label(record.version),
+def _is_unique(message_id: str) -> bool:
+    """Whether the id is long and random. Some gateways give every response the same id."""
+    if _is_anthropic_id(message_id):
+        return True
+    shaped = _GATEWAY_ID.fullmatch(message_id) if len(message_id) < 200 else None
+    return bool(shaped and len(set(shaped[1])) >= 8)
+
+
+def _gateway_identity(key: int, thread: Thread, at: datetime, record: Record, message: Message, usage: Usage) -> str:
+    message_id = clean(message.id or "")
+    if record.requestId:
+        return f"{message_id}\n{record.requestId}"
+    input_counts = counts(usage)[2:5]
+    # A stream's first line can hold zeros or an estimate, which the next line corrects.
+    only_begun = not usage.output_tokens and not message.stop_reason
+    last = thread.gateway
+    if (
+        last
+        and last.message_id == message_id
+        and ((last.only_begun and not thread.intake) or (last.input_counts == str(input_counts) and any(input_counts)))
+    ):
+        identity = last.identity
+    else:
+        identity = f"{message_id}\n{(key, at.isoformat() if only_begun else input_counts)}"
+    thread.gateway = GatewayResponse(message_id, str(input_counts), only_begun, identity)
+    return identity
+
+
+def _begin(
+    identity: str, thread: Thread, at: datetime, login: str, record: Record, message: Message, usage: Usage
+) -> _Response:
+    step_key, model, came_in = names.key(identity.encode()), clean_label(message.model) or "unknown", ""
+    # An earlier stretch of the file may have held the first lines of this response, and so its intake.
+    if step_key != thread.step_key:
+        came_in = intake.take(thread)
+        _make_latest(thread, step_key, at, model)
+    skill = thread.skill
+    if record.attributionSkill:
+        # A client that names the skill itself also knows when it ends.
+        skill, thread.skill = intake.skill_name(record.attributionSkill), ""
+    effort, version = clean_label(record.effort), clean_label(record.version)
+    return _Response(
+        step_key, at, clean(message.id or ""), model, usage, effort, version, thread.branch, skill, login, came_in
     )
-    return step
 
 
-def _merge(step: Response, at: datetime, record: Record, message: Message, usage: Usage) -> None:
+def _make_latest(thread: Thread, step_key: int, at: datetime, model: str) -> None:
+    thread.step_key, thread.at, thread.model, thread.output_chars = step_key, at, model, 0
+    if thread.loading:
+        thread.loading = []
+
+
+def _merge(step: _Response, at: datetime, record: Record, message: Message, usage: Usage) -> None:
     if at < step.at:
         step.at = at
     if record.effort and record.effort != step.effort:
@@ -119,5 +203,5 @@ def _merge(step: Response, at: datetime, record: Record, message: Message, usage
         model = clean_label(message.model) or "unknown"
         # Output leads a bill, so it nearly always settles which is greater.
         grew = (usage.output_tokens or 0) - (step.usage.output_tokens or 0)
-        if grew > 0 or (grew == 0 and bill(usage, model) > bill(step.usage, step.model)):
+        if grew > 0 or (grew == 0 and (bill(usage, model), model) > (bill(step.usage, step.model), step.model)):
             step.usage, step.model = usage, model

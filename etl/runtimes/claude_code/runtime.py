@@ -61,8 +61,11 @@ class ClaudeCode:
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # A sync that finds nothing new needs no parser.
         from seatmeter.etl.runtimes.claude_code.agents import SidecarParser
+        from seatmeter.etl.runtimes.claude_code.model_calls import ModelCallParser
         from seatmeter.etl.runtimes.claude_code.parser import TranscriptParser
 
         if self.is_one_record(position.path):
             return SidecarParser(position.path, evidence)
+        if position.path.endswith(_MODEL_CALLS):
+            return ModelCallParser(position, evidence)
         return TranscriptParser(position, evidence, rules)

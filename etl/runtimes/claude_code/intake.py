@@ -1,0 +1,187 @@
+"""Measures what enters a context between two steps. Only lengths and names are kept."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Raw
+
+from seatmeter.etl.evidence import MCP_SERVER, IntakeSource, piece_label
+from seatmeter.etl.names import is_one_word
+from seatmeter.etl.runtimes.claude_code.records import Attachment, Block, Part, Record, ResultBlock
+from seatmeter.etl.runtimes.claude_code.state import Thread, remember
+from seatmeter.etl.salvage import LineDecoder
+
+PROMPT, SUMMARY, OTHER = piece_label("prompt"), piece_label("summary"), piece_label("other")
+
+_MOST_PIECES = 200
+_WORTH_CLEARING = 1000
+_ID_END = -10
+# What the model gets for these is no text of the line, so each counts as a text of about as many tokens.
+_STANDS_FOR_CHARS = {"image": 4000, "document": 8000, "tool_reference": 2000}
+
+_SYSTEM_PROMPT, _BUILT_IN_TOOLS, _INSTRUCTIONS = "system prompt", "built-in tools", "project instructions"
+# Attachments that reach the model. Before a first step they are parts of the boot.
+_BOOT_PARTS = {
+    "skill_listing": "skill list",
+    "agent_listing_delta": "agent list",
+    "hook_additional_context": "hooks",
+    "hook_success": "hooks",
+    "instructions": _INSTRUCTIONS,
+    "nested_memory": _INSTRUCTIONS,
+    "environment": _SYSTEM_PROMPT,
+    "model": _SYSTEM_PROMPT,
+    "date": _SYSTEM_PROMPT,
+    "session_context": _SYSTEM_PROMPT,
+    "remote_session_change": _SYSTEM_PROMPT,
+}
+_OTHER_PARTS = {
+    "file": "attached files",
+    "directory": "attached files",
+    "edited_text_file": "changed files",
+    "diagnostics": "diagnostics",
+    "task_reminder": "task list",
+}
+_HOOKS_THAT_ADD_TEXT = ("SessionStart", "UserPromptSubmit")
+
+
+class _Shape(Part):
+    system: str | list[ResultBlock] | None = None
+    tools: list[Raw] | None = None
+
+
+class _Tool(Part):
+    name: str = ""
+    defer_loading: bool | None = None
+
+
+_SHAPES = LineDecoder(_Shape, needed="", is_record=lambda fields: False)
+_TOOLS = LineDecoder(_Tool, needed="", is_record=lambda fields: False)
+
+
+def length_of(content: str | list[Block] | list[ResultBlock] | None) -> int:
+    if isinstance(content, list):
+        return sum([len(b.text) if b.text else _STANDS_FOR_CHARS.get(b.type or "", 0) for b in content])
+    return len(content) if content else 0
+
+
+def server_of(tool: str) -> str:
+    """The server in a name such as mcp__tracker__search, or '' for a built-in tool."""
+    return tool[5:].partition("__")[0] if tool.startswith("mcp__") else ""
+
+
+@lru_cache(maxsize=4096)
+def result_label(tool: str, detail: str = "") -> str:
+    server = server_of(tool)
+    return piece_label("tool_result", server, MCP_SERVER) if server else piece_label("tool_result", tool, detail)
+
+
+def skill_name(said: str | None) -> str:
+    name = (said or "").strip().removeprefix("/")
+    return name if is_one_word(name) else ""
+
+
+def add(thread: Thread, chars: int, label: str) -> None:
+    if chars:
+        thread.intake.append((chars, label))
+        if len(thread.intake) > _MOST_PIECES:
+            thread.intake = _summed(thread.intake)
+
+
+def add_result(thread: Thread, call_id: str, chars: int, label: str) -> None:
+    # Even an empty result has a few tokens of wrapping.
+    add(thread, chars or 1, label)
+    if chars >= _WORTH_CLEARING:
+        remember(thread.results, call_id[_ID_END:], (chars, label))
+
+
+def clear_results(thread: Thread, call_ids: list[str]) -> None:
+    for call_id in call_ids:
+        if result := thread.results.pop(call_id[_ID_END:], None):
+            add(thread, -result[0], result[1])
+
+
+def start_again(thread: Thread) -> None:
+    """After a compaction the context holds only the boot and what follows."""
+    thread.booted, thread.intake, thread.results = False, [], {}
+
+
+def take(thread: Thread) -> str:
+    """The intake of the step that has just begun."""
+    pieces, thread.intake = thread.intake, []
+    if not thread.booted:
+        boot = [(chars, label) for label, chars in thread.shape.items()]
+        boot += [piece for piece in pieces if piece[1].startswith("boot")]
+        pieces = _summed(boot) + [piece for piece in pieces if not piece[1].startswith("boot")]
+        thread.booted = True
+    return "\n".join([f"{chars}\t{label}" for chars, label in pieces])
+
+
+def _summed(pieces: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    sums: Counter[tuple[str, bool]] = Counter()
+    for chars, label in pieces:
+        sums[label, chars > 0] += chars
+    return [(chars, label) for (label, _), chars in sums.items()][: _MOST_PIECES // 2]
+
+
+def set_shape(thread: Thread, shape: Raw) -> None:
+    """Notes the system prompt and the tools' definitions. What they gain after the boot came in like any piece."""
+    parts = _parts_of_shape(bytes(shape))
+    if thread.booted and thread.shape:
+        for label, chars in parts.items():
+            add(thread, max(chars - thread.shape.get(label, 0), 0), "other" + label.removeprefix("boot"))
+    thread.shape = parts
+
+
+@lru_cache(maxsize=8)
+def _parts_of_shape(text: bytes) -> dict[str, int]:
+    shape = _SHAPES.decode(text) or _Shape()
+    parts = Counter({piece_label("boot", _SYSTEM_PROMPT): length_of(shape.system)})
+    for definition in shape.tools or ():
+        tool = _TOOLS.decode(definition)
+        if tool and not tool.defer_loading:
+            parts[_tools_label("boot", server_of(tool.name))] += len(definition)
+    return dict((+parts).most_common(_MOST_PIECES // 2))
+
+
+def _tools_label(source: IntakeSource, server: str) -> str:
+    return piece_label(source, server, MCP_SERVER) if server else piece_label(source, _BUILT_IN_TOOLS)
+
+
+def add_attachment(thread: Thread, record: Record, attachment: Attachment) -> None:
+    for chars, label in _pieces_of(record, attachment, "other" if thread.booted else "boot"):
+        add(thread, chars, label)
+
+
+def _pieces_of(record: Record, attachment: Attachment, source: IntakeSource) -> Iterator[tuple[int, str]]:
+    kind = attachment.type or ""
+    # Newer clients log the very text that the model got.
+    chars = sum([length_of(part.content) for part in record.rendered]) if record.rendered else 0
+    if kind == "deferred_tools_delta":
+        for length, server in _summed([(len(line) + 1, server_of(line)) for line in attachment.addedLines or ()]):
+            yield length, _tools_label(source, server)
+            chars -= length
+        yield max(chars, 0), _tools_label(source, "")
+    elif kind == "mcp_instructions_delta":
+        for server, block in zip(attachment.addedNames or (), attachment.addedBlocks or (), strict=False):
+            # A tool's name has the server's in this spelling.
+            yield len(block), _tools_label(source, re.sub(r"[^\w-]", "_", server[:200]))
+    elif kind == "invoked_skills":
+        for skill in attachment.skills or ():
+            yield length_of(skill.content), piece_label("skill", skill_name(skill.name))
+    elif kind == "queued_command":
+        yield chars or length_of(attachment.prompt), PROMPT
+    elif kind in _BOOT_PARTS:
+        if chars or kind != "hook_success" or attachment.hookEvent in _HOOKS_THAT_ADD_TEXT:
+            yield chars or _logged_length(attachment), piece_label(source, _BOOT_PARTS[kind])
+    elif kind in _OTHER_PARTS:
+        yield chars or _logged_length(attachment), piece_label("other", _OTHER_PARTS[kind])
+    else:
+        yield chars, OTHER
+
+
+def _logged_length(attachment: Attachment) -> int:
+    as_json = len(attachment.content) + len(attachment.snippet) + len(attachment.files)
+    # An empty value is at most `null`.
+    return (as_json if as_json > 4 else 0) + sum(map(len, attachment.addedLines or ()))

@@ -1,0 +1,90 @@
+"""What the parser remembers from one line to the next. It is stored as JSON, so each part of it has a bound."""
+
+from datetime import datetime
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+_MOST_REMEMBERED = 100
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Call(NamedTuple):
+    """A tool's call whose result has not come yet."""
+
+    label: str
+    skill: str = ""
+    commits: bool = False
+    opens_pull_request: bool = False
+
+
+class GatewayResponse(NamedTuple):
+    """The latest response, where its id is not enough to tell it from the next."""
+
+    message_id: str
+    input_counts: str
+    only_begun: bool
+    identity: str
+
+
+class Thread(Struct, omit_defaults=True, gc=False):
+    """Where one context stands."""
+
+    # The latest step.
+    step_key: int = 0
+    at: datetime | None = None
+    model: str = ""
+    output_chars: int = 0
+    gateway: GatewayResponse | None = None
+    # False before the first step, and again after a compaction.
+    booted: bool = False
+    branch: str = ""
+    # The skill in force, and those whose text is about to be loaded.
+    skill: str = ""
+    loading: list[str] = []
+    calls: dict[str, Call] = {}
+    # The length and label of each piece that came in since the latest step.
+    intake: list[tuple[int, str]] = []
+    # The length of each part of the boot that is sent with every request, by its label.
+    shape: dict[str, int] = {}
+    # The latest long results, by the end of their call's id, in case the client clears them.
+    results: dict[str, tuple[int, str]] = {}
+    linked: dict[str, bool] = {}
+    has_seat: bool = False
+
+
+class Unanswered(Struct, omit_defaults=True, gc=False):
+    """Signs since the latest step that the model went on answering in a form that we do not know."""
+
+    since: datetime | None = None
+    odd_lines: int = 0
+    turns: int = 0
+    follows_odd_line: bool = False
+
+
+class FileState(Struct, omit_defaults=True, gc=False):
+    threads: dict[int, Thread] = {}
+    account: str = ""
+    paid_by_key: bool = False
+    unanswered: Unanswered | None = None
+
+
+_DECODER = msgspec.json.Decoder(FileState)
+
+
+def load(stored: str) -> FileState:
+    return _DECODER.decode(stored) if stored else FileState()
+
+
+def dump(state: FileState) -> str:
+    return msgspec.json.encode(state).decode()
+
+
+def remember(memory: dict[Key, Value], key: Key, value: Value) -> None:
+    """Adds an entry, and forgets the oldest if there are too many."""
+    memory[key] = value
+    if len(memory) > _MOST_REMEMBERED:
+        del memory[next(iter(memory))]
