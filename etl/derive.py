@@ -1,8 +1,9 @@
 """Runs the SQL that derives steps and contexts from whatever loads have marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import datetime
 from queue import SimpleQueue
 from typing import Any, LiteralString
 
@@ -10,8 +11,14 @@ from psycopg import sql
 
 from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
 
+# Raise this when the same evidence would give other rows. The next command then derives all history again.
+DERIVE_VERSION = 2
+
 _MARKS_TO_A_ROUND = 50_000
 _BATCH = 500
+
+# For each context, the time of its earliest new evidence. None asks for the whole context.
+_Changes = dict[int, datetime | None]
 
 
 def derive(db: Connection, conninfo: str) -> None:
@@ -43,21 +50,37 @@ def mark_everything(db: Connection, *, steps: bool) -> None:
 
 def _derive_marks(connections: Sequence[Connection], marks: Sequence[Any]) -> None:
     db = connections[0]
-    keys = list(dict.fromkeys(mark.context_key for mark in marks if mark.context_key is not None))
-    sharing = set(_in_batches(connections, "select derive_steps(%b::bigint[])", keys)) - set(keys)
-    _in_batches(connections, "select derive_steps(%b::bigint[])", list(sharing))
-    related = db.execute(
-        """select session_id from context where context_key = any(%b::bigint[])
-        union
-        select session_id from context where agent_id = any(%b::text[])""",
-        [list(sharing), list({mark.agent_id for mark in marks if mark.agent_id})],
-    )
+    changes: _Changes = {}
+    # A file that is read again can replace evidence of any time.
+    _widen(changes, ((m.context_key, None if m.reread else m.since) for m in marks if m.context_key is not None))
+    sharing = []
+    # In a first load, every context that shares a step is waiting to be derived anyway.
+    if one(db, "select exists (select from step)").exists:
+        query: LiteralString = "select * from sharing_contexts(%b::bigint[], %b::timestamptz[])"
+        sharing = _in_batches(connections, query, list(changes), list(changes.values()))
+        _widen(changes, sharing)
+    reread = sorted({mark.session_id for mark in marks if mark.reread and mark.session_id is not None})
+    _in_batches(connections, "select drop_replaced_evidence(%b::text[])", reread)
+    query = "select derive_steps(%b::bigint[], %b::timestamptz[])"
+    _in_batches(connections, query, list(changes), list(changes.values()))
+
     sessions = {mark.session_id for mark in marks if mark.session_id is not None}
+    related = db.execute(
+        "select * from related_sessions(%b::bigint[], %b::text[], %b::text[])",
+        [[row.context_key for row in sharing], list({m.agent_id for m in marks if m.agent_id}), list(sessions)],
+    )
     sessions.update(row.session_id for row in related)
     _in_batches(connections, "select derive_contexts(%b::text[])", sorted(sessions))
 
 
-def _in_batches(connections: Sequence[Connection], query: LiteralString, items: Sequence[Any]) -> list[Any]:
+def _widen(changes: _Changes, more: Iterable[tuple[int, datetime | None]]) -> None:
+    for key, since in more:
+        known = changes.get(key, since)
+        changes[key] = known and since and min(known, since)
+
+
+def _in_batches(connections: Sequence[Connection], query: LiteralString, *columns: Sequence[Any]) -> list[Any]:
+    """Runs the query on each slice of its parameters, on all the connections at once."""
     idle: SimpleQueue[Connection] = SimpleQueue()
     for connection in connections:
         idle.put(connection)
@@ -65,12 +88,12 @@ def _in_batches(connections: Sequence[Connection], query: LiteralString, items: 
     def run(start: int) -> list[Any]:
         db = idle.get()
         try:
-            return db.execute(query, [items[start : start + _BATCH]]).fetchall()
+            return db.execute(query, [column[start : start + _BATCH] for column in columns]).fetchall()
         finally:
             idle.put(db)
 
     with ThreadPoolExecutor(len(connections)) as pool:
-        return [row[0] for rows in pool.map(run, range(0, len(items), _BATCH)) for row in rows]
+        return [row for rows in pool.map(run, range(0, len(columns[0]), _BATCH)) for row in rows]
 
 
 def _tidy(db: Connection) -> None:

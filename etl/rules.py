@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from seatmeter.db.database import Connection, Lock, locked, store_setting
 from seatmeter.etl.classify.kinds import KINDS
-from seatmeter.etl.derive import mark_everything
+from seatmeter.etl.derive import DERIVE_VERSION, mark_everything
 from seatmeter.etl.prices import OwnRates
 
 Name = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
@@ -40,6 +40,7 @@ def store_rules(db: Connection, rules: Rules) -> None:
         "timezone": rules.timezone,
         "seats": _digest(rules.seats),
         "kinds": _digest(rules.action_kinds),
+        "derive_version": str(DERIVE_VERSION),
         "prices": _digest([rules.prices, rules.aliases, _price_list_stamp()]),
     }
     stored = dict(db.execute("select name, value from setting").fetchall())
@@ -51,6 +52,8 @@ def store_rules(db: Connection, rules: Rules) -> None:
             _store_seat_rules(db, rules.seats)
         if "kinds" in changed:
             _store_kinds(db, rules.action_kinds)
+        if changed.keys() & {"seats", "kinds", "derive_version"}:
+            mark_everything(db, steps=bool(changed.keys() & {"kinds", "derive_version"}))
         if "prices" in changed:
             db.execute("update model set looked_up = false")
         for name, value in changed.items():
@@ -73,7 +76,6 @@ def _store_seat_rules(db: Connection, seats: Sequence[SeatRule]) -> None:
         for rank, rule in enumerate(seats, 1):
             globs = rule.session, rule.cwd, rule.machine, rule.agent_type
             copy.write_row((rank, rule.name, *(glob and _regex(glob) for glob in globs)))
-    mark_everything(db, steps=False)
 
 
 def _regex(glob: str) -> str:
@@ -91,4 +93,3 @@ def _store_kinds(db: Connection, action_kinds: Mapping[str, str]) -> None:
     # Only listed programs are extracted, so a new one needs the files that still exist read again.
     if any(action.startswith("$") for action in action_kinds.keys() - before):
         db.execute("update transcript_file set stamp = -1, fingerprint = 0")
-    mark_everything(db, steps=True)

@@ -17,6 +17,7 @@ def scratch_home(tmp_path, monkeypatch):
     for name in (
         "SEATMETER_DATABASE_URL",
         "SEATMETER_SMTP_PASSWORD",
+        "SEATMETER_CHAT_URLS",
         "SSH_AUTH_SOCK",
         "XDG_DATA_HOME",
         "XDG_CONFIG_HOME",

@@ -14,10 +14,10 @@ import psycopg
 from seatmeter.db.database import Connection, Lock, connect, locked
 from seatmeter.db.schema import prepare
 from seatmeter.errors import Failure
-from seatmeter.etl.classify.kinds import action_kinds
 from seatmeter.etl.derive import derive
 from seatmeter.etl.prices import price_new_models
 from seatmeter.etl.rules import Rules, store_rules
+from seatmeter.etl.runtimes.registry import action_kinds
 from seatmeter.settings.file import load_settings, team_zone
 from seatmeter.settings.home import Home
 from seatmeter.settings.model import Settings

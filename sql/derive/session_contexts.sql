@@ -1,44 +1,27 @@
 -- One row per context of a session, with its type, its seat and the evidence that named the seat.
-create or replace function session_contexts(session text) returns setof context
+create or replace function session_contexts(session text)
+returns table (
+    context_key bigint, context text, session_id text, agent_id text, parent_key bigint, is_subagent boolean,
+    machine text, runtime text, private boolean, forked_from text, project text, remote text, agent_type text,
+    teammate text, team text, login text, logins text[], seat text, seat_source text, seat_evidence text,
+    steps integer, started_at timestamptz, ended_at timestamptz, boot_tokens integer, boot_read_tokens integer,
+    claimed_cost_usd float8
+)
 language sql stable
 begin atomic
-    with recursive said as materialized (
-        select
-            context_key,
-            nullif(agent_id, '') as agent_id,
-            min(machine) as machine,
-            (array_agg(value order by at, value) filter (where kind = 'cwd' and value <> ''))[1] as cwd,
-            min(at) filter (where kind = 'root') as root_at,
-            array_agg(value) filter (
-                where kind in ('title', 'openrig_title', 'openrig_prompt', 'teammate', 'agent_setting')
-            ) as names,
-            coalesce(
-                min(value) filter (where kind = 'openrig_title'),
-                min(value) filter (where kind = 'openrig_prompt')
-            ) as openrig,
-            min(value) filter (where kind = 'teammate') as teammate,
-            min(value) filter (where kind = 'team') as team,
-            min(value) filter (where kind = 'agent_setting') as agent_setting,
-            min(value) filter (where kind = 'attribution') as attribution,
-            min(value) filter (where kind = 'account') as account_uuid,
-            bool_or(kind = 'warmup') as warmup,
-            max(case when kind = 'claimed_cost' then value::float8 end) as claimed_cost_usd
-        from context_fact
-        where session_id = session
-        group by context_key, agent_id
-    ),
-
+    with recursive said as materialized (select * from session_facts(session)),
     main as materialized (select context_key from said where agent_id is null),
-
     typed as materialized (
         select
-            said.context_key, said.agent_id, said.machine, said.cwd, said.root_at, said.account_uuid,
-            said.claimed_cost_usd, said.agent_setting, said.openrig, work.*,
-            said.names || agent.teammate as names,
+            said.context_key, said.agent_id, said.machine, said.runtime, said.private, said.forked_from, said.cwd,
+            said.remote, said.root_at, said.login, said.claimed_cost_usd, said.agent_setting, work.*,
+            coalesce(said.openrig, original.openrig) as openrig,
+            said.names || array[agent.teammate, original.openrig] as names,
             coalesce(said.team, agent.team) as team,
             case when said.agent_id is null then said.teammate else agent.teammate end as teammate,
             said.agent_id is not null and agent.teammate is null as is_subagent,
             case when said.agent_id is not null then coalesce(
+                (select context_key from said as sibling where agent_id = nullif(said.parent_agent_id, said.agent_id)),
                 (select context_key from said as sibling where context_key = nullif(agent.parent_key, said.context_key)),
                 (select context_key from main)
             ) end as parent_key,
@@ -47,8 +30,8 @@ begin atomic
                 when said.agent_id like 'acompact-%' then 'compaction'
                 when agent.teammate is not null then coalesce(agent.agent_type, 'teammate')
                 when work.steps = 1 and said.warmup then 'warmup'
-                when coalesce(agent.agent_type, said.attribution) is not null
-                    then coalesce(agent.agent_type, said.attribution)
+                when coalesce(agent.agent_type, said.agent_type) is not null
+                    then coalesce(agent.agent_type, said.agent_type)
                 when work.steps = 1 and not work.prompted and not agent.reported then 'warmup'
                 else 'unknown'
             end as agent_type
@@ -57,20 +40,14 @@ begin atomic
             select * from agent_facts(said.agent_id, (select context_key from main))
             where said.agent_id is not null
         ) as agent on true
-        cross join lateral (
-            select
-                count(*)::integer as steps,
-                min(at) as started_at,
-                max(at) as ended_at,
-                bool_or(wake_up > 0) as prompted,
-                max(prompt_tokens) filter (where cycle = 0 and position = 1) as first_prompt_tokens,
-                max(cache_read_tokens) filter (where cycle = 0 and position = 1) as first_read_tokens
-            from step
-            where context_key = said.context_key and part = 0
-        ) as work
+        -- A fork that names no seat of its own stays in the OpenRig seat that it was forked from.
+        left join lateral (
+            select openrig from session_facts(said.forked_from)
+            where said.forked_from is not null and said.names is null and agent_id is null
+        ) as original on true
+        cross join lateral context_work(said.context_key) as work
     ),
-
-    -- A subagent works for the nearest context above it that is not a subagent.
+    -- A subagent works for the nearest context above it that is not a subagent. We call that one its head.
     served as (
         select context_key, context_key as head_key from typed where not is_subagent
         union all
@@ -78,49 +55,49 @@ begin atomic
         from served
         join typed as child on child.parent_key = served.context_key and child.is_subagent
     ),
-
-    booted as (
+    headed as (
         select
             typed.*,
             coalesce(served.head_key, (select context_key from main), typed.context_key) as head_key,
             typed.root_at <= typed.started_at and typed.agent_type not in ('compaction', 'warmup') as boots
         from typed
+        -- Full joins can only be hashed. A nested loop would be quadratic in a session with thousands of agents.
         full join served on served.context_key = typed.context_key
     )
-
     select
-        c.context_key, concat_ws('/', session, c.agent_id), session, c.agent_id, c.parent_key, c.is_subagent,
-        c.machine, coalesce(c.cwd, head.cwd, 'unknown'), c.agent_type, c.teammate, c.team,
-        coalesce(c.account_uuid, head.account_uuid),
-        coalesce(rule.seat, head.openrig, head.teammate, head.agent_setting, c.machine),
+        c.context_key,
+        concat_ws('/', session, c.agent_id) as context,
+        session as session_id,
+        c.agent_id, c.parent_key, c.is_subagent, c.machine, c.runtime,
+        c.private or head.private as private,
+        c.forked_from,
+        coalesce(c.cwd, head.cwd, 'unknown') as project,
+        coalesce(c.remote, head.remote) as remote,
+        c.agent_type, c.teammate, c.team,
+        coalesce(c.login, head.login) as login,
+        array_replace(c.logins, '', coalesce(c.login, head.login, '')) as logins,
+        coalesce(rule.seat, head.openrig, head.teammate, head.agent_setting, c.machine) as seat,
         case
             when rule.seat is not null then 'rule'
             when head.openrig is not null then 'openrig'
             when head.teammate is not null then 'agent_team'
             when head.agent_setting is not null then 'agent_flag'
             else 'machine'
-        end,
-        coalesce('seats[' || rule.rank || ']', head.openrig, head.teammate, head.agent_setting, c.machine),
+        end as seat_source,
+        coalesce('seats[' || rule.rank || ']', head.openrig, head.teammate, head.agent_setting, c.machine)
+            as seat_evidence,
         c.steps, c.started_at, c.ended_at,
-        case when c.boots then c.first_prompt_tokens end,
-        case when c.boots then c.first_read_tokens end,
+        case when c.boots then c.first_prompt_tokens end as boot_tokens,
+        case when c.boots then c.first_read_tokens end as boot_read_tokens,
         c.claimed_cost_usd
-    from booted as c
+    from headed as c
     full join typed as head on head.context_key = c.head_key
-    left join lateral (
-        select seat, rank from seat_rule
-        where (session_pattern is null or exists (
-                select from unnest(head.names || session) as name where name ~ session_pattern
-            ))
-            and (cwd_pattern is null or coalesce(head.cwd, c.cwd) ~ cwd_pattern)
-            and (machine_pattern is null or c.machine ~ machine_pattern)
-            and (
-                agent_type_pattern is null
-                or c.agent_type ~ agent_type_pattern
-                or coalesce(head.agent_setting, head.agent_type) ~ agent_type_pattern
-            )
-        order by rank
-        limit 1
+    left join lateral ruled_seat(
+        head.names || session,
+        coalesce(head.cwd, c.cwd),
+        c.machine,
+        array[c.agent_type, coalesce(head.agent_setting, head.agent_type)]
     ) as rule on true
+    -- `is not null` would let the planner turn the full join into a nested loop again.
     where coalesce(c.steps, -1) >= 0;
 end;
