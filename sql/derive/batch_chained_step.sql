@@ -9,6 +9,7 @@ select
     lag(model) over history as previous_model,
     lag(effort) over history as previous_effort,
     lag(version) over history as previous_version,
+    lag(wake_up) over history as previous_wake_up,
     lag(branch) over history as previous_branch,
     coalesce(sum(output_tokens) over history, 0) as earlier_output_tokens,
     coalesce(max(wake_up) filter (where kind = 'ship') over history, -1) as last_shipping_wake_up,

@@ -8,12 +8,16 @@ grouped as (
         bool_or(in_subagent) as in_subagent,
         bool_and(kind in ('wait', 'answer')) and sum(reply_chars) <= 300 as quiet,
         max(at) as ended_at,
-        -- Arrays compare from the left, so this gives the first step's cycle, position and two more facts.
+        -- Arrays compare from the left, so this gives four facts of the first step: its cycle, its position, the history
+        -- that it inherited, and whether there was a break in the work before it.
         min(array[
             cycle,
             position,
             least(previous_prompt_tokens + previous_output_tokens, prompt_tokens),
-            (gap is null)::integer
+            (
+                gap is null or gap > interval '1 hour' or last_shipping_wake_up = previous_wake_up
+                or (branch <> previous_branch and '' not in (branch, previous_branch))
+            )::integer
         ]) as opening
     from chained
     group by context_key, wake_up
@@ -42,7 +46,8 @@ judged as (
         *,
         quiet and trigger not in ('human', 'spawn', 'unknown') as idle,
         not is_resumed and case
-            when trigger = 'human' then true
+            -- Most of what a person types goes on with the task at hand, such as "yes".
+            when trigger = 'human' then opening[4] = 1
             else trigger in ('queue', 'agent_message', 'script') and not quiet
         end as opens_task
     from triggered
@@ -69,7 +74,11 @@ joined as (
         s.position + case when s.cycle = 0 then w.steps_before else 0 end as whole_position,
         s.earlier_output_tokens + case when s.cycle = 0 then w.output_tokens_before else 0 end as whole_output_tokens,
         s.cycle = w.opening[1] and s.position = w.opening[2] as opens,
-        case when s.held_for_an_hour then interval '1 hour' else interval '5 minutes' end as lifetime
+        case
+            when s.held_for_an_hour then interval '1 hour'
+            when s.implicit_cache then interval '10 minutes'
+            else interval '5 minutes'
+        end as lifetime
     from chained as s
     -- Every step has its wake-up. As in batch_placed_step, full joins rule out a nested loop.
     full join tasked as w on w.context_key = s.context_key and w.wake_up = s.wake_up

@@ -34,7 +34,7 @@ begin atomic
             -- A copy can be stamped with its own branch or login, so the original's comes first.
             (array_agg(branch order by branch = '', remoteness, at, branch))[1] as branch,
             (array_agg(login order by login = '', remoteness, at, login))[1] as login,
-            max(skill) as skill,
+            (array_agg(skill order by skill = '', remoteness, at, skill))[1] as skill,
             (array_agg(intake order by intake = '', remoteness, length(intake) desc, intake))[1] as intake
         from sighting
         where step_key = key

@@ -7,5 +7,10 @@ begin atomic
     union
     select session_id from context where agent_id = any(agents)
     union
-    select session_id from context where forked_from = any(sessions);
+    select session_id from context where forked_from = any(sessions)
+    union
+    select suffixed.session_id
+    from context_fact as plain
+    join context_fact as suffixed on suffixed.kind = 'openrig_stem' and suffixed.value = plain.value
+    where plain.session_id = any(sessions) and plain.kind = 'openrig_title';
 end;

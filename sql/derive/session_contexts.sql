@@ -15,8 +15,8 @@ begin atomic
         select
             said.context_key, said.agent_id, said.machine, said.runtime, said.private, said.forked_from, said.cwd,
             said.remote, said.root_at, said.login, said.claimed_cost_usd, said.agent_setting, work.*,
-            coalesce(said.openrig, original.openrig) as openrig,
-            said.names || array[agent.teammate, original.openrig] as names,
+            coalesce(twin.openrig, said.openrig, original.openrig) as openrig,
+            said.names || array[agent.teammate, twin.openrig, original.openrig] as names,
             coalesce(said.team, agent.team) as team,
             case when said.agent_id is null then said.teammate else agent.teammate end as teammate,
             said.agent_id is not null and agent.teammate is null as is_subagent,
@@ -40,6 +40,13 @@ begin atomic
             select * from agent_facts(said.agent_id, (select context_key from main))
             where said.agent_id is not null
         ) as agent on true
+        -- A second live session of one name gets two more words. A rig's own name can look like that too,
+        -- so the words are dropped only where some session has the name without them.
+        left join lateral (
+            select value as openrig from context_fact
+            where kind = 'openrig_title' and value = said.openrig_stem
+            limit 1
+        ) as twin on true
         -- A fork that names no seat of its own stays in the OpenRig seat that it was forked from.
         left join lateral (
             select openrig from session_facts(said.forked_from)
@@ -74,8 +81,8 @@ begin atomic
         coalesce(c.cwd, head.cwd, 'unknown') as project,
         coalesce(c.remote, head.remote) as remote,
         c.agent_type, c.teammate, c.team,
-        coalesce(c.login, head.login) as login,
-        array_replace(c.logins, '', coalesce(c.login, head.login, '')) as logins,
+        paid.login,
+        array_replace(c.logins, '', coalesce(paid.login, '')) as logins,
         coalesce(rule.seat, head.openrig, head.teammate, head.agent_setting, c.machine) as seat,
         case
             when rule.seat is not null then 'rule'
@@ -92,6 +99,19 @@ begin atomic
         c.claimed_cost_usd
     from headed as c
     full join typed as head on head.context_key = c.head_key
+    -- A subagent's file names no login, so it takes the one that its session had when it started.
+    cross join lateral (
+        select coalesce(
+            c.login,
+            case when head.login is not null then (
+                select value from context_fact
+                where session_id = session and kind = 'login' and at <= c.started_at
+                order by at desc, value
+                limit 1
+            ) end,
+            head.login
+        ) as login
+    ) as paid
     left join lateral ruled_seat(
         head.names || session,
         coalesce(head.cwd, c.cwd),

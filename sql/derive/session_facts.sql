@@ -3,7 +3,7 @@ create or replace function session_facts(session text)
 returns table (
     context_key bigint, agent_id text, machine text, runtime text, private boolean, cwd text, remote text,
     root_at timestamptz, names text[], openrig text, teammate text, team text, agent_setting text,
-    agent_type text, parent_agent_id text, forked_from text, login text, warmup boolean, claimed_cost_usd float8
+    agent_type text, parent_agent_id text, forked_from text, login text, openrig_stem text, warmup boolean, claimed_cost_usd float8
 )
 language sql stable
 begin atomic
@@ -29,8 +29,10 @@ begin atomic
         min(value) filter (where kind = 'agent_setting') as agent_setting,
         min(value) filter (where kind in ('agent_type', 'attribution')) as agent_type,
         min(value) filter (where kind = 'parent') as parent_agent_id,
-        min(value) filter (where kind = 'forked_from') as forked_from,
-        min(value) filter (where kind = 'account') as login,
+        -- A fork of a fork names all its ancestors, and the latest is its parent.
+        (array_agg(value order by at desc nulls last, value) filter (where kind = 'forked_from'))[1] as forked_from,
+        (array_agg(value order by kind <> 'login', at, value) filter (where kind in ('login', 'account')))[1] as login,
+        min(value) filter (where kind = 'openrig_stem') as openrig_stem,
         bool_or(kind = 'warmup') as warmup,
         max(case when kind = 'claimed_cost' then value::float8 end) as claimed_cost_usd
     from context_fact

@@ -29,6 +29,3 @@ create table step_tally (
     -- In the order of their first use.
     logins text[] collate "C" not null
 );
-
--- `claude agents` starts every session with this agent, so it names no seat.
-delete from context_fact where kind = 'agent_setting' and value = 'claude';
