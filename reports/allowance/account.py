@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import time
 
 DEFAULT = "default"
+CODEX = "codex"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ create table account_of (
     account text collate "C" not null,
     primary key (runtime, machine, login)
 );
+create index context_by_logins on context (runtime, machine, logins, started_at) where started_at is not null;
 
 -- A window now gets up to three warnings: `forecast`, `nearly_used` and `used_up`.
 alter table allowance_warning
