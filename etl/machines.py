@@ -1,65 +1,87 @@
-"""Keeps the machine table: who is expected to report, and how each one's last sync ended."""
+"""Keeps the machine table: which machines are expected to report, and under which names."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from seatmeter.db.database import Connection
-from seatmeter.errors import Misuse
+import msgspec
+from msgspec import Struct
+from psycopg import sql
 
-_MOST_NAMED = 100
+from seatmeter.db.database import Connection, Lock, locked, sql_file
+from seatmeter.etl.attempt import FolderState
+from seatmeter.etl.runtimes.registry import RUNTIMES
+
+# The tables of evidence and read positions. Derived tables take the new name when they are derived again.
+_TABLES_WITH_MACHINE = ("context_fact", "meter_sighting", "transcript_file", "lost_span")
 
 
-class Member(NamedTuple):
+class Origin(Struct, frozen=True):
+    """How the hub reads a machine. With no `paths` it reads the usual folders."""
+
+    ssh: str | None = None
+    paths: list[str] = []
+    timeout_seconds: float = 60
+    # The private folders' own names are not stored.
+    has_private_folders: bool = False
+
+
+class Member(Struct):
+    """A machine as the hub's settings give it. One that pushes has no origin."""
+
     machine: str
+    origin: Origin | None
+    account: str | None = None
+    login: str | None = None
+    retired: bool = False
+
+
+class KnownMachine(NamedTuple):
+    """`origin` is also None for a machine that only an earlier release has read."""
+
+    origin: Origin | None
+    folders: list[str]
     account: str | None
     pushes: bool
     retired: bool
+    synced_at: datetime | None
+
+
+def known_machines(db: Connection) -> dict[str, KnownMachine]:
+    return {
+        row.machine: KnownMachine(
+            msgspec.convert(row.origin, Origin | None),
+            [state.path for state in msgspec.convert(row.folders, list[FolderState])],
+            row.account,
+            row.pushes,
+            row.retired,
+            row.synced_at,
+        )
+        for row in db.execute("select machine, origin, folders, account, pushes, retired, synced_at from machine")
+    }
 
 
 def enrol(db: Connection, members: Sequence[Member]) -> None:
-    """Follows the hub's settings. Of the machines that they omit, only those that push are still expected."""
-    members = sorted(members)
-    db.execute(
-        """insert into machine as m (machine, account, pushes, retired)
-        select * from unnest(%s::text[], %s::text[], %s::boolean[], %s::boolean[])
-        on conflict (machine) do update
-        set (account, pushes, retired) = (excluded.account, excluded.pushes, excluded.retired)
-        where (m.account, m.pushes, m.retired)
-            is distinct from (excluded.account, excluded.pushes, excluded.retired)""",
-        [list(column) for column in zip(*members, strict=True)],
-    )
-    # A machine that is gone keeps its account, since its history was charged to it.
-    db.execute(
-        """update machine
-        set retired = not pushes or attempted_at is null, account = case when not pushes then account end
-        where machine <> all(%s)""",
-        [[member.machine for member in members]],
-    )
+    db.execute(sql_file("machines/enrol"), {"members": msgspec.json.encode(members).decode()})
 
 
-def enrol_pushers(db: Connection, names: Sequence[str]) -> None:
-    for name in names:
-        # Under one name, either machine's sync would hide the other's silence.
-        if not db.execute(
-            """insert into machine as m (machine, pushes) values (%s, true)
-            on conflict (machine) do update set pushes = true where m.pushes or m.retired""",
-            [name],
-        ).rowcount:
-            raise Misuse(
-                f"{name}: the hub reads a machine of this name itself. Give this one another name, as "
-                f"[machines.NAME] in its settings, or set `push = true` for {name} on the hub and sync there."
-            )
+def rename(db: Connection, old: str, new: str) -> None:
+    """Moves a machine's history to the new name. If that name has history too, the two are joined."""
+    names = {"old": old, "new": new}
+    with locked(db, Lock.MACHINE, old), locked(db, Lock.DERIVE), db.transaction():
+        db.execute("delete from machine where machine = %(new)s and synced_at is null", names)
+        db.execute(sql_file("machines/prepare_rename"), names)
+        for table in map(sql.Identifier, _TABLES_WITH_MACHINE):
+            db.execute(sql.SQL("update {} set machine = %(new)s where machine = %(old)s").format(table), names)
+        db.execute("delete from machine where machine = %(old)s", names)
 
 
-def record_attempt(db: Connection, machine: str, now: datetime, error: str | None, unreadable: Sequence[str]) -> None:
-    db.execute(
-        """insert into machine as m (machine, attempted_at, synced_at, error, unreadable)
-        values (%s, %s, %s, %s, %s)
-        on conflict (machine) do update set
-            attempted_at = excluded.attempted_at,
-            synced_at = greatest(m.synced_at, excluded.synced_at),
-            error = excluded.error,
-            unreadable = excluded.unreadable""",
-        [machine, now, None if error else now, error, sorted(unreadable)[:_MOST_NAMED]],
-    )
+def settle_ties(db: Connection, order: Sequence[str], since: datetime) -> None:
+    """A context that several machines loaded in one sync goes to the first in `order`, whichever was quicker."""
+    db.execute(sql_file("machines/settle_ties"), {"order": list(order), "since": since})
+
+
+def settle_first_syncs(db: Connection) -> None:
+    """Call it after deriving."""
+    days = {runtime.name: runtime.cleanup_days for runtime in RUNTIMES if runtime.cleanup_days}
+    db.execute(sql_file("machines/settle_first_syncs"), {"runtimes": list(days), "days": list(days.values())})

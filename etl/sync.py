@@ -1,26 +1,34 @@
-"""Loads what is new from each machine, and keeps how each attempt ended."""
+"""Loads what is new from each machine, and records what each attempt saw."""
 
 import threading
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
+
+import msgspec
 
 from seatmeter.db.database import Connection, Lock, connect, cores, locked
 from seatmeter.errors import Failure
-from seatmeter.etl.loader import Job, Loaded, Loader, changed_files
-from seatmeter.etl.machines import record_attempt
+from seatmeter.etl.attempt import Attempt, FolderState, from_unix, record_attempt
+from seatmeter.etl.changes import changed_files
+from seatmeter.etl.files import Job, printable
+from seatmeter.etl.loader import Loaded, Loader
 from seatmeter.etl.sources.local import LocalSource
-
-if TYPE_CHECKING:
-    from seatmeter.etl.sources.ssh.source import SshSource
+from seatmeter.etl.sources.source import Source
+from seatmeter.etl.survey import Survey, why_missing
 
 _WORTH_WORKERS = 16 << 20
-# Together these bound the memory and the database connections, however many machines there are.
+# Together these bound the memory and the database connections, however many machines and files there are.
 _MOST_LOADING = 8
+_FILES_TO_A_LOAD = 20_000
 _REMOTE_BYTES_TO_A_COMMIT = 8 << 20
+_MOST_UNREADABLE_NAMED = 100
+# Nearly all of a session's steps lie within this time before its file's last change.
+_USUAL_SESSION = timedelta(days=1)
 
 
 class Progress(Protocol):
@@ -31,94 +39,126 @@ class Progress(Protocol):
 
 @dataclass(frozen=True)
 class Machine:
+    """With no `paths`, the usual folders are read. Sessions in `private` folders are stored without their names."""
+
     name: str
-    source: "LocalSource | SshSource"
+    source: Source
+    paths: Sequence[str]
+    private: Sequence[str]
 
 
 @dataclass
 class SyncResult:
     machine: str
+    attempt: Attempt
     loaded: Loaded = field(default_factory=Loaded)
-    error: str | None = None
 
 
-def sync(
-    db: Connection, conninfo: str, machines: Sequence[Machine], now: datetime, progress: Progress
-) -> list[SyncResult]:
-    """Local folders go first, since their workers can fork only while there is one thread."""
-    run = _Sync(conninfo, now, progress)
-    pulls = []
-    for machine in machines:
-        if isinstance(machine.source, LocalSource):
-            run.attempt(db, machine)
-        else:
-            pulls.append(partial(run.pull, machine, machine.source))
-    _side_by_side(pulls)
-    return [run.outcomes[machine.name] for machine in machines]
+@dataclass(frozen=True)
+class Destination:
+    """Where a sync reads its earlier state, and where it writes. The defaults are the hub's own tables."""
+
+    machines: str = "machine"
+    positions: str = "transcript_file"
+    prefix: str = ""
+    record: Callable[[Connection, str, Attempt], None] = record_attempt
 
 
-class _Sync:
-    def __init__(self, conninfo: str, now: datetime, progress: Progress) -> None:
-        self.outcomes: dict[str, SyncResult] = {}
-        self._conninfo = conninfo
-        self._now = now
-        self._progress = progress
-        self._turns = threading.Semaphore(_MOST_LOADING)
+@dataclass(frozen=True)
+class Sync:
+    conninfo: str
+    destination: Destination
+    now: datetime
+    progress: Progress
 
-    def pull(self, machine: Machine, source: "SshSource") -> None:
-        with closing(source):
-            error = None
-            # Before taking a turn, so that machines that are off use none up.
-            try:
-                source.connect()
-            except Failure as failure:
-                error = str(failure)
-            with self._turns, connect(self._conninfo) as db:
-                self.attempt(db, machine, error)
+    def run(self, db: Connection, machines: Sequence[Machine]) -> list[SyncResult]:
+        """Local folders go first, since their workers can fork only while there is one thread."""
+        results = {m.name: self._attempt(db, m) for m in machines if isinstance(m.source, LocalSource)}
+        turns = threading.Semaphore(_MOST_LOADING)
 
-    def attempt(self, db: Connection, machine: Machine, error: str | None = None) -> None:
-        outcome = self.outcomes[machine.name] = SyncResult(machine.name, error=error)
+        def pull(machine: Machine) -> None:
+            with closing(machine.source):
+                error = None
+                # Before taking a turn, so that machines that are off use none up.
+                try:
+                    machine.source.connect()
+                except Failure as failure:
+                    error = str(failure)
+                with turns, connect(self.conninfo) as own:
+                    results[machine.name] = self._attempt(own, machine, error)
+
+        _side_by_side([partial(pull, machine) for machine in machines if machine.name not in results])
+        return [results[machine.name] for machine in machines]
+
+    def _attempt(self, db: Connection, machine: Machine, error: str | None = None) -> SyncResult:
         with locked(db, Lock.MACHINE, machine.name):
+            query = f"select folders::text, synced_at from {self.destination.machines} where machine = %s"
+            stored = db.execute(query.encode(), [machine.name]).fetchone()
+            folders = msgspec.json.decode(stored.folders, type=list[FolderState]) if stored else []
+            result = SyncResult(machine.name, Attempt(self.now, folders, error))
             try:
                 if not error:
-                    outcome.loaded = self._load(db, machine)
+                    self._read(db, machine, stored and stored.synced_at, result)
             except Failure as failure:
-                outcome.error = str(failure)
-            record_attempt(db, machine.name, self._now, outcome.error, outcome.loaded.unreadable)
+                result.attempt.error = str(failure)
+            self.destination.record(db, machine.name, result.attempt)
+        return result
 
-    def _load(self, db: Connection, machine: Machine) -> Loaded:
-        name, source, advance = machine.name, machine.source, self._progress.advance
-        listing = source.list()
-        loaded = Loaded(unreadable=listing.unreadable)
-        jobs = changed_files(db, name, listing.entries)
-        if not jobs:
-            return loaded
+    def _read(self, db: Connection, machine: Machine, synced_at: datetime | None, result: SyncResult) -> None:
+        attempt = result.attempt
+        survey = Survey(machine.source, machine.paths, attempt.folders, synced_at)
+        for jobs in self._jobs(db, machine, survey):
+            loaded = self._load(db, machine, jobs)
+            for modified in _times_of_unreadable(jobs, loaded.unreadable):
+                _widen_unreadable(attempt, modified - _USUAL_SESSION, modified)
+            result.loaded.add(loaded)
+            del result.loaded.unreadable[_FILES_TO_A_LOAD:]
+        for walk in (folder.walk for folder in survey.folders):
+            result.loaded.unreadable += walk.unreadable + walk.broken_links
+            if walk.unreadable:
+                _widen_unreadable(attempt, synced_at or from_unix(0), self.now)
+        attempt.unreadable = sorted(result.loaded.unreadable)[:_MOST_UNREADABLE_NAMED]
+        attempt.folders, attempt.lost = survey.states(self.now), survey.lost_spans(self.now)
+        if missing := survey.missing(self.now):
+            attempt.error = why_missing(missing[0])
+
+    def _jobs(self, db: Connection, machine: Machine, survey: Survey) -> Iterator[list[Job]]:
+        """The files with something new. Each lot is oldest first, so that steps lie in about the order of time."""
+        jobs: list[Job] = []
+        for folder in survey.folders:
+            for entries in machine.source.transcripts(folder.walk):
+                survey.add(folder, entries)
+                jobs += changed_files(db, self.destination.positions, machine.name, entries)
+                if len(jobs) >= _FILES_TO_A_LOAD:
+                    yield _oldest_first(jobs)
+                    jobs = []
+        if jobs:
+            yield _oldest_first(jobs)
+
+    def _load(self, db: Connection, machine: Machine, jobs: Sequence[Job]) -> Loaded:
+        name, source, prefix, advance = machine.name, machine.source, self.destination.prefix, self.progress.advance
         size = sum(job.size for job in jobs)
-        self._progress.expect(size)
+        self.progress.expect(size)
         if not isinstance(source, LocalSource):
-            loaded.add(self._load_remote(Loader(db, name), source, jobs))
-        elif size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
+            return self._load_remote(Loader(db, name, prefix, machine.private), source, jobs)
+        if size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
             from seatmeter.etl.workers import load_in_parallel
 
-            loaded.add(load_in_parallel(self._conninfo, name, source, jobs, advance))
-        else:
-            loaded.add(Loader(db, name).load(source, jobs, advance))
-        return loaded
+            return load_in_parallel(self.conninfo, name, source, jobs, advance, prefix, machine.private)
+        return Loader(db, name, prefix, machine.private).load(source, jobs, advance)
 
-    def _load_remote(self, loader: Loader, source: "SshSource", jobs: Sequence[Job]) -> Loaded:
+    def _load_remote(self, loader: Loader, source: Source, jobs: Sequence[Job]) -> Loaded:
         uncommitted = 0
 
         def advance(size: int) -> None:
             nonlocal uncommitted
-            self._progress.advance(size)
+            self.progress.advance(size)
             uncommitted += size
             if uncommitted >= _REMOTE_BYTES_TO_A_COMMIT:
                 loader.commit()
                 uncommitted = 0
 
-        from seatmeter.etl.sources.ssh.download import Wanted
-
-        source.read_ahead([Wanted(job.entry, _expected_start(job)) for job in jobs])
+        source.read_ahead(jobs)
         try:
             return loader.load(source, jobs, advance)
         except Failure:
@@ -127,9 +167,23 @@ class _Sync:
             raise
 
 
-def _expected_start(job: Job) -> int:
-    stored = job.stored
-    return stored.read_to if stored and stored.fingerprint and (job.entry.size > stored.size or stored.stamp < 0) else 0
+def _oldest_first(jobs: Sequence[Job]) -> list[Job]:
+    """A file is listed twice where one of a machine's folders lies inside another."""
+    return sorted({job.entry.path: job for job in jobs}.values(), key=lambda job: (job.entry.modified, job.entry.path))
+
+
+def _times_of_unreadable(jobs: Sequence[Job], notes: Sequence[str]) -> Iterator[datetime]:
+    """When each file that a note names was last changed. A note starts with the file's path."""
+    notes = sorted(notes)
+    for job in jobs if notes else ():
+        start = f"{printable(job.entry.path)}: "
+        if (index := bisect_left(notes, start)) < len(notes) and notes[index].startswith(start):
+            yield from_unix(job.entry.modified)
+
+
+def _widen_unreadable(attempt: Attempt, start: datetime, end: datetime) -> None:
+    attempt.unreadable_from = min(attempt.unreadable_from or start, start)
+    attempt.unreadable_to = max(attempt.unreadable_to or end, end)
 
 
 def _side_by_side(calls: Sequence[Callable[[], None]]) -> None:

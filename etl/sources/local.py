@@ -1,81 +1,75 @@
-"""Where transcripts come from: the interface that loading needs, and this machine's folders."""
+"""This machine's own folders."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from stat import S_ISDIR, S_ISREG
 from typing import BinaryIO
 
-from seatmeter.errors import Failure
-from seatmeter.etl.runtimes.claude_code.parser import SIDECAR_SUFFIX
-from seatmeter.etl.sources.files import Entry, Source, printable, unreadable
-
-__all__ = ["Entry", "Source", "printable", "unreadable"]
-SUFFIXES = (".jsonl", SIDECAR_SUFFIX)
+from seatmeter.etl.files import Entry, Job, unreadable
+from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
+from seatmeter.etl.sources.source import BATCH, IGNORED, Walk
 
 
-@dataclass
-class Listing:
-    entries: list[Entry] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)
-
-
-def no_folder(folder: str | Path) -> Failure:
-    return Failure(f"there is no folder {folder}. Set `path` to its Claude Code folder.")
-
-
-def claude_folders() -> list[Path]:
-    if named := os.environ.get("CLAUDE_CONFIG_DIR"):
-        return [Path(named).expanduser()]
-    return [Path.home() / ".claude", Path.home() / ".config" / "claude"]
-
-
-@dataclass(frozen=True)
 class LocalSource:
-    """Config folders, or their projects/ folders. One of them must exist."""
+    def connect(self) -> None:
+        pass
 
-    folders: Sequence[Path]
+    def usual_folders(self) -> list[str]:
+        return [str(folder) for runtime in RUNTIMES for folder in runtime.local_folders()]
 
-    def list(self) -> Listing:
-        roots = [
-            os.path.realpath(folder / "projects" if os.path.isdir(folder / "projects") else folder)
-            for folder in self.folders
-            if os.path.isdir(folder)
-        ]
-        if not roots:
-            raise no_folder(self.folders[0])
-        listing, seen = Listing(), set(roots)
-        folders = list(seen)
+    def real_folders(self, paths: Sequence[str]) -> list[str | None]:
+        return [os.path.realpath(path) if os.path.isdir(path) else None for path in paths]
+
+    def transcripts(self, walk: Walk) -> Iterator[list[Entry]]:
+        batch: list[Entry] = []
+        folders = list(walk.roots)
         while folders:
             folder = folders.pop()
             try:
                 with os.scandir(folder) as children:
                     for child in children:
-                        if child.name.endswith(SUFFIXES) and not child.is_dir():
-                            _add(listing, child)
-                        elif child.is_dir():
-                            path = os.path.realpath(child) if child.is_symlink() else child.path
-                            if path not in seen:
-                                seen.add(path)
-                                folders.append(path)
+                        if child.name in IGNORED:
+                            continue
+                        if child.is_dir(follow_symlinks=False):
+                            if child.path not in walk.roots:
+                                folders.append(child.path)
+                        elif entry := _entry(child, walk, folders):
+                            batch.append(entry)
+                            if len(batch) == BATCH:
+                                yield batch
+                                batch = []
+                        walk.is_empty = False
             except FileNotFoundError:
                 continue
             except OSError as error:
-                listing.unreadable.append(unreadable(folder, error))
-        return listing
+                walk.unreadable.append(unreadable(folder, error))
+        yield batch
+
+    def read_ahead(self, jobs: Sequence[Job]) -> None:
+        pass
 
     def open(self, path: str) -> BinaryIO:
         return open(path, "rb")
 
+    def close(self) -> None:
+        pass
 
-def _add(listing: Listing, file: os.DirEntry[str]) -> None:
+
+def _entry(child: os.DirEntry[str], walk: Walk, folders: list[str]) -> Entry | None:
+    """The child as a transcript. A link to a folder is added to `folders` instead."""
+    path = child.path
+    is_transcript = runtime_of(path) is not None
+    if not is_transcript and not child.is_symlink():
+        return None
     try:
-        stat = file.stat()
+        stat = child.stat()
     except OSError as error:
-        # Claude Code deletes old files at any moment, but a dangling link is worth a word.
-        if os.path.lexists(file):
-            listing.unreadable.append(unreadable(file.path, error))
-        return
-    if file.is_file():
-        stamp = stat.st_ctime_ns ^ (stat.st_ino & 0xFFFFFFFF) << 24
-        listing.entries.append(Entry(file.path, stat.st_size, stamp, stat.st_mtime))
+        # A client deletes old files at any moment, and that is no fault.
+        if is_transcript and not (isinstance(error, FileNotFoundError) and not child.is_symlink()):
+            (walk.broken_links if child.is_symlink() else walk.unreadable).append(unreadable(path, error))
+        return None
+    if is_transcript and S_ISREG(stat.st_mode):
+        return Entry(path, stat.st_size, stat.st_ctime_ns ^ (stat.st_ino & 0xFFFFFFFF) << 24, stat.st_mtime)
+    if S_ISDIR(stat.st_mode) and walk.adopt(target := os.path.realpath(path)):
+        folders.append(target)
+    return None

@@ -2,13 +2,18 @@
 
 import enum
 import os
+import sys
+import time
+import zlib
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, LiteralString, cast
 
 import psycopg
 from psycopg import sql
+from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
 
 from seatmeter.errors import Failure, Misuse
@@ -16,36 +21,92 @@ from seatmeter.errors import Failure, Misuse
 Connection = psycopg.Connection[Any]
 
 SQL = Path(__file__).parents[1] / "sql"
-_LOCK_SPACE = 0x5EA7
+
+# How long we wait for a lock: at most, and while its holder does nothing in the database.
+LONGEST_WAIT_SECONDS: float = 15 * 60
+STALLED_SECONDS: float = 60
+# A holder that has done nothing for this long is disconnected.
+ABANDONED_SECONDS: float = 10 * 60
+
+# The connections of one command, its workers and its pg_restore all have this name, so they are judged together.
+_PROCESS_NAME = f"seatmeter process {os.getpid()} on {os.uname().nodename}"
+# With these, a server that vanishes from the network is noticed within three minutes.
+_CONNECTION_DEFAULTS = {"connect_timeout": 15, "keepalives_idle": 60, "keepalives_interval": 15, "keepalives_count": 8}
 
 
-class Lock(enum.IntEnum):
-    SCHEMA = 1
-    DERIVE = 2
-    RUN = 3
-    MACHINE = 4
+class Lock(enum.Enum):
+    """Each value says what the lock's holder is doing."""
+
+    SCHEMA = "upgrading the database"
+    DERIVE = "bringing the figures up to date"
+    RUN = "writing and sending reports"
+    MACHINE = "syncing {}"
+
+
+class Busy(Failure):
+    """Another process holds a lock, and waiting for it has not helped."""
 
 
 def connect(conninfo: str) -> Connection:
     """A connection in autocommit, whose rows are named tuples."""
     try:
-        options: dict[str, Any] = {"connect_timeout": 15, **psycopg.conninfo.conninfo_to_dict(conninfo)}
+        options: dict[str, Any] = {**_CONNECTION_DEFAULTS, **psycopg.conninfo.conninfo_to_dict(conninfo)}
     except psycopg.ProgrammingError:
         # libpq's own message can quote the password.
         raise Misuse(
             "SEATMETER_DATABASE_URL is not a Postgres URL. Write it as postgresql://user@host/database."
         ) from None
-    try:
-        db = psycopg.connect(autocommit=True, row_factory=namedtuple_row, prepare_threshold=None, **options)
-    except psycopg.OperationalError as error:
-        reason = str(error).splitlines()[0]
-        raise Failure(f"Postgres cannot be reached: {reason}. Check it and its URL, then retry.") from None
+    if options.get("sslmode") == "verify-full":
+        _trust_public_authorities()
+    db = _open(options)
+    if _shares_sessions(db, options):
+        db.close()
+        raise Misuse(
+            "SEATMETER_DATABASE_URL leads to a pooler, such as PgBouncer, in transaction mode. Seatmeter needs a "
+            "session of its own. Connect straight to Postgres, or use a pool with pool_mode = session."
+        )
     # Compiling our queries takes longer than running them, and so does sorting steps to join a few prices.
     db.execute(
-        """set search_path = seatmeter; set timezone = 'UTC';
+        """set search_path = seatmeter; set timezone = 'UTC'; set lock_timeout = '2min';
         set work_mem = '32MB'; set jit = off; set enable_mergejoin = off; set parallel_tuple_cost = 0.02"""
     )
     return db
+
+
+def _open(options: dict[str, Any]) -> Connection:
+    options["application_name"] = os.environ["PGAPPNAME"] = _PROCESS_NAME
+    try:
+        return psycopg.connect(autocommit=True, row_factory=namedtuple_row, prepare_threshold=None, **options)
+    except psycopg.OperationalError as error:
+        reason = str(error).splitlines()[0]
+        if "certificate verify failed" in reason:
+            remedy = "Add sslrootcert=FILE to the URL, naming the certificate that signed the server's"
+        else:
+            remedy = "Check it and its URL"
+        raise Failure(f"Postgres cannot be reached: {reason}. {remedy}, then retry.") from None
+
+
+def _trust_public_authorities() -> None:
+    """libpq trusts only ~/.postgresql/root.crt. The variable also reaches pg_dump, and the URL can overrule it."""
+    import ssl
+
+    if not os.path.exists(os.path.expanduser("~/.postgresql/root.crt")):
+        os.environ.setdefault("PGSSLROOTCERT", ssl.get_default_verify_paths().cafile or "system")
+
+
+def _shares_sessions(db: Connection, options: dict[str, Any]) -> bool:
+    """Whether a pooler hands this connection's server session to other clients between transactions."""
+    own = _server_pid(db)
+    # A pooler makes up the process id that it greets a client with.
+    if own == db.info.backend_pid:
+        return False
+    with _open(options) as other, other.transaction():
+        # The other client now holds a server session. It must not be ours, and ours must not have changed.
+        return _server_pid(other) == own or _server_pid(db) != own
+
+
+def _server_pid(db: Connection) -> int:
+    return int(one(db, "select pg_backend_pid() as pid").pid)
 
 
 def cores() -> int:
@@ -56,14 +117,43 @@ def cores() -> int:
 
 @contextmanager
 def locked(db: Connection, lock: Lock, name: str = "") -> Iterator[None]:
-    """Waits for a lock that all processes share. It ends with the connection, so a crash frees it."""
-    key = (_LOCK_SPACE + lock, name)
-    db.execute("select pg_advisory_lock(%s, hashtext(%s))", key)
-    try:
-        yield
-    finally:
-        if not db.closed:
-            db.execute("select pg_advisory_unlock(%s, hashtext(%s))", key)
+    """Waits for a lock that all processes share. It ends with the connection, so a crash frees it.
+
+    Any login can take any advisory lock, so one with a fixed key would let a laptop stop the hub. Instead we take
+    one whose second half is random, and hold the lock if no trusted session has one with the same first half.
+    """
+    key = {"subject": zlib.crc32(f"{lock.name} {name}".encode()) >> 1, "ticket": int.from_bytes(os.urandom(4)) >> 1}
+    started = time.monotonic()
+    while True:
+        db.execute("select pg_advisory_lock(%(subject)s::int, %(ticket)s::int), pg_stat_clear_snapshot()", key)
+        try:
+            if not (rival := db.execute(sql_file("machines/lock_rival"), key).fetchone()):
+                yield
+                return
+        finally:
+            if not db.closed and db.info.transaction_status != TransactionStatus.INERROR:
+                db.execute("select pg_advisory_unlock(%(subject)s::int, %(ticket)s::int)", key)
+        _wait_for(db, rival, lock.value.format(name), time.monotonic() - started)
+
+
+def _wait_for(db: Connection, rival: Any, doing: str, waited: float) -> None:
+    if rival.idle_seconds > ABANDONED_SECONDS and rival.pids_to_end:
+        # All that it stored is committed, and the rest is rolled back. If it wakes up, it fails with a message.
+        db.execute("select pg_terminate_backend(pid, 5000) from unnest(%s::int[]) as pid", [rival.pids_to_end])
+        print(f"Disconnected {rival.process}, which stood still while {doing}.", file=sys.stderr)
+    elif min(waited, rival.idle_seconds) > STALLED_SECONDS or waited > LONGEST_WAIT_SECONDS:
+        raise Busy(
+            f"Gave up waiting for {rival.process}, which is {doing}. If it is suspended or hangs, resume it or end "
+            "it. Then try again; nothing is lost."
+        )
+    # Two that ask at the same moment both step back, and chance decides who is first the next time.
+    db.execute("select pg_sleep(random() * %s)", [min(0.03 + waited / 10, 1)])
+
+
+@cache
+def sql_file(name: str) -> bytes:
+    """The query in sql/NAME.sql."""
+    return (SQL / f"{name}.sql").read_bytes()
 
 
 def setting(db: Connection, name: str) -> str | None:

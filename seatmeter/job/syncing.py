@@ -1,93 +1,79 @@
-"""The sync as a user sees it: the machines of the settings, a progress bar and a summary."""
+"""The sync as a user sees it: a progress bar, and a summary for each machine."""
 
-import os
-import socket
 import sys
 from contextlib import closing
 
-from seatmeter.errors import Misuse
-from seatmeter.etl.machines import Member, enrol, enrol_pushers
-from seatmeter.etl.names import clean
-from seatmeter.etl.sources.local import LocalSource, claude_folders
-from seatmeter.etl.sync import Machine, SyncResult, sync
+from seatmeter.db.database import one
+from seatmeter.etl.admission import admit_pushes
+from seatmeter.etl.attempt import undo_future_syncs
+from seatmeter.etl.inbox import INBOX
+from seatmeter.etl.machines import settle_first_syncs, settle_ties
+from seatmeter.etl.sync import Destination, Sync, SyncResult
+from seatmeter.job.roster import hub_roster, laptop_roster, unread_folders
 from seatmeter.job.session import Session
 from seatmeter.reports.layout.words import count, size
-from seatmeter.settings.home import Home
-from seatmeter.settings.machines import MachineSettings
 
 _MOST_NAMED = 3
 
 
 def sync_machines(session: Session) -> bool:
-    """Syncs, derives and prints what happened. Returns whether every machine was reached."""
-    listed = _listed(session)
-    if session.is_hub:
-        enrol(session.db, [Member(name, m.account, m.push, m.retired) for name, m in listed.items()])
-    else:
-        _enrol_as_pusher(session, listed)
-    machines = [_machine(session.home, name, m) for name, m in listed.items() if not (m.push or m.retired)]
+    """Syncs, derives and prints what happened. Returns whether every machine's sync was complete."""
     with closing(_Bar()) as progress:
-        outcomes = sync(session.db, session.conninfo, machines, session.now, progress)
-        session.refresh()
-    for outcome in outcomes:
-        _summarise(session, outcome)
-    return not any(outcome.error for outcome in outcomes)
+        if session.is_hub:
+            results, notes = _sync_hub(session, progress)
+        else:
+            results, notes = (
+                Sync(session.conninfo, INBOX, session.now, progress).run(session.db, laptop_roster(session)),
+                [],
+            )
+    for result in results:
+        _summarise(session, result)
+    for note in [*notes, *unread_folders(session)]:
+        print(_printable(note))
+    return not any(result.attempt.error for result in results)
 
 
-def _listed(session: Session) -> dict[str, MachineSettings]:
-    machines = session.settings.machines
-    # Naming a laptop must not stop the hub reading its own transcripts, if it has any.
-    only_laptops = all(machine.push for machine in machines.values())
-    if not machines or (only_laptops and any(map(os.path.isdir, claude_folders()))):
-        return {_own_name(session.home): MachineSettings(), **machines}
-    return machines
+def _sync_hub(session: Session, progress: "_Bar") -> tuple[list[SyncResult], list[str]]:
+    db = session.db
+    undo_future_syncs(db, session.now)
+    machines, notes = hub_roster(session)
+    started = one(db, "select now()").now
+    results = Sync(session.conninfo, Destination(), session.now, progress).run(db, machines)
+    if len(loaders := [result.machine for result in results if result.loaded.files]) > 1:
+        settle_ties(db, loaders, started)
+    admit_pushes(db, session.conninfo, session.now)
+    session.refresh()
+    settle_first_syncs(db)
+    return results, notes
 
 
-def _enrol_as_pusher(session: Session, listed: dict[str, MachineSettings]) -> None:
-    for name, machine in listed.items():
-        if machine.push:
-            raise Misuse(f"machines.{name}.push: this key is for the hub's settings. Remove it here.")
-    enrol_pushers(session.db, [name for name, machine in listed.items() if not machine.retired])
-
-
-def _machine(home: Home, name: str, machine: MachineSettings) -> Machine:
-    if machine.ssh:
-        from seatmeter.etl.sources.ssh.source import SshSource
-
-        return Machine(name, SshSource(machine.ssh, machine.path or "~/.claude", machine.timeout_seconds))
-    return Machine(name, LocalSource([home.path(machine.path)] if machine.path else claude_folders()))
-
-
-def _own_name(home: Home) -> str:
-    """The host's name at the first sync. A laptop's changes with the network, and each would be missed."""
-    kept = home.folder / "machine-name"
-    if not kept.exists() or not (name := kept.read_text("utf-8").strip()):
-        home.make()
-        name = socket.gethostname().partition(".")[0]
-        kept.write_text(name + "\n", "utf-8")
-    return name
-
-
-def _summarise(session: Session, outcome: SyncResult) -> None:
-    name, loaded = outcome.machine, outcome.loaded
-    if outcome.error:
-        print(f"{name}: {outcome.error}", file=sys.stderr)
-        return
-    print(
-        f"{name}: read {size(loaded.size)} in {count(loaded.files, 'file')}" if loaded.files else f"{name}: nothing new"
-    )
+def _summarise(session: Session, result: SyncResult) -> None:
+    name, loaded = result.machine, result.loaded
+    if loaded.files:
+        print(f"{name}: read {size(loaded.size)} in {count(loaded.files, 'file')}")
+    elif not result.attempt.error:
+        print(f"{name}: nothing new")
+    if result.attempt.error:
+        print(_printable(f"{name}: {result.attempt.error}"), file=sys.stderr)
     notes = [f"could not read {path}" for path in loaded.unreadable]
-    for file in session.db.execute("select * from damaged_file where machine = %s order by path", [name]):
-        if file.path in loaded.damaged:
+    if loaded.damaged:
+        files = "damaged_file" if session.is_hub else INBOX.positions
+        query = f"select * from {files} where machine = %s and path = any(%s) and skipped_lines > 0 order by path"
+        for file in session.db.execute(query.encode(), [name, list(loaded.damaged)]):
             too_long = f", {file.oversized_lines} of them over 256 MB" if file.oversized_lines else ""
             notes.append(
                 f"skipped {count(file.skipped_lines, 'damaged line')}{too_long}, "
                 f"the first at {file.path}:{file.first_skipped_line}"
             )
     for note in notes[:_MOST_NAMED]:
-        print(f"  {clean(note)}")
+        print(f"  {_printable(note)}")
     if len(notes) > _MOST_NAMED:
         print(f"  and {count(len(notes) - _MOST_NAMED, 'more file')}: see `seatmeter status`")
+
+
+def _printable(text: str) -> str:
+    """A file's name can hold a terminal's control codes."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 class _Bar:

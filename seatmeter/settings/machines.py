@@ -8,11 +8,16 @@ from msgspec import Meta
 from seatmeter.etl.rules import Name
 from seatmeter.settings.section import Section
 
+Folder = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
+
 
 class MachineSettings(Section, frozen=True):
-    path: Annotated[str, Meta(pattern=r"^[^\x00]+$")] | None = None
+    path: Folder | Annotated[list[Folder], Meta(min_length=1)] | None = None
+    private: list[Folder] = []
     ssh: Name | None = None
     push: bool = False
+    login: Name | None = None
+    renamed_from: Name | None = None
     account: Name | None = None
     retired: bool = False
     timeout_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 60
@@ -20,8 +25,17 @@ class MachineSettings(Section, frozen=True):
     def __post_init__(self) -> None:
         if self.push and (self.ssh or self.path):
             raise ValueError("A machine that pushes is not read from here, so it takes no ssh or path")
+        if self.push and self.private:
+            raise ValueError("A machine that pushes leaves out private names itself, so put private in its settings")
+        if self.login and not self.push:
+            raise ValueError("login names the Postgres login of a machine that pushes, so it needs push = true")
         if self.ssh and not _is_ssh_target(self.ssh):
             raise ValueError('ssh takes "user@host" or "user@host:port", and the folder goes in path')
+
+    @property
+    def paths(self) -> list[str]:
+        """Empty for the usual folders."""
+        return [self.path] if isinstance(self.path, str) else self.path or []
 
 
 def _is_ssh_target(text: str) -> bool:

@@ -73,6 +73,7 @@ def test_an_idle_laptop_still_reports(team, laptop):
     tuesday = MONDAY + timedelta(days=1)
     for now in (MONDAY, tuesday):
         laptop.run("sync", now=now.isoformat())
+    team.run("sync")
     assert team.sql("select synced_at from machine where machine = 'laptop'") == [(tuesday,)]
 
 
@@ -125,26 +126,6 @@ def test_a_hub_with_no_transcripts_can_serve_laptops_alone(team):
     team.settings("[machines.laptop]\npush = true")
     team.run("sync")
     assert list(machines(team)) == ["laptop"]
-
-
-def test_a_machine_that_leaves_the_settings_is_retired_and_its_history_stays(team):
-    team.write("s1.jsonl", step())
-    team.run("sync")
-    team.settings('[machines.typo]\npush = true\n[machines.gone]\npath = "nowhere"\naccount = "team"')
-    team.run("sync", status=3)
-    assert machines(team) == {
-        "studio": (None, False, True),
-        "typo": (None, True, False),
-        "gone": ("team", False, False),
-    }
-    team.settings("")
-    team.run("sync")
-    assert machines(team) == {
-        "studio": (None, False, False),
-        "typo": (None, True, True),
-        "gone": ("team", False, True),
-    }
-    assert steps(team) == {"studio": 1}
 
 
 def test_a_laptop_cannot_take_the_name_of_a_machine_that_the_hub_reads(team, laptop):

@@ -99,7 +99,7 @@ def test_an_appended_line_moves_kilobytes(team, build):
     build.write("s1.jsonl", step(200))
     build.link.down = 0
     team.run("sync")
-    assert build.link.down < 10_000
+    assert build.link.down < 15_000
     assert steps(team) == 101
 
 

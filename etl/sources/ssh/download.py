@@ -10,23 +10,16 @@ from typing import Any, BinaryIO, NamedTuple
 
 import asyncssh
 
-from seatmeter.etl.sources.files import Entry
+from seatmeter.etl.files import UNFINISHED, Job
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link
 
 _WINDOW = 4 << 20
 _BLOCK = 128 << 10
-# The loader samples this much at a file's start and before its place. A wrong guess costs a round trip.
+# To tell growth from a rewrite, the loader reads this much at a file's start and before its read position.
 _SAMPLE = 1024
-# The other half is for files that are still closing.
+# The other half of the server's handles is left for files that are still closing.
 _MOST_FILES = MOST_HANDLES // 2
 _WORST_CLOCK_ERROR = 86_400
-
-
-class Wanted(NamedTuple):
-    """A file that the loader will open, and the offset from which it is expected to read on."""
-
-    entry: Entry
-    start: int
 
 
 class _Block(NamedTuple):
@@ -36,50 +29,50 @@ class _Block(NamedTuple):
 
 
 class Downloads:
-    """Opens the wanted files in their order. It holds a window of the open file, and one of those after it."""
+    """Opens the jobs' files in their order. It buffers up to 4 MB of the open file, and 4 MB of the next ones."""
 
-    def __init__(self, link: Link, files: Iterable[Wanted]) -> None:
+    def __init__(self, link: Link, jobs: Iterable[Job]) -> None:
         self.link = link
-        self._files = deque(files)
+        self._jobs = deque(jobs)
         self._started: deque[Download] = deque()
         self._next_second = time.monotonic() + 1
 
     def open(self, path: str) -> BinaryIO:
         self.request_more()
         download = self._started.popleft()
-        assert download.wanted.entry.path == path
+        assert download.job.entry.path == path
         return io.BufferedReader(download, _BLOCK)
 
     def request_more(self) -> None:
         room = _WINDOW - sum(download.held for download in self._started)
         if self._started:
             room -= self._started[-1].request(room)
-        while self._files and room > 0 and len(self._started) < _MOST_FILES:
-            self._started.append(Download(self, self._files.popleft()))
+        while self._jobs and room > 0 and len(self._started) < _MOST_FILES:
+            self._started.append(Download(self, self._jobs.popleft()))
             room -= self._started[-1].request(room)
 
-    async def open_remote(self, wanted: Wanted) -> asyncssh.SFTPClientFile:
+    async def open_remote(self, job: Job) -> asyncssh.SFTPClientFile:
         # SFTP gives times in whole seconds. Once the listed second is over, any rewrite changes the time.
-        if wanted.entry.modified > time.time() - _WORST_CLOCK_ERROR:
+        if job.entry.modified > time.time() - _WORST_CLOCK_ERROR:
             while (rest := self._next_second - time.monotonic()) > 0:
                 await asyncio.sleep(min(rest, 0.1))
                 self.link.note_progress()
-        return await self.link.sftp.open(os.fsencode(wanted.entry.path), "rb")
+        return await self.link.sftp.open(os.fsencode(job.entry.path), "rb")
 
 
 class Download(io.RawIOBase):
     """A file up to its listed size. What is appended meanwhile is left for the next sync."""
 
-    def __init__(self, downloads: Downloads, wanted: Wanted) -> None:
-        self.wanted = wanted
+    def __init__(self, downloads: Downloads, job: Job) -> None:
+        self.job = job
         self.held = 0
         self._downloads = downloads
         self._link = downloads.link
-        self._size = wanted.entry.size
-        self._file = self._link.start(downloads.open_remote(wanted))
+        self._size = job.entry.size
+        self._file = self._link.start(downloads.open_remote(job))
         self._position = 0
         self._blocks: deque[_Block] = deque()
-        self._requested_to = max(wanted.start - _SAMPLE, 0)
+        self._requested_to = _first_needed(job)
         self._head: _Block | None = None
         if self._requested_to:
             self._head = self._request_block(0, _SAMPLE)
@@ -144,3 +137,11 @@ class Download(io.RawIOBase):
 
     async def _close_remote(self) -> None:
         await (await self._file).close()
+
+
+def _first_needed(job: Job) -> int:
+    """Where the loader is expected to start reading. A wrong guess costs one round trip."""
+    stored = job.stored
+    if stored and stored.fingerprint and (job.entry.size > stored.size or stored.stamp == UNFINISHED):
+        return max(stored.read_to - _SAMPLE, 0)
+    return 0

@@ -28,18 +28,18 @@ class Link:
         self._login = Login(target)
         self._timeout = timeout
         self._runner = asyncio.Runner()
-        self._connection: asyncssh.SSHClientConnection | None = None
+        self._connections: list[asyncssh.SSHClientConnection] = []
         self._heard_at = 0.0
 
     def connect(self) -> None:
-        self._connection = self.wait(self.start(self._login.connect()))
-        self.sftp = self.wait(self.start(self._start_sftp(self._connection)))
+        connection = self.wait(self.start(self._login.connect(self._connections)))
+        self.sftp = self.wait(self.start(self._start_sftp(connection)))
 
     def close(self) -> None:
-        # A polite goodbye would wait for a machine that hangs.
-        if self._connection:
-            self._connection.abort()
-            self._runner.run(self._connection.wait_closed())
+        # An orderly close would wait for a machine that hangs.
+        for connection in reversed(self._connections):
+            connection.abort()
+            self._runner.run(connection.wait_closed())
         self._runner.close()
 
     def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -64,7 +64,7 @@ class Link:
     def _finished(self, task: asyncio.Task[Any]) -> None:
         if not task.cancelled():
             self.note_progress()
-            # Marks the error as seen: much that is read ahead is never waited for.
+            # Marks any error as seen, or asyncio would log it: much that is read ahead is never waited for.
             task.exception()
 
     async def _watch(self, task: asyncio.Task[Any]) -> None:

@@ -1,95 +1,107 @@
-"""Lists a remote Claude Code folder, many folders at a time."""
+"""Lists folders over SFTP, many at a time."""
 
 import asyncio
 import os
 import posixpath
-from collections.abc import Awaitable, Coroutine, Iterator
+import re
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import asyncssh
 from asyncssh.constants import FILEXFER_TYPE_DIRECTORY, FILEXFER_TYPE_REGULAR, FILEXFER_TYPE_SYMLINK
 
-from seatmeter.etl.sources.local import SUFFIXES, Entry, Listing, no_folder, unreadable
+from seatmeter.etl.files import Entry, unreadable
+from seatmeter.etl.runtimes.registry import runtime_of
+from seatmeter.etl.sources.source import BATCH, IGNORED, Walk
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link, file_error
 
+# A large folder is read this many names at a time, so that the listing can pause within it.
+_NAMES_TO_A_TURN = 1000
 
-def list_folder(link: Link, folder: str) -> Listing:
-    return _Walk(link).run(folder)
 
-
-class _Walk:
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        self._listing = Listing()
-        self._seen: set[bytes] = set()
-        self._handles = asyncio.Semaphore(MOST_HANDLES)
-        self._tasks: list[asyncio.Task[None]] = []
-
-    def run(self, folder: str) -> Listing:
-        # SFTP knows no `~`, but starts in the home folder.
-        path = os.fsencode("." + folder[1:] if folder.partition("/")[0] == "~" else folder)
-        candidates = [self._link.start(self._real_folder(p)) for p in (path + b"/projects", path)]
-        roots = [root for task in candidates if (root := self._link.wait(task))]
-        if not roots:
-            raise no_folder(folder)
-        self._enter(roots[0])
-        while self._tasks:
-            self._link.wait(self._tasks.pop())
-        return self._listing
-
-    async def _real_folder(self, path: bytes) -> bytes | None:
-        sftp = self._link.sftp
-        real: Awaitable[bytes] = self._link.start(sftp.realpath(path))
+def real_folders(link: Link, paths: Sequence[str]) -> list[str | None]:
+    async def resolve(path: bytes) -> str | None:
+        real = link.start(link.sftp.realpath(path))
         try:
-            return await real if (await sftp.stat(path)).type == FILEXFER_TYPE_DIRECTORY else None
+            return _tidy(await real) if (await link.sftp.stat(path)).type == FILEXFER_TYPE_DIRECTORY else None
         except asyncssh.SFTPError as error:
             if not file_error(error):
                 raise
             return None
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.append(self._link.start(work))
+    # SFTP knows no `~`, but starts in the home folder.
+    relative = ("." + path[1:] if path.partition("/")[0] == "~" else path for path in paths)
+    return [link.wait(task) for task in [link.start(resolve(os.fsencode(path))) for path in relative]]
 
-    def _enter(self, folder: bytes) -> None:
-        if folder not in self._seen:
-            self._seen.add(folder)
-            self._start(self._scan(folder))
 
-    async def _scan(self, folder: bytes) -> None:
-        async with self._handles:
-            with self._noting_errors(folder, may_vanish=True):
-                async for child in self._link.sftp.scandir(folder):
-                    self._link.note_progress()
-                    if child.filename in (b".", b".."):
-                        continue
-                    path = posixpath.join(folder, child.filename)
-                    if child.attrs.type == FILEXFER_TYPE_DIRECTORY:
-                        self._enter(path)
-                    elif child.attrs.type == FILEXFER_TYPE_SYMLINK:
-                        self._start(self._follow(path))
-                    else:
-                        self._add(path, child.attrs)
+class Listing:
+    """Starts requests only while it is being iterated, so it holds little while its consumer loads files."""
 
-    async def _follow(self, path: bytes) -> None:
-        with self._noting_errors(path, may_vanish=not os.fsdecode(path).endswith(SUFFIXES)):
-            target = await self._link.sftp.stat(path)
-            if target.type == FILEXFER_TYPE_DIRECTORY:
-                self._enter(await self._link.sftp.realpath(path))
+    def __init__(self, link: Link, walk: Walk) -> None:
+        self._link = link
+        self._walk = walk
+        self._found: list[Entry] = []
+        self._waiting: list[Callable[[], Coroutine[Any, Any, None]]] = [partial(self._scan, r) for r in walk.roots]
+
+    def __iter__(self) -> Iterator[list[Entry]]:
+        running: deque[asyncio.Task[None]] = deque()
+        while self._waiting or running:
+            while self._waiting and len(running) < MOST_HANDLES and len(self._found) < BATCH:
+                running.append(self._link.start(self._waiting.pop()()))
+            if running:
+                self._link.wait(running.popleft())
             else:
+                batch, self._found = self._found, []
+                yield batch
+        yield self._found
+
+    async def _scan(self, folder: str, children: AsyncIterator[asyncssh.SFTPName] | None = None) -> None:
+        children = children or self._link.sftp.scandir(os.fsencode(folder))
+        with _noting_errors(folder, self._walk.unreadable, may_vanish=True):
+            count = 0
+            async for child in children:
+                self._link.note_progress()
+                name = os.fsdecode(child.filename)
+                if name not in ("", ".", "..") and "/" not in name and name not in IGNORED:
+                    self._add(posixpath.join(folder, name), child.attrs)
+                if (count := count + 1) == _NAMES_TO_A_TURN:
+                    self._waiting.append(partial(self._scan, folder, children))
+                    return
+
+    async def _follow(self, path: str) -> None:
+        sftp = self._link.sftp
+        with _noting_errors(path, self._walk.broken_links if runtime_of(path) else [], may_vanish=False):
+            target = await sftp.stat(os.fsencode(path))
+            if target.type == FILEXFER_TYPE_REGULAR:
                 self._add(path, target)
+            elif target.type == FILEXFER_TYPE_DIRECTORY:
+                folder = _tidy(await sftp.realpath(os.fsencode(path)))
+                if self._walk.adopt(folder):
+                    self._waiting.append(partial(self._scan, folder))
 
-    def _add(self, path: bytes, file: asyncssh.SFTPAttrs) -> None:
-        name = os.fsdecode(path)
-        if file.type == FILEXFER_TYPE_REGULAR and name.endswith(SUFFIXES):
-            self._listing.entries.append(Entry(name, file.size or 0, file.mtime or 0, file.mtime or 0))
+    def _add(self, path: str, file: asyncssh.SFTPAttrs) -> None:
+        self._walk.is_empty = False
+        if file.type == FILEXFER_TYPE_DIRECTORY and path not in self._walk.roots:
+            self._waiting.append(partial(self._scan, path))
+        elif file.type == FILEXFER_TYPE_SYMLINK:
+            self._waiting.append(partial(self._follow, path))
+        elif file.type == FILEXFER_TYPE_REGULAR and runtime_of(path):
+            self._found.append(Entry(path, file.size or 0, file.mtime or 0, file.mtime or 0))
 
-    @contextmanager
-    def _noting_errors(self, path: bytes, *, may_vanish: bool) -> Iterator[None]:
-        try:
-            yield
-        except asyncssh.SFTPError as error:
-            if not (trouble := file_error(error)):
-                raise
-            if not (may_vanish and isinstance(trouble, FileNotFoundError)):
-                self._listing.unreadable.append(unreadable(os.fsdecode(path), trouble))
+
+def _tidy(path: bytes) -> str:
+    return re.sub("/+", "/", os.fsdecode(path))
+
+
+@contextmanager
+def _noting_errors(path: str, notes: list[str], *, may_vanish: bool) -> Iterator[None]:
+    try:
+        yield
+    except asyncssh.SFTPError as error:
+        if not (trouble := file_error(error)):
+            raise
+        if not (may_vanish and isinstance(trouble, FileNotFoundError)):
+            notes.append(unreadable(path, trouble))

@@ -2,9 +2,11 @@
 
 import os
 import re
+from collections.abc import Callable
 from typing import Any, cast
 
 import asyncssh
+from asyncssh.config import SSHConfig
 
 from seatmeter.errors import Failure
 
@@ -25,20 +27,31 @@ class Login:
             "port": int(port) if port else (),
         }
         self._arguments = (f"-p {port} " if port else "") + (f"{user}@{host}" if user else host)
+        self._target = target
         self._key_files: list[str] = []
         self._known_as: str | None = None
         self.command = f"`ssh {self._arguments}`"
 
-    async def connect(self) -> asyncssh.SSHClientConnection:
+    async def connect(
+        self, opened: list[asyncssh.SSHClientConnection], through: asyncssh.SSHClientConnection | None = None
+    ) -> asyncssh.SSHClientConnection:
+        """Adds each connection that it makes to `opened`, those to jump hosts too, for the caller to close."""
         try:
-            config = asyncssh.SSHClientConnectionOptions(**self._address, client_keys=None).config
-            # Left to itself, asyncssh takes `UserKnownHostsFile none` as leave to trust any key.
+            config = asyncssh.SSHClientConnectionOptions(**self._address, client_keys=None, client_certs=[]).config
+            # asyncssh would log in to jump hosts by itself, without the care taken here.
+            jumps = str(config.get("ProxyJump") or "").split(",")
+            if not through and self._target not in jumps:
+                for jump in filter(None, jumps):
+                    through = await Login(jump).connect(opened, through)
+            # Left to itself, asyncssh trusts any key when the config says `UserKnownHostsFile none`.
             self._key_files = [
                 *cast(list[str], config.get("UserKnownHostsFile") or ["~/.ssh/known_hosts"]),
                 *cast(list[str], config.get("GlobalKnownHostsFile", ["/etc/ssh/ssh_known_hosts"])),
             ]
-            return await asyncssh.connect(
+            connection = await asyncssh.connect(
                 **self._address,
+                **_usable_keys(config),
+                tunnel=through,
                 known_hosts=self._known_keys,
                 agent_forwarding=False,
                 login_timeout=0,
@@ -46,6 +59,8 @@ class Login:
             )
         except (asyncssh.Error, OSError, ValueError) as error:
             raise Failure(self._explain(error)) from None
+        opened.append(connection)
+        return connection
 
     def _known_keys(self, host: str, address: str, port: int | None) -> Any:
         files = [path for path in map(os.path.expanduser, self._key_files) if os.path.isfile(path)]
@@ -78,6 +93,28 @@ class Login:
             f"it cannot be reached: {reason(error)}. Check that it is on and that {self.command} works, "
             "then sync again."
         )
+
+
+def _usable_keys(config: SSHConfig) -> dict[str, Any]:
+    """OpenSSH passes over a key file that it cannot use, where asyncssh would stop."""
+    named = cast(list[str], config.get("CertificateFile", []))
+    options: dict[str, Any] = {"client_certs": [path for path in named if _loads(asyncssh.read_certificate, path)]}
+    if named := cast(list[str], config.get("IdentityFile", [])):
+        keys = [path for path in named if _loads(asyncssh.read_private_key, path)]
+        if config.get("IdentitiesOnly"):
+            # The public half of any other key picks that key among the agent's.
+            halves = (half for path in named if path not in keys for half in (path, f"{path}.pub"))
+            keys += [half for half in halves if _loads(asyncssh.read_public_key, half)]
+        options |= {"client_keys": keys, "ignore_encrypted": True}
+    return options
+
+
+def _loads(read: Callable[[str], object], path: str) -> bool:
+    try:
+        read(path)
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def reason(error: BaseException) -> str:

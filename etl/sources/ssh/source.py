@@ -1,29 +1,36 @@
-"""A machine that the hub reaches over SSH, as a source for the loader."""
+"""A machine that the hub reaches over SSH."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from seatmeter.etl.sources.local import Listing
-from seatmeter.etl.sources.ssh.download import Downloads, Wanted
+from seatmeter.etl.files import Entry, Job
+from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.etl.sources.source import Walk
+from seatmeter.etl.sources.ssh.download import Downloads
 from seatmeter.etl.sources.ssh.link import Link
-from seatmeter.etl.sources.ssh.listing import list_folder
+from seatmeter.etl.sources.ssh.listing import Listing, real_folders
 
 
 class SshSource:
-    """For one sync on one thread: connect, list, read ahead, open each file in turn, and close."""
+    """Serves one sync, on one thread."""
 
-    def __init__(self, target: str, folder: str, timeout: float) -> None:
+    def __init__(self, target: str, timeout: float) -> None:
         self._link = Link(target, timeout)
-        self._folder = folder
 
     def connect(self) -> None:
         self._link.connect()
 
-    def list(self) -> Listing:
-        return list_folder(self._link, self._folder)
+    def usual_folders(self) -> list[str]:
+        return [folder for runtime in RUNTIMES for folder in runtime.remote_folders]
 
-    def read_ahead(self, files: Sequence[Wanted]) -> None:
-        self._downloads = Downloads(self._link, files)
+    def real_folders(self, paths: Sequence[str]) -> list[str | None]:
+        return real_folders(self._link, paths)
+
+    def transcripts(self, walk: Walk) -> Iterator[list[Entry]]:
+        return iter(Listing(self._link, walk))
+
+    def read_ahead(self, jobs: Sequence[Job]) -> None:
+        self._downloads = Downloads(self._link, jobs)
 
     def open(self, path: str) -> BinaryIO:
         return self._downloads.open(path)

@@ -2,9 +2,14 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from seatmeter.errors import Failure
+
+LONGEST_WAIT_SECONDS: float = 120
 
 _open_descriptors: set[int] = set()
 
@@ -25,8 +30,16 @@ def lock_file(path: Path) -> Iterator[int]:
 
 @contextmanager
 def exclusively(path: Path) -> Iterator[None]:
+    """Holds the file's lock, after waiting a limited time for it."""
     with lock_file(path) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        while not try_lock(descriptor):
+            if time.monotonic() > deadline:
+                raise Failure(
+                    f"Gave up waiting for the Seatmeter process that holds {path}. If it is suspended or hangs, "
+                    "resume it or end it. Then try again; nothing is lost."
+                )
+            time.sleep(0.005)
         try:
             yield
         finally:
@@ -34,7 +47,7 @@ def exclusively(path: Path) -> Iterator[None]:
 
 
 def try_lock(descriptor: int) -> bool:
-    """Take the exclusive lock if nobody else holds the file."""
+    """Takes the exclusive lock if nobody else holds the file."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -1,29 +1,36 @@
--- Lets a role load transcripts. It can add evidence, but neither change nor delete any.
+-- Lets a role push transcripts. It can add rows to the inbox, and read back only where its own machines stand.
 create or replace function allow_push(pusher regrole) returns void
 language plpgsql set search_path = seatmeter as $$
+declare
+    inbox record;
 begin
     execute format(
         $grants$
-        grant connect, temporary on database %2$I to %1$s;
+        revoke all on all tables in schema seatmeter from %1$s;
+        grant connect on database %2$I to %1$s;
         grant usage on schema seatmeter to %1$s;
-        grant select on alembic_version, setting, action_kind, machine, damaged_file to %1$s;
-        grant select, insert on sighting, event, context_fact, agent_report, meter_sighting, pending to %1$s;
-        grant select, insert, update on transcript_file to %1$s;
-        grant
-            insert (machine, pushes, attempted_at, synced_at, error, unreadable),
-            update (pushes, attempted_at, synced_at, error, unreadable)
-        on machine to %1$s;
+        grant select on alembic_version, setting, action_kind, own_machine, own_transcript_file to %1$s;
         $grants$,
         pusher,
         current_database()
     );
+    for inbox in
+        select attrelid::regclass as name, string_agg(quote_ident(attname), ', ') as columns
+        from pg_attribute
+        join pg_class on pg_class.oid = attrelid
+        where relnamespace = 'seatmeter'::regnamespace and relkind = 'r' and starts_with(relname, 'inbox_')
+            and attnum > 0 and not attisdropped and attname not in ('id', 'pushed_by')
+        group by attrelid
+    loop
+        execute format('grant insert (%s) on %s to %s', inbox.columns, inbox.name, pusher);
+    end loop;
     insert into setting values ('push_role:' || pusher, pusher::text) on conflict (name) do nothing;
 end
 $$;
 
--- This file runs again after every migration and restore, either of which can lose grants.
--- Naming the view puts it after the view's own definition.
-select from damaged_file limit 0;
+-- This file runs again after every upgrade and restore, either of which can lose grants.
+-- Naming the views puts it after their own definitions.
+select from own_machine cross join own_transcript_file limit 0;
 select allow_push(to_regrole(value))
 from setting
 where case when starts_with(name, 'push_role:') then to_regrole(value) is not null end;

@@ -1,0 +1,155 @@
+"""The hub's side of pushing: moves what laptops have sent from the inbox into the evidence.
+
+A login speaks only for its own machines. Whatever it says about a step that another machine holds changes nothing,
+and if its rows cannot be derived, they are dropped and its machine is marked as failing.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+import psycopg
+from psycopg import sql
+
+from seatmeter.db.database import Connection, Lock, locked, one, sql_file
+from seatmeter.etl.attempt import Attempt, LostSpan, from_unix, record_attempt
+from seatmeter.etl.derive import derive
+from seatmeter.etl.machines import rename
+from seatmeter.etl.names import context_key
+
+# Each table of evidence, with the indexed columns by which a row that is stored already is found.
+_EVIDENCE = {
+    "context_fact": "session_id",
+    "sighting": "context_key, at",
+    "event": "context_key, at",
+    "step_mark": "context_key",
+    "work_event": "context_key",
+    "agent_report": "context_key",
+    "meter_sighting": "context_key",
+}
+_TABLES = (*_EVIDENCE, "pending", "transcript_file", "attempt")
+_SENDERS = " union ".join(f"select pushed_by from inbox_{table}" for table in ("claim", *_TABLES)) + " order by 1"
+
+
+def admit_pushes(db: Connection, conninfo: str, now: datetime) -> None:
+    if not db.execute(_SENDERS.encode()).rowcount:
+        return
+    with locked(db, Lock.DERIVE):
+        # The rules look up who holds a context in the derived table.
+        derive(db, conninfo)
+        for (login,) in db.execute(_SENDERS.encode()).fetchall():
+            with db.transaction():
+                _take(db, login)
+                for claim in db.execute("select machine, renamed_from from sent_claim order by id").fetchall():
+                    _grant_name(db, login, claim.machine, claim.renamed_from)
+                try:
+                    with db.transaction():
+                        _admit(db, login, now)
+                        derive(db, conninfo)
+                except (psycopg.Error, ValueError, msgspec.DecodeError) as error:
+                    if _is_the_servers_fault(error):
+                        raise
+                    reason = f"the hub dropped what it sent ({type(error).__name__}). Upgrade it and sync it again."
+                    db.execute(
+                        "update machine set error = %s, attempted_at = %s where login = %s", [reason, now, login]
+                    )
+
+
+def _is_the_servers_fault(error: Exception) -> bool:
+    """Such as a lost connection or a full disk. Class 54 is a value too large for an index."""
+    return isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith("54")
+
+
+def _take(db: Connection, login: str) -> None:
+    """Moves the login's rows to temporary sent_ tables. One statement sees each of its commits whole or not at all."""
+    tables = ("claim", *_TABLES)
+    create = "create temp table sent_{0} on commit drop as select * from inbox_{0} limit 0"
+    db.execute("; ".join(map(create.format, tables)).encode())
+    move = (
+        "taken_{0} as (delete from inbox_{0} where pushed_by = %(login)s returning *), "
+        "kept_{0} as (insert into sent_{0} select * from taken_{0})"
+    )
+    db.execute(f"with {', '.join(map(move.format, tables))} select".encode(), {"login": login})
+
+
+def _grant_name(db: Connection, login: str, machine: str, renamed_from: str | None) -> None:
+    if one(db, "select push_refusal(%s, %s, %s) as why", [login, machine, renamed_from]).why:
+        return
+    is_own = db.execute("select from machine where machine = %s and login = %s", [renamed_from, login]).rowcount
+    if renamed_from and is_own and renamed_from != machine:
+        rename(db, renamed_from, machine)
+        for table in ("context_fact", "meter_sighting", "transcript_file", "attempt"):
+            db.execute(f"update sent_{table} set machine = %s where machine = %s".encode(), [machine, renamed_from])
+    db.execute(
+        "insert into machine (machine, pushes, login) values (%s, true, %s) "
+        "on conflict (machine) do update set login = excluded.login",
+        [machine, login],
+    )
+
+
+def _admit(db: Connection, login: str, now: datetime) -> None:
+    db.execute("select set_config('seatmeter.pusher', %s, true)", [login])
+    db.execute(sql_file("inbox/keep_own_rows"))
+    _place_contexts(db, login)
+    db.execute(sql_file("inbox/disarm"))
+    for table, key in _EVIDENCE.items():
+        db.execute(_ADD_NEW_ROWS.format(**_names(db, table), key=sql.SQL(key)))
+    db.execute(_STORE_POSITIONS.format(**_names(db, "transcript_file")))
+    for machine, text in db.execute("select machine, attempt::text from sent_attempt order by id").fetchall():
+        record_attempt(db, machine, _believable(msgspec.json.decode(text, type=Attempt), now))
+
+
+def _place_contexts(db: Connection, login: str) -> None:
+    """Gives each row its context's key. A session that another machine holds goes on as SESSION@LOGIN."""
+    contexts = db.execute(sql_file("inbox/sent_contexts")).fetchall()
+    with db.cursor().copy(
+        "copy placed (sent_key, context_key, session_id, agent_id, machine, is_copy) from stdin"
+    ) as copy:
+        for sent in contexts:
+            session = f"{sent.session_id}@{login}" if sent.is_copy else sent.session_id
+            key = context_key(session, sent.agent_id)
+            copy.write_row((sent.sent_key, key, session, sent.agent_id, sent.machine, sent.is_copy))
+    for table in (*_EVIDENCE, "pending"):
+        db.execute(_REKEY.format(sent=sql.Identifier(f"sent_{table}")))
+
+
+def _names(db: Connection, table: str) -> dict[str, sql.Composable]:
+    described = db.execute(sql.SQL("select * from {} limit 0").format(sql.Identifier(f"sent_{table}"))).description
+    columns: Sequence[str] = [column.name for column in described or () if column.name not in ("id", "pushed_by")]
+    return {
+        "table": sql.Identifier(table),
+        "sent": sql.Identifier(f"sent_{table}"),
+        "columns": sql.SQL(", ").join(map(sql.Identifier, columns)),
+        "excluded": sql.SQL(", ").join(sql.Identifier("excluded", column) for column in columns),
+    }
+
+
+def _believable(attempt: Attempt, now: datetime) -> Attempt:
+    """Whatever a laptop's clock says, it cannot have seen beyond the hub's now."""
+
+    def clamped(moment: datetime) -> datetime:
+        return min(max(moment, from_unix(0)), now)
+
+    attempt.at = clamped(attempt.at)
+    attempt.unreadable_from = attempt.unreadable_from and clamped(attempt.unreadable_from)
+    attempt.unreadable_to = attempt.unreadable_to and clamped(attempt.unreadable_to)
+    attempt.lost = [LostSpan(s.folder, clamped(s.starts_at), s.ends_at) for s in attempt.lost if s.ends_at <= now]
+    return attempt
+
+
+_REKEY = sql.SQL(
+    """delete from {sent} where not exists (select from placed where sent_key = {sent}.context_key);
+    update {sent} set context_key = placed.context_key
+    from placed where sent_key = {sent}.context_key and sent_key <> placed.context_key;
+    analyze {sent}"""
+)
+_ADD_NEW_ROWS = sql.SQL(
+    """insert into {table} ({columns})
+    select {columns} from {sent}
+    except select {columns} from {table} where ({key}) in (select {key} from {sent})"""
+)
+_STORE_POSITIONS = sql.SQL(
+    """insert into {table} ({columns})
+    select distinct on (machine, path) {columns} from {sent} order by machine, path, id desc
+    on conflict (machine, path) do update set ({columns}) = ({excluded})"""
+)

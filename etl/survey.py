@@ -1,0 +1,149 @@
+"""Finds a machine's folders, and works out from their listings what was really seen."""
+
+import posixpath
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from operator import attrgetter
+
+from seatmeter.etl.attempt import FolderState, LostSpan, from_unix
+from seatmeter.etl.files import Entry, printable
+from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
+from seatmeter.etl.sources.source import Source, Walk
+
+_SUBFOLDERS = [name for runtime in RUNTIMES for name in runtime.subfolders]
+_DAY = timedelta(days=1)
+# A folder with nothing newer than this is no longer in use, so it may go.
+_UNUSED = timedelta(days=30)
+# A clean-up can overlook a stray file, so only a survivor this close to the newest shows that none has run.
+_SURVIVOR_SECONDS = 7 * 86_400
+_modified = attrgetter("modified")
+
+
+class FolderSurvey:
+    """Follows one folder's listing, batch by batch. `before` is what the folder held the last time."""
+
+    def __init__(self, path: str, roots: list[str], subfolders: list[str], before: FolderState | None) -> None:
+        self.path = path
+        self.exists = bool(roots)
+        self.walk = Walk(roots)
+        self.before = before
+        self._subfolders = subfolders
+        self._oldest: Entry | None = None
+        self._newest: Entry | None = None
+        self._newest_before = before.newest_modified if before else 0
+        self._has_survivor = False
+        self._first_change = float("inf")
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        if not entries:
+            return
+        self._oldest = min([*entries, self._oldest or entries[0]], key=_modified)
+        self._newest = max([*entries, self._newest or entries[0]], key=_modified)
+        then = self._newest_before
+        for modified in map(_modified, entries):
+            if modified > then:
+                self._first_change = min(self._first_change, modified)
+            elif modified > then - _SURVIVOR_SECONDS:
+                self._has_survivor = True
+
+    def state(self, now: datetime) -> FolderState:
+        if not (self._oldest and self._newest):
+            return FolderState(self.path, now, self._subfolders)
+        oldest, newest = (printable(posixpath.basename(entry.path)) for entry in (self._oldest, self._newest))
+        return FolderState(self.path, now, self._subfolders, oldest, newest, self._newest.modified)
+
+    def has_vanished(self, now: datetime, surviving: set[str]) -> bool:
+        """Whether its transcripts are gone in a way that no clean-up explains, and not just moved."""
+        before = self.before
+        if not before or not before.newest_file or before.newest_file in surviving:
+            return False
+        if not set(before.subfolders) <= set(self._subfolders):
+            return True
+        return self.is_bare or (self.walk.is_empty and self.was_in_use(now))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it holds nothing at all, like a mount point without its disk."""
+        return self.walk.is_empty and not self._subfolders
+
+    def was_in_use(self, now: datetime) -> bool:
+        before = self.before
+        return bool(before and from_unix(before.newest_modified) > min(before.seen_to, now) - _UNUSED)
+
+    def lost_span(self, synced_at: datetime | None, now: datetime, surviving: set[str]) -> LostSpan | None:
+        """The time since the last sync whose files a clean-up may have taken. It always takes the oldest first."""
+        before = self.before
+        seen = [at for at in (synced_at, before and before.seen_to) if at and at <= now]
+        if not seen or self._has_survivor or (before and {before.oldest_file, before.newest_file} <= surviving):
+            return None
+        runtime = runtime_of(self._newest.path if self._newest else f"/{before.newest_file}" if before else "")
+        if not (runtime and runtime.cleanup_days):
+            return None
+        kept = timedelta(days=runtime.cleanup_days)
+        if before and before.newest_file not in surviving and from_unix(before.newest_modified) > now - kept:
+            # A file went early, so this machine keeps them for less than the usual time.
+            kept = _DAY
+        ends_at = min(from_unix(self._first_change), now - kept)
+        return LostSpan(self.path, max(seen), ends_at) if ends_at > max(seen) else None
+
+
+class Survey:
+    """All the folders of one machine. With no `paths`, they are the usual ones and any that were read before."""
+
+    def __init__(
+        self, source: Source, paths: Sequence[str], before: Sequence[FolderState], synced_at: datetime | None
+    ) -> None:
+        self._synced_at = synced_at
+        # An earlier release synced this machine, and kept no record of its folders.
+        self._lacks_record = bool(synced_at and not before)
+        known = {state.path: state for state in before}
+        self._is_explicit = bool(paths)
+        paths = list(dict.fromkeys(paths or [*source.usual_folders(), *known]))
+        real = source.real_folders(paths)
+        found = iter(source.real_folders([posixpath.join(at, name) for at in real if at for name in _SUBFOLDERS]))
+        self.folders: list[FolderSurvey] = []
+        taken: set[str] = set()
+        for path, whole in zip(paths, real, strict=True):
+            parts = [whole and next(found) for _ in _SUBFOLDERS]
+            roots = list(dict.fromkeys(filter(None, parts if any(parts) else [whole])))
+            subfolders = [name for name, part in zip(_SUBFOLDERS, parts, strict=True) if part]
+            # Two names may lead to one folder.
+            if not (roots and taken.issuperset(roots)):
+                self.folders.append(FolderSurvey(printable(path), roots, subfolders, known.get(printable(path))))
+                taken.update(roots)
+        self._watched = {name for state in before for name in (state.oldest_file, state.newest_file) if name}
+        self._surviving: set[str] = set()
+
+    def add(self, folder: FolderSurvey, entries: Sequence[Entry]) -> None:
+        folder.add(entries)
+        paths = printable("\0".join([entry.path for entry in entries])) + "\0"
+        self._surviving.update(name for name in self._watched if f"/{name}\0" in paths)
+
+    def missing(self, now: datetime) -> list[FolderSurvey]:
+        """The folders whose absence hides work. One of the usual folders may go, if it was no longer in use."""
+        vanished = [folder for folder in self.folders if folder.has_vanished(now, self._surviving)]
+        if self._is_explicit:
+            missing = [folder for folder in self.folders if folder in vanished or not folder.exists]
+        else:
+            missing = [folder for folder in vanished if folder.was_in_use(now)]
+        has_none = all(folder.is_bare if self._lacks_record else not folder.exists for folder in self.folders)
+        return missing or (self.folders[:1] if has_none else [])
+
+    def states(self, now: datetime) -> list[FolderState]:
+        missing = self.missing(now)
+        states = (f.before if f in missing else f.state(now) if f.exists else None for f in self.folders)
+        return [state for state in states if state]
+
+    def lost_spans(self, now: datetime) -> list[LostSpan]:
+        missing = self.missing(now)
+        present = (folder for folder in self.folders if folder.exists and folder not in missing)
+        return [span for folder in present if (span := folder.lost_span(self._synced_at, now, self._surviving))]
+
+
+def why_missing(folder: FolderSurvey) -> str:
+    if not folder.exists and not (folder.before and folder.before.newest_file):
+        return f"there is no folder {folder.path}. Set `path` to its Claude Code or Codex folder."
+    return (
+        f"the transcripts in {folder.path} are gone. Check that its disk is mounted. If they are gone for good, "
+        "set `path` to the machine's other folders, or set `retired = true`."
+    )

@@ -1,0 +1,76 @@
+"""Which machines were not fully seen in a period, and why. Every report and `status` asks here.
+
+A period with anything unseen is incomplete, and no report may claim a saving for it. A machine that was reached and
+did no work was seen.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from typing import Any, Literal
+
+from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.layout.words import count
+from seatmeter.reports.periods import Period, day_label
+
+# A period that is still running cannot have been synced to its end, so a machine may lag by this much.
+SILENT_AFTER = timedelta(days=1)
+
+Cause = Literal["silent", "unreadable", "drift", "cleaned_up", "before_first_sync"]
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """A stretch of one machine's time, which may reach beyond the period. An end that is None is open."""
+
+    machine: str
+    cause: Cause
+    start: datetime | None
+    end: datetime | None
+    text: str
+
+    @property
+    def may_still_come(self) -> bool:
+        """Whether a later sync can bring the missing work."""
+        return self.cause in ("silent", "unreadable", "drift")
+
+
+def unseen(
+    db: Connection, period: Period, now: datetime, zone: tzinfo, silent_after: timedelta = SILENT_AFTER
+) -> list[Unseen]:
+    """An empty list means that the period is complete.
+
+    A machine is silent if it has had no complete sync since the period ended. For a period that is still running,
+    it is silent if its last sync failed or is older than `silent_after`.
+    """
+    is_running = period.end >= now
+    parameters = {
+        "since": period.start,
+        "until": min(period.end, now),
+        "synced_by": now - silent_after if is_running else period.end,
+        "is_running": is_running,
+    }
+    return [
+        Unseen(row.machine, row.cause, row.starts_at, row.ends_at, _sentence(row, zone))
+        for row in db.execute(sql_file("machines/unseen"), parameters)
+    ]
+
+
+def _sentence(row: Any, zone: tzinfo) -> str:
+    name = row.machine
+    start, end = (at and at.astimezone(zone) for at in (row.starts_at, row.ends_at))
+    if row.cause == "silent":
+        since = start and f"since {start:%A}, {day_label(start)} at {start:%H:%M}"
+        if row.has_vanished and since:
+            return f"A folder of {name}'s transcripts has been missing {since}."
+        return f"{name} has not reported {since}." if since else f"{name} has never reported."
+    if row.cause == "before_first_sync":
+        return f"{name}'s work before {day_label(end)} is unknown, since it was first synced after the 30-day clean-up."
+    if row.cause == "unreadable":
+        return f"Some of {name}'s transcripts cannot be read, so their work is missing."
+    days = f"on {day_label(end)}" if start.date() == end.date() else f"from {day_label(start)} to {day_label(end)}"
+    if row.cause == "cleaned_up":
+        return f"{name}'s work {days} is unknown, since its transcripts were deleted before it was next synced."
+    return (
+        f"{name} wrote {count(row.files, 'transcript')} {days} in a format that Seatmeter does not understand. "
+        "Upgrade Seatmeter to count that work."
+    )

@@ -1,0 +1,179 @@
+"""Decides which machines a sync reads, from the settings and from what the database remembers."""
+
+import os
+import socket
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from seatmeter.errors import Misuse
+from seatmeter.etl import inbox
+from seatmeter.etl.files import printable
+from seatmeter.etl.machines import KnownMachine, Member, Origin, enrol, known_machines, rename
+from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.etl.sources.local import LocalSource
+from seatmeter.etl.sources.source import holds
+from seatmeter.etl.sync import Machine
+from seatmeter.job.session import Session
+from seatmeter.settings.home import Home
+from seatmeter.settings.machines import MachineSettings
+
+
+def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
+    """Brings the machine table up to date. Returns the machines to read in their order, and notes for the user."""
+    db, home = session.db, session.home
+    listed = _listed(session)
+    origins = {name: _origin(home, machine) for name, machine in listed.items() if not machine.push}
+    known = known_machines(db)
+    notes = []
+    for old, new in _renamings(home, listed, origins, known).items():
+        rename(db, old, new)
+        notes.append(f"{old} is now called {new}, and keeps its history.")
+    known = known_machines(db) if notes else known
+
+    members = [Member(name, origins.get(name), m.account, m.login, m.retired) for name, m in listed.items()]
+    read = {name: origin for name, origin in origins.items() if not listed[name].retired}
+    machines = [_machine(name, origin, listed[name].private) for name, origin in read.items()]
+    for name, origin in _left_out(home, listed, known).items():
+        is_replaced = any(_overlaps(origin, known[name].folders, other) for other in read.values())
+        members.append(Member(name, origin, known[name].account, retired=is_replaced))
+        if not is_replaced:
+            # Which folders were private is no longer known, so all of them are.
+            machines.append(_machine(name, origin, ["*"] if origin.has_private_folders else []))
+            if name != _own_name(home) or origin != Origin():
+                notes.append(f"{name} is not in the settings, but is read until they list it with retired = true.")
+    enrol(db, members)
+    # A machine that is new, such as a copy of another's folder, must not take that machine's contexts.
+    machines.sort(key=lambda machine: not (machine.name in known and known[machine.name].synced_at))
+    return machines, notes
+
+
+def laptop_roster(session: Session) -> list[Machine]:
+    """The machines that this login pushes for. The hub is told of a new name before the first rows that use it."""
+    listed = _listed(session)
+    for name, machine in listed.items():
+        if machine.push:
+            raise Misuse(f"machines.{name}.push: this key is for the hub's settings. Remove it here.")
+    active = {name: machine for name, machine in listed.items() if not machine.retired}
+    last_name = _own_name(session.home) if len(listed) == 1 else None
+    for name, machine in active.items():
+        inbox.claim(session.db, name, machine.renamed_from or last_name)
+        if last_name:
+            _keep_name(session.home, name)
+    return [_machine(name, _origin(session.home, m), m.private) for name, m in active.items()]
+
+
+def unread_folders(session: Session) -> list[str]:
+    """A note for each client's folder on this machine that is not read. A second profile may be private."""
+    origins = {name: _origin(session.home, m) for name, m in _listed(session).items() if not m.push}
+    if session.is_hub:
+        origins |= _left_out(session.home, session.settings.machines, known_machines(session.db))
+    local = {name: origin for name, origin in origins.items() if not origin.ssh}
+    own = next((name for name, origin in local.items() if _overlaps(Origin(), [], origin)), None)
+    if not own:
+        return []
+    others = [str(folder) for runtime in RUNTIMES for folder in runtime.other_profiles()]
+    subfolders = [name for runtime in RUNTIMES for name in runtime.subfolders]
+    notes = []
+    for folder in filter(os.path.isdir, [*LocalSource().usual_folders(), *others]):
+        is_read = any(_overlaps(Origin(paths=[folder]), [], origin) for origin in local.values())
+        if not is_read and any(os.path.isdir(os.path.join(folder, name)) for name in subfolders):
+            paths = ", ".join(map(_quoted, [*filter(os.path.isdir, _folders(local[own], [])), folder]))
+            notes.append(
+                f"{_from_home(folder)} holds transcripts that are not read. To count them, put this line under "
+                f"[machines.{own if own.replace('-', '_').isidentifier() else _quoted(own)}]: path = [{paths}]"
+            )
+    return notes
+
+
+def _listed(session: Session) -> dict[str, MachineSettings]:
+    machines = session.settings.machines
+    # Naming a laptop must not stop the hub reading its own transcripts, if it has any.
+    only_laptops = all(machine.push for machine in machines.values())
+    if not machines or (only_laptops and any(map(os.path.isdir, LocalSource().usual_folders()))):
+        return {_own_name(session.home): MachineSettings(), **machines}
+    return machines
+
+
+def _left_out(home: Home, listed: Mapping[str, object], known: Mapping[str, KnownMachine]) -> dict[str, Origin]:
+    """The machines that the hub has read, and that were dropped from the settings without being retired."""
+    origins = {}
+    for name, machine in known.items():
+        if name in listed or machine.pushes or not machine.synced_at:
+            continue
+        if machine.origin and not machine.retired:
+            origins[name] = machine.origin
+        elif not machine.origin and name == _own_name(home):
+            # An earlier release retired the hub's own folders without being asked to.
+            origins[name] = Origin()
+    return origins
+
+
+def _renamings(
+    home: Home, listed: Mapping[str, MachineSettings], origins: Mapping[str, Origin], known: Mapping[str, KnownMachine]
+) -> dict[str, str]:
+    """Old names and new. A name that has never synced takes over from a left-out machine with the same folder."""
+    left_out = _left_out(home, listed, known)
+    renamings = {}
+    for name, machine in listed.items():
+        if machine.renamed_from in listed:
+            raise Misuse(f"machines.{name}.renamed_from: {machine.renamed_from} is still listed. Remove one of them.")
+        if machine.renamed_from in known:
+            renamings[machine.renamed_from] = name
+        elif name in origins and not (name in known and known[name].synced_at):
+            for old, origin in left_out.items():
+                if old not in renamings and _overlaps(origin, known[old].folders, origins[name]):
+                    renamings[old] = name
+                    break
+    return renamings
+
+
+def _overlaps(origin: Origin, last_read: Sequence[str], other: Origin) -> bool:
+    """Whether the two share a folder, or one's folder lies in the other's."""
+    pairs = ((a, b) for a in _folders(origin, last_read) for b in _folders(other, []))
+    resolve = os.path.normpath if origin.ssh else os.path.realpath
+    return origin.ssh == other.ssh and any(
+        holds(resolve(a), resolve(b)) or holds(resolve(b), resolve(a)) for a, b in pairs
+    )
+
+
+def _folders(origin: Origin, last_read: Sequence[str]) -> list[str]:
+    remote = [folder for runtime in RUNTIMES for folder in runtime.remote_folders]
+    return origin.paths or [*last_read, *(remote if origin.ssh else LocalSource().usual_folders())]
+
+
+def _origin(home: Home, machine: MachineSettings) -> Origin:
+    paths = machine.paths if machine.ssh else [str(home.path(path)) for path in machine.paths]
+    return Origin(machine.ssh, paths, machine.timeout_seconds, bool(machine.private))
+
+
+def _machine(name: str, origin: Origin, private: Sequence[str]) -> Machine:
+    if not origin.ssh:
+        return Machine(name, LocalSource(), origin.paths, private)
+    from seatmeter.etl.sources.ssh.source import SshSource
+
+    return Machine(name, SshSource(origin.ssh, origin.timeout_seconds), origin.paths, private)
+
+
+def _own_name(home: Home) -> str:
+    """The host's name at the first sync. It is kept, since a laptop's host name changes with the network."""
+    kept = home.folder / "machine-name"
+    if not kept.exists() or not (name := kept.read_text("utf-8").strip()):
+        _keep_name(home, name := socket.gethostname().partition(".")[0])
+    return name
+
+
+def _keep_name(home: Home, name: str) -> None:
+    kept = home.folder / "machine-name"
+    if not kept.exists() or kept.read_text("utf-8").strip() != name:
+        home.make()
+        kept.write_text(name + "\n", "utf-8")
+
+
+def _from_home(folder: str) -> str:
+    home = os.path.expanduser("~")
+    return "~" + folder.removeprefix(home) if home != "/" and holds(home, folder) else folder
+
+
+def _quoted(text: str) -> str:
+    return msgspec.json.encode(printable(_from_home(text))).decode()

@@ -1,0 +1,19 @@
+-- The read positions of the current login's machines. The latest in the inbox counts, or else the admitted one.
+create or replace view own_transcript_file with (security_barrier) as
+select distinct on (machine, path) *
+from (
+    select id, machine, path, runtime, parser_version, size, stamp, modified_at, read_to, lines,
+        fingerprint, state, skipped_lines, oversized_lines, first_skipped_line, skipped_from, skipped_to, ends_torn,
+        drift, drift_from, drift_to
+    from inbox_transcript_file
+    where pushed_by = session_user
+
+    union all
+
+    select 0 as id, machine, path, runtime, parser_version, size, stamp, modified_at, read_to, lines,
+        fingerprint, state, skipped_lines, oversized_lines, first_skipped_line, skipped_from, skipped_to, ends_torn,
+        drift, drift_from, drift_to
+    from transcript_file
+    where machine = any(array(select machine from machine where login = session_user))
+) as positions
+order by machine, path, id desc;
