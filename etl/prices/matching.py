@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from genai_prices.data_snapshot import find_provider_by_id
 from genai_prices.types import ModelInfo, Provider
 
-from seatmeter.etl.prices.rates import Listing
+from seatmeter.etl.prices.rates import ListedModel
 
 # Claude Code marks the long context window as [1m]. We mark a Codex service tier in the same way, as in [flex].
 _MARK = re.compile(r"\[(\w+)]$")
@@ -23,14 +23,14 @@ def plain_name(model: str) -> str:
     return _MARK.sub("", model)
 
 
-def find_listing(lists: Sequence[list[Provider]], model: str) -> Listing | None:
+def find_listing(lists: Sequence[list[Provider]], model: str) -> ListedModel | None:
     """The model's entry in the first list that has one."""
     mark = _MARK.search(model)
     tier = mark[1] if mark and not mark[1][0].isdigit() else None
     for providers in lists:
         for provider, found in _entries(providers, plain_name(model).lower()):
             if not tier or any(variant.when.get("service_tier") == tier for variant in found.price_variants or ()):
-                return Listing(provider.id, found, tier)
+                return ListedModel(provider.id, found, tier)
     return None
 
 

@@ -13,7 +13,7 @@ from genai_prices.types import Provider, _providers_from_raw
 from seatmeter.db.database import Connection
 from seatmeter.errors import Failure
 from seatmeter.etl.prices.matching import find_listing
-from seatmeter.etl.prices.rates import Listing, price_rows
+from seatmeter.etl.prices.rates import ListedModel, price_rows
 
 _MOST_MODELS = 20_000
 _MOST_PRICES_A_MODEL = 100
@@ -85,7 +85,7 @@ def _check(providers: list[_Provider]) -> None:
             if not (provider.id + model.id).isprintable():
                 raise ValueError("a name has control characters")
             for tier in {None, *(variant.when.get("service_tier") for variant in model.price_variants or ())}:
-                list(price_rows(Listing(provider.id, model, tier), ()))
+                list(price_rows(ListedModel(provider.id, model, tier), ()))
 
 
 def _compile_patterns(clauses: list[Any]) -> None:

@@ -35,7 +35,7 @@ class OwnRates(Struct, frozen=True, forbid_unknown_fields=True):
     since: date = field(default=_FIRST_DAY, name="from")
 
 
-class Listing(NamedTuple):
+class ListedModel(NamedTuple):
     """A model's entry in a price list. `service_tier` is one of OpenAI's besides standard and fast, such as flex."""
 
     provider: str
@@ -75,7 +75,7 @@ class PriceRow(NamedTuple):
     listed_as: str | None
 
 
-def price_rows(listing: Listing | None, own: Sequence[OwnRates]) -> Iterator[PriceRow]:
+def price_rows(listing: ListedModel | None, own: Sequence[OwnRates]) -> Iterator[PriceRow]:
     """One row for each span of days, time of day, speed, region and size of prompt that has a price."""
     constraints = _constraints(listing)
     days = {_FIRST_DAY, _LAST_DAY, *(rates.since for rates in own)}
@@ -94,7 +94,7 @@ def price_rows(listing: Listing | None, own: Sequence[OwnRates]) -> Iterator[Pri
                 )
 
 
-def _constraints(listing: Listing | None) -> list[Any]:
+def _constraints(listing: ListedModel | None) -> list[Any]:
     """The dates and times of day at which a listed price changes."""
     if not listing:
         return []
@@ -111,11 +111,11 @@ def _times_of_day(constraints: Sequence[Any]) -> list[tuple[str, str]]:
     return list(itertools.pairwise(sorted({"00:00:00", "24:00:00", *(f"{moment:%H:%M:%S}" for moment in moments)})))
 
 
-def _request(listing: Listing, fast: bool) -> dict[str, str]:
+def _request(listing: ListedModel, fast: bool) -> dict[str, str]:
     return {"service_tier": listing.service_tier} if listing.service_tier else _FAST_REQUEST if fast else {}
 
 
-def _own_tiers(mine: OwnRates, listing: Listing | None, at: datetime, fast: bool) -> dict[int, Rates]:
+def _own_tiers(mine: OwnRates, listing: ListedModel | None, at: datetime, fast: bool) -> dict[int, Rates]:
     rates = _with_usual_writes(mine.input, mine.cache_read, mine.cache_write_5m, mine.cache_write_1h, mine.output)
     if fast and mine.fast_multiplier is not None:
         rates = rates.times(mine.fast_multiplier)
@@ -124,7 +124,7 @@ def _own_tiers(mine: OwnRates, listing: Listing | None, at: datetime, fast: bool
     return {0: rates}
 
 
-def _listed_tiers(listing: Listing | None, at: datetime, fast: bool) -> dict[int, Rates]:
+def _listed_tiers(listing: ListedModel | None, at: datetime, fast: bool) -> dict[int, Rates]:
     """Rates by the smallest prompt that pays them. Empty if the list gives none."""
     if not listing:
         return {}

@@ -10,7 +10,7 @@ from seatmeter.etl.classify.shell import COMMIT, OPEN_PULL_REQUEST, UNKNOWN, She
 from seatmeter.etl.evidence import MCP_SERVER, WorkEvent, piece_label
 from seatmeter.etl.names import clean, clean_label
 from seatmeter.etl.runtimes.codex.records import Arguments, Payload
-from seatmeter.etl.runtimes.codex.state import Call, ParserState
+from seatmeter.etl.runtimes.codex.state import OpenCall, ParserState
 from seatmeter.etl.salvage import DECODE_ERRORS
 
 _SHELL_TOOLS = frozenset({"exec_command", "shell", "shell_command", "local_shell", "container.exec"})
@@ -36,7 +36,7 @@ _SWITCHED = re.compile(r"""(?:^|"|\\n)Switched to (?:a new )?branch '([^\s']{1,2
 _PULL_REQUEST = re.compile(r"https?://[\w.:-]{1,200}/([\w.-]{1,100}/[\w.-]{1,100})/pull/(\d{1,9})\b")
 
 
-def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str], Call]:
+def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str], OpenCall]:
     """The call's actions, and what to remember until its result comes."""
     name = _tool_name(call)
     arguments = call.action if call.type == "local_shell_call" else _arguments(name, call)
@@ -46,21 +46,25 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         tools, commands = set(), [_command(arguments)]
     elif name == "write_stdin" and arguments:
         running = state.running.pop(str(arguments.session_id), None)
-        return {UNKNOWN if arguments.chars else name}, running or Call(_result_label("exec_command", "other command"))
+        return {UNKNOWN if arguments.chars else name}, running or OpenCall(
+            _result_label("exec_command", "other command")
+        )
     elif name == "wait" and arguments and arguments.cell_id in state.running:
         return {name}, state.running.pop(arguments.cell_id)
     else:
-        return {name}, Call(_result_label(name), agent_type=clean_label(arguments.agent_type) if arguments else None)
+        return {name}, OpenCall(
+            _result_label(name), agent_type=clean_label(arguments.agent_type) if arguments else None
+        )
     if not commands:
         tool = min(tools, default=name)
-        return tools or {name}, Call(_result_label(tool))
+        return tools or {name}, OpenCall(_result_label(tool))
     actions = set().union(*map(shell.actions, commands))
     text = "\n".join(commands)
     # The model takes up a skill by reading its file.
     if "SKILL.md" in text and actions <= _READERS and (skill := _SKILL_FILE.search(text)):
         state.skill = skill[1]
-        return tools | actions, Call(piece_label("skill", skill[1]))
-    return tools | actions, Call(
+        return tools | actions, OpenCall(piece_label("skill", skill[1]))
+    return tools | actions, OpenCall(
         _result_label("exec_command" if name == "exec" else name, shell.program(actions)),
         commits=COMMIT in actions and "--amend" not in text and "--dry-run" not in text,
         opens_pull_request=OPEN_PULL_REQUEST in actions,
@@ -74,7 +78,9 @@ def still_running(result: str) -> str | None:
     return found[1] if found else None
 
 
-def read_work(key: int, at: datetime, call_id: str, call: Call, result: str, state: ParserState) -> Iterator[WorkEvent]:
+def read_work(
+    key: int, at: datetime, call_id: str, call: OpenCall, result: str, state: ParserState
+) -> Iterator[WorkEvent]:
     """The work that the result shows. Codex logs the branch only when a thread opens, so follow Git's own words."""
     if call.switches_branch:
         state.branch = clean([state.branch, *_SWITCHED.findall(result)][-1])

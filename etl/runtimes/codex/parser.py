@@ -13,7 +13,7 @@ from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.names import clean, clean_label
 from seatmeter.etl.runtimes.codex import calls, intake, meter, steps, threads
 from seatmeter.etl.runtimes.codex.records import LINES, Line, Payload, TokenUsage, TurnError, text_of
-from seatmeter.etl.runtimes.codex.state import MeterValue, ParserState, Thread
+from seatmeter.etl.runtimes.codex.state import MeterValue, ParserState, RolloutThread
 from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, sane_time
 
 _STATE = msgspec.json.Decoder(ParserState)
@@ -34,7 +34,7 @@ class RolloutParser:
         self._state = _STATE.decode(position.state) if position.state else ParserState()
         self._time: datetime | None = None
         self._context: Context
-        self._thread: Thread
+        self._thread: RolloutThread
         if thread := self._state.thread:
             self._thread, self._context = thread, evidence.context(thread.session_id, thread.agent_id)
 

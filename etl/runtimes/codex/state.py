@@ -7,7 +7,7 @@ from msgspec import Struct
 from seatmeter.etl.evidence import Sighting
 
 
-class Thread(Struct, omit_defaults=True):
+class RolloutThread(Struct, omit_defaults=True):
     """What a rollout's opening line says."""
 
     id: str = ""
@@ -23,7 +23,7 @@ class Thread(Struct, omit_defaults=True):
     continues: bool = False
 
 
-class Call(Struct, omit_defaults=True):
+class OpenCall(Struct, omit_defaults=True):
     """A tool call that awaits its result. `label` is how that result will be named in a step's intake."""
 
     label: str
@@ -34,7 +34,7 @@ class Call(Struct, omit_defaults=True):
     agent_type: str | None = None
 
 
-class Response(Struct, omit_defaults=True):
+class OpenResponse(Struct, omit_defaults=True):
     """What the model has put out since the last step, and what came in before that."""
 
     intake: list[tuple[int, str]]
@@ -52,7 +52,7 @@ class MeterValue(Struct):
 
 
 class ParserState(Struct, omit_defaults=True):
-    thread: Thread | None = None
+    thread: RolloutThread | None = None
     branch: str = ""
     model: str = ""
     turn_effort: str = ""
@@ -79,11 +79,11 @@ class ParserState(Struct, omit_defaults=True):
     base_instruction_chars: int = 0
     # The pieces that the next response will take in, each as a length and a label.
     intake: list[tuple[int, str]] = []
-    response: Response | None = None
+    response: OpenResponse | None = None
     step_before_its_calls: Sighting | None = None
-    calls: dict[str, Call] = {}
+    calls: dict[str, OpenCall] = {}
     # Commands that outlived their call, by the id under which the model polls them.
-    running: dict[str, Call] = {}
+    running: dict[str, OpenCall] = {}
 
     last_reading: str = ""
     last_record: tuple[int, int, int] | None = None

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from seatmeter.etl.evidence import Sighting
 from seatmeter.etl.names import key
 from seatmeter.etl.runtimes.codex.records import RunningTotal, TokenUsage
-from seatmeter.etl.runtimes.codex.state import ParserState, Response, Thread
+from seatmeter.etl.runtimes.codex.state import OpenResponse, ParserState, RolloutThread
 
 _FAST_TIERS = ("priority", "fast")
 _USUAL_TIERS = ("", "default", "auto", *_FAST_TIERS)
 _MOST_CHARS = 2**31 - 1
 
 
-def step_key(thread: Thread, message_id: str) -> int:
+def step_key(thread: RolloutThread, message_id: str) -> int:
     """Two threads can have equal counters, and a gateway can give them equal response ids."""
     return key(f"{thread.id}/{message_id}".encode())
 
@@ -28,16 +28,22 @@ def counts_of(usage: TokenUsage) -> tuple[int, int, int]:
     return usage.input_tokens or 0, usage.cached_input_tokens or 0, usage.output_tokens or 0
 
 
-def open_response(state: ParserState) -> Response:
+def open_response(state: ParserState) -> OpenResponse:
     """The response under way. Once it has begun, whatever else comes in is for the next one."""
     if not state.response:
-        state.response = Response(state.intake)
+        state.response = OpenResponse(state.intake)
         state.intake, state.booting = [], False
     return state.response
 
 
 def close_response(
-    state: ParserState, thread: Thread, context_key: int, at: datetime, message_id: str, usage: TokenUsage, model: str
+    state: ParserState,
+    thread: RolloutThread,
+    context_key: int,
+    at: datetime,
+    message_id: str,
+    usage: TokenUsage,
+    model: str,
 ) -> Sighting:
     response, state.response = open_response(state), None
     prompt, read, output = counts_of(usage)

@@ -7,7 +7,7 @@ from datetime import datetime
 from seatmeter.etl.evidence import Context, Evidence
 from seatmeter.etl.names import clean, clean_label
 from seatmeter.etl.runtimes.codex.records import Payload, SubagentSource, ThreadSource
-from seatmeter.etl.runtimes.codex.state import Thread
+from seatmeter.etl.runtimes.codex.state import RolloutThread
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _REMOTE = re.compile(r"(?:[\w+]+://)?+[\w.-]+(?>:\d+/|[:/])(?:[^/]*/)*?([\w.~-]+/[\w.-]+?)(?:\.git)?/?")
@@ -21,13 +21,13 @@ def id_in_name(path: str) -> str | None:
     return found[0] if found else None
 
 
-def open_thread(meta: Payload, id: str, at: datetime | None, evidence: Evidence) -> tuple[Thread, Context]:
+def open_thread(meta: Payload, id: str, at: datetime | None, evidence: Evidence) -> tuple[RolloutThread, Context]:
     """Reads a rollout's opening line, and notes its facts."""
     subagent = meta.source.subagent if isinstance(meta.source, ThreadSource) else None
     spawn = subagent.thread_spawn if isinstance(subagent, SubagentSource) else None
     parent = (spawn and spawn.parent_thread_id) or meta.parent_thread_id
     root = meta.session_id if isinstance(meta.session_id, str) and meta.session_id != id else None
-    thread = Thread(
+    thread = RolloutThread(
         id=id,
         session_id=clean(root or parent or id) if subagent else id,
         agent_id=id if subagent else "",
