@@ -3,14 +3,14 @@
 from random import Random
 
 from seatmeter.demo import prompts
-from seatmeter.demo.context import MAIN_BOOT, SHORT_REPLY, Context
+from seatmeter.demo.conversation import MAIN_BOOT, SHORT_REPLY, Conversation
+from seatmeter.demo.desk import Desk, StepTokens
 from seatmeter.demo.ids import Ids
 from seatmeter.demo.roster import COORDINATOR, LEAD, ROLES
-from seatmeter.demo.subagents import Run, Turn, fan_out
+from seatmeter.demo.subagents import SubagentPlan, ToolStep, fan_out
 from seatmeter.demo.tools import TOOLS
-from seatmeter.demo.transcript import Desk, Usage
 from seatmeter.demo.truth import Truth
-from seatmeter.demo.work import Work
+from seatmeter.demo.workload import Workload
 
 HANDOVER_TOKENS = 2000
 READ = TOOLS["read"][0]
@@ -26,12 +26,12 @@ def write_tasks(root, *, start, tasks, fresh, seed=1):
     A task adds about 20,000 tokens and nothing compacts. The cache never expires between tasks.
     """
     desk = desk_for(root, "dev-builder@shop", f"tasks {start} {fresh} {seed}")
-    truth, work = Truth(start.tzinfo), Work(Random(seed))
-    context = Context(desk, truth, int(start.timestamp()))
+    truth, work = Truth(start.tzinfo), Workload(Random(seed))
+    context = Conversation(desk, truth, int(start.timestamp()))
     for task in range(tasks):
         if fresh and task:
             context.close()
-            context = Context(desk, truth, context.now, boot=MAIN_BOOT + HANDOVER_TOKENS)
+            context = Conversation(desk, truth, context.now, boot=MAIN_BOOT + HANDOVER_TOKENS)
         context.wake(prompts.queue(COORDINATOR.session_name, desk.session_name, "next."), work.around(500))
         for _ in range(work.around(9, 0.45)):
             context.use(*work.turn(work.pick({"read": 3, "edit": 4, "test": 2, "shell": 1})))
@@ -46,12 +46,12 @@ def write_fan_out(root, *, start, with_files):
 
     def run(agent_type, boot, reported):
         call, answer = 150, 120
-        turn = Turn(READ, call, reported - boot - call - answer)
-        return Run(agent_type, boot, [turn], answer, leaves_steps=with_files)
+        turn = ToolStep(READ, call, reported - boot - call - answer)
+        return SubagentPlan(agent_type, boot, [turn], answer, leaves_steps=with_files)
 
     truth = Truth(start.tzinfo)
     desk = desk_for(root, LEAD.session_name, f"fan-out {start}")
-    with Context(desk, truth, int(start.timestamp())) as lead:
+    with Conversation(desk, truth, int(start.timestamp())) as lead:
         lead.wake(prompts.human("Check these ten files."), 100)
         fan_out(lead, [run("general-purpose", 31_484, share) for share in spread(171_542, 5)], 700)
         lead.now += 120
@@ -69,7 +69,7 @@ def write_team_example(root, *, start):
     workers = zip(*(spread(total, 7) for total in rest), strict=True)
     for role, totals in zip(ROLES, [coordinator, *workers], strict=True):
         desk = desk_for(root, role.session_name, f"team example {start}")
-        with Context(desk, truth, int(start.timestamp())) as context:
+        with Conversation(desk, truth, int(start.timestamp())) as context:
             if role is COORDINATOR:
                 _write_exactly(context, *totals, cycle=700, steps_a_wakeup=2)
             else:
@@ -93,7 +93,7 @@ def _write_exactly(context, steps, reads, writes, output, *, cycle, steps_a_wake
             context.compact(floors[index] + written[index])
         if position == 0:
             context.wake(prompts.queue(LEAD.session_name, name, "next."))
-        usage = Usage(0, floors[index] + grown[index], written[index], outputs[index])
+        usage = StepTokens(0, floors[index] + grown[index], written[index], outputs[index])
         if position == steps_a_wakeup - 1:
             context.record([], usage, SHORT_REPLY)
         else:

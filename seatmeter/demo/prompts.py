@@ -18,7 +18,8 @@ def human(text: str) -> Prompt:
 
 
 def identity(session: str) -> Prompt:
-    return human(f"OpenRig session identity:\n- session: {session}\n\nRead your role, then wait for work.")
+    text = f"OpenRig session identity:\n- session: {session}\n\nRead your role, then wait for work."
+    return Prompt("script", text, _TYPED)
 
 
 def agent_message(sender: str, recipient: str, body: str) -> Prompt:

@@ -1,4 +1,4 @@
-"""What the made-up team's status line saw of an allowance whose size only this module knows."""
+"""What the made-up team's status line saw of a Claude allowance whose size only this module knows."""
 
 import json
 from collections import defaultdict
@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from random import Random
 
-from seatmeter.demo.truth import Step, Truth
+from seatmeter.demo.truth import TrueStep, Truth
 from seatmeter.statusline import FILE
 
 _THURSDAY, _RESET_AT = 3, time(13)
@@ -18,8 +18,8 @@ _CHAT_POINTS = (3.0, 4.5)
 def write_readings(truth: Truth, machine: str = "studio", seed: int = 1) -> Path:
     """The dearest window just reaches the limit. On each Thursday night, someone chats."""
     random = Random(f"readings {seed}")
-    windows: dict[datetime, list[Step]] = defaultdict(list)
-    for step in truth.steps:
+    windows: dict[datetime, list[TrueStep]] = defaultdict(list)
+    for step in (step for step in truth.steps if "claude" in step.model):
         windows[_next_reset(step.time.astimezone(truth.zone))].append(step)
     allowance = max((sum(map(_weight, steps)) for steps in windows.values()), default=1) / 0.97
     path = truth.machines[machine] / "projects" / FILE
@@ -42,14 +42,14 @@ def _next_reset(local: datetime) -> datetime:
     return reset if reset > local else reset + timedelta(7)
 
 
-def _weight(step: Step) -> float:
+def _weight(step: TrueStep) -> float:
     family = next(weight for name, weight in _FAMILY_WEIGHTS.items() if name in step.model)
     return family * (
         step.input_tokens + 0.1 * step.cache_read_tokens + 1.8 * step.cache_write_tokens + 5.5 * step.output_tokens
     )
 
 
-def _line(step: Step, percent: int, reset: datetime) -> dict[str, object]:
+def _line(step: TrueStep, percent: int, reset: datetime) -> dict[str, object]:
     return {
         "type": "seatmeter-reading",
         "timestamp": (step.time + timedelta(seconds=2)).isoformat(),

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from seatmeter.demo.context import OPUS, SONNET
+from seatmeter.demo.conversation import GPT, OPUS, SONNET
+from seatmeter.demo.desk import BootPart
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,34 @@ class Role:
     clears_above: int | None = 110_000
     compacts_above: int = 640_000
     starts_at_hour: int = 8
+    opens_pull_requests: bool = False
+    # The skill that the seat loads for most of its tasks.
+    skill: str | None = None
 
+    @property
+    def uses_codex(self) -> bool:
+        return self.model == GPT
+
+    @property
+    def boot(self) -> tuple[BootPart, ...]:
+        return _CODEX_BOOT if self.uses_codex else _CLAUDE_BOOT
+
+
+# Every Claude Code seat carries the tracker's tools, and only the coordinator and the lead ever call them.
+_CLAUDE_BOOT = (
+    BootPart("system prompt", 3100),
+    BootPart("Bash", 11_800),
+    BootPart("mcp__tracker__search", 10_900),
+    BootPart("skill list", 2400),
+    BootPart("agent list", 700),
+    BootPart("instructions", 4100),
+)
+_CODEX_BOOT = (
+    BootPart("system prompt", 6200),
+    BootPart("exec", 6400),
+    BootPart("skill list", 1300),
+    BootPart("instructions", 4100),
+)
 
 _BUILDING = {"read": 33, "edit": 29, "test": 12, "shell": 14, "ship": 7, "message": 2, "delegate": 2}
 _FROM_QUEUE = {"queue": 7, "agent_message": 2, "human": 1}
@@ -30,7 +58,7 @@ COORDINATOR = Role(
     "shop",
     steps_a_day=250,
     steps_a_task=4,
-    kinds={"read": 55, "message": 25, "shell": 10, "wait": 10},
+    kinds={"read": 43, "tracker": 12, "message": 25, "shell": 10, "wait": 10},
     triggers={"queue": 12, "agent_message": 7, "human": 1},
     clears_above=None,
     compacts_above=965_000,
@@ -41,14 +69,14 @@ LEAD = Role(
     "shop",
     steps_a_day=75,
     steps_a_task=14,
-    kinds={"read": 50, "edit": 14, "shell": 10, "ship": 5, "message": 14, "delegate": 5},
+    kinds={"read": 44, "tracker": 6, "edit": 14, "shell": 10, "ship": 5, "message": 14, "delegate": 5},
     triggers={"human": 7, "agent_message": 3},
 )
 ROLES = (
     COORDINATOR,
     LEAD,
-    Role("api-builder@shop", "build-1", "shop-api", 135, 22, _BUILDING, _FROM_QUEUE),
-    Role("web-builder@shop", "build-2", "shop-web", 115, 20, _BUILDING, _FROM_QUEUE),
+    Role("api-builder@shop", "build-1", "shop-api", 135, 22, _BUILDING, _FROM_QUEUE, opens_pull_requests=True),
+    Role("web-builder@shop", "build-2", "shop-web", 115, 20, _BUILDING, _FROM_QUEUE, opens_pull_requests=True),
     Role(
         "qa-tester@shop",
         "build-2",
@@ -66,8 +94,10 @@ ROLES = (
         "shop-api",
         steps_a_day=70,
         steps_a_task=11,
-        kinds={"read": 66, "test": 8, "shell": 7, "message": 10, "delegate": 6},
+        kinds={"read": 66, "test": 8, "shell": 7, "message": 10},
         triggers=_FROM_QUEUE,
+        model=GPT,
+        skill="code-review",
         starts_at_hour=11,
     ),
     Role(
@@ -79,6 +109,7 @@ ROLES = (
         kinds={"ship": 28, "shell": 28, "read": 20, "test": 10, "wait": 10, "message": 4},
         triggers={"queue": 5, "scheduled": 4, "human": 1},
         starts_at_hour=14,
+        skill="release",
     ),
     Role(
         "docs-writer@shop",
@@ -90,5 +121,7 @@ ROLES = (
         triggers=_FROM_QUEUE,
         model=SONNET,
         starts_at_hour=13,
+        opens_pull_requests=True,
+        skill="house-style",
     ),
 )

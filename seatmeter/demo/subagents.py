@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from seatmeter.demo import prompts
-from seatmeter.demo.context import HAIKU, OPUS, Context
+from seatmeter.demo.claude_transcript import ClaudeTranscript, usage_json
+from seatmeter.demo.conversation import HAIKU, OPUS, Conversation
+from seatmeter.demo.desk import Json, StepTokens
 from seatmeter.demo.tools import Tool, delegate
-from seatmeter.demo.transcript import Json, Usage
 from seatmeter.demo.truth import Truth
 
 _REPORT_TOKENS = 600
 
 
-class Turn(NamedTuple):
-    """A step that calls one tool: the arguments of `Context.use`."""
+class ToolStep(NamedTuple):
+    """A step that calls one tool: the arguments of `Conversation.use`."""
 
     tool: Tool
     output: int
@@ -23,22 +24,22 @@ class Turn(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class SubagentPlan:
     agent_type: str
     boot: int
-    turns: Sequence[Turn]
+    turns: Sequence[ToolStep]
     answer: int
     model: str = OPUS
     leaves_steps: bool = True
 
 
-class _Outcome(NamedTuple):
+class _FinishedRun(NamedTuple):
     agent_id: str
-    last_call: Usage
+    last_call: StepTokens
     ended: int
 
 
-def fan_out(parent: Context, runs: Sequence[Run], output: int) -> None:
+def fan_out(parent: Conversation, runs: Sequence[SubagentPlan], output: int) -> None:
     """One step of the parent starts all the runs side by side, and waits for them."""
     calls = parent.step([delegate(run.agent_type) for run in runs], output)
     started = parent.now
@@ -52,13 +53,13 @@ def fan_out(parent: Context, runs: Sequence[Run], output: int) -> None:
             "totalDurationMs": (outcome.ended - started) * 1000,
             "totalTokens": outcome.last_call.total,
             "totalToolUseCount": len(run.turns),
-            "usage": outcome.last_call.as_json(one_hour=False),
+            "usage": usage_json(outcome.last_call, one_hour=False),
         }
         parent.now = max(parent.now, outcome.ended)
         parent.receive(call, _REPORT_TOKENS, report)
 
 
-def in_background(parent: Context, run: Run, output: int) -> None:
+def in_background(parent: Conversation, run: SubagentPlan, output: int) -> None:
     """The parent starts the run and ends its turn; the run's notification wakes it again."""
     (call,) = parent.step([delegate(run.agent_type, background=True)], output)
     started = parent.now
@@ -71,18 +72,20 @@ def in_background(parent: Context, run: Run, output: int) -> None:
     parent.wake(notice, _REPORT_TOKENS)
 
 
-def _perform(parent: Context, run: Run) -> _Outcome:
+def _perform(parent: Conversation, run: SubagentPlan) -> _FinishedRun:
     truth = parent.truth if run.leaves_steps else Truth(None)
     effort = None if run.model == HAIKU else parent.effort
-    with Context(parent.desk, truth, parent.now, boot=run.boot, model=run.model, effort=effort, parent=parent) as child:
-        child.transcript.sidecar(run.agent_type)
+    desk, agent_id = parent.desk, parent.desk.ids.agent()
+    file = ClaudeTranscript(desk, parent.transcript.branch, parent.transcript.session_id, agent_id)
+    file.sidecar(run.agent_type)
+    with Conversation(desk, truth, parent.now, boot=run.boot, model=run.model, effort=effort, transcript=file) as child:
         child.wake(prompts.spawn("Check your share."))
         for turn in run.turns:
             child.use(*turn)
         child.answer(run.answer)
-    assert child.previous and child.transcript.agent_id
+    assert child.previous
     if not run.leaves_steps:
-        child.transcript.path.write_bytes(b"")
+        file.path.write_bytes(b"")
         parent.truth.reported_only_runs += 1
         parent.truth.reported_only_tokens += child.previous.total
-    return _Outcome(child.transcript.agent_id, child.previous, child.now)
+    return _FinishedRun(agent_id, child.previous, child.now)

@@ -6,11 +6,12 @@ from math import ceil
 from pathlib import Path
 from random import Random
 
+from seatmeter.demo.branches import branch_on
+from seatmeter.demo.desk import Desk
 from seatmeter.demo.ids import Ids
 from seatmeter.demo.roster import COORDINATOR, ROLES
-from seatmeter.demo.seat import Seat
-from seatmeter.demo.transcript import Desk
-from seatmeter.demo.truth import Change, Truth, monday_of
+from seatmeter.demo.seat import SimulatedSeat
+from seatmeter.demo.truth import TrueChange, Truth, monday_of
 
 CHANGE_TEXT = "coordinator starts fresh each batch"
 
@@ -27,7 +28,7 @@ def write_team(
     padding: int = 0,
     marker: str = "",
 ) -> Truth:
-    """Write `weeks` complete weeks and the running one, up to `end`, under `root/<machine>/projects`.
+    """Write `weeks` complete weeks and the running one, up to `end`, under `root/<machine>`.
 
     The change comes at the start of the last complete week. `scale` multiplies the steps, `padding` adds
     about that many bytes to each tool result, and `marker` goes into all conversation text.
@@ -40,7 +41,7 @@ def write_team(
     first_day, change_day = this_monday - timedelta(weeks=weeks), this_monday - timedelta(weeks=1)
     change_at = datetime.combine(change_day, time(), end.tzinfo)
     coordinator = COORDINATOR.session_name.partition("@")[0]
-    truth = Truth(end.tzinfo, change=Change(change_at, CHANGE_TEXT, coordinator))
+    truth = Truth(end.tzinfo, change=TrueChange(change_at, CHANGE_TEXT, coordinator))
     loads = _daily_loads(first_day, end.date(), Random(f"loads {seed}"))
     # More work than a day can hold goes to further sessions of the same seats, side by side.
     lanes = ceil(scale)
@@ -48,12 +49,15 @@ def write_team(
         for lane in range(lanes):
             name = f"{seed} {role.session_name} {lane}"
             random, ids = Random(name), Ids(f"team {first_day} {name}")
-            desk = Desk(root, role.machine, role.session_name, f"/srv/{role.project}", ids, marker, padding)
-            with closing(Seat(role, desk, truth, random, scale / lanes, int(end.timestamp()))) as seat:
+            desk = Desk(
+                root, role.machine, role.session_name, f"/srv/{role.project}", ids, marker, padding, role.uses_codex
+            )
+            with closing(SimulatedSeat(role, desk, truth, random, scale / lanes, int(end.timestamp()))) as seat:
                 for day, load in loads.items():
                     start = int(datetime.combine(day, time(role.starts_at_hour), end.tzinfo).timestamp())
                     start += random.randrange(5400)
-                    seat.work_a_day(start, load * random.uniform(0.9, 1.1), changed=day >= change_day)
+                    branch = branch_on(role.project, day, first_day)
+                    seat.work_a_day(start, load * random.uniform(0.9, 1.1), branch, changed=day >= change_day)
     truth.steps.sort()
     return truth
 

@@ -7,6 +7,8 @@ class Tool(NamedTuple):
     kind: str
     name: str
     input: dict[str, object]
+    # How the result begins, where Seatmeter reads something from it.
+    says: str = ""
 
     def marked_input(self, marker: str) -> dict[str, object]:
         if not marker:
@@ -26,10 +28,18 @@ def delegate(agent_type: str, *, background: bool = False) -> Tool:
     return Tool("delegate", "Agent", arguments)
 
 
+def use_skill(name: str) -> Tool:
+    return Tool("other", "Skill", {"skill": name})
+
+
+def open_pull_request(address: str) -> Tool:
+    return Tool("ship", "Bash", {"command": "gh pr create --fill"}, says=f"{address}\n")
+
+
 TOOLS: dict[str, list[Tool]] = {
     "read": [
         Tool("read", "Read", {"file_path": "src/checkout/basket.py"}),
-        Tool("read", "Read", {"file_path": "docs/payments.md"}),
+        Tool("read", "Read", {"file_path": "docs/payments.md", "offset": 40, "limit": 200}),
         Tool("read", "Grep", {"pattern": "def total", "path": "src"}),
         Tool("read", "Glob", {"pattern": "tests/**/*.py"}),
         *_shell("read", "git diff main", "rg -n discount src"),
@@ -40,8 +50,16 @@ TOOLS: dict[str, list[Tool]] = {
         Tool("edit", "Write", {"file_path": "src/refunds.py", "content": "WINDOW_DAYS = 30\n"}),
     ],
     "test": _shell("test", "pytest -q", "cd api && uv run pytest tests", "CI=1 timeout 600 npm test"),
-    "ship": _shell("ship", "git add -u && git commit -m 'Round once'", "git push", "gh pr create --fill"),
+    "ship": _shell("ship", "git add -u && git commit -m 'Round once'", "git push", "git commit -am 'Add a test'"),
     "shell": _shell("shell", "docker compose up -d", "npm install", "python scripts/seed.py"),
     "message": [Tool("message", "SendMessage", {"to": "lead", "message": "Ready for review."})],
     "wait": [Tool("wait", "TaskList", {}), *_shell("wait", "rig queue list", "sleep 20")],
+    "tracker": [Tool("other", "mcp__tracker__search", {"query": "is:open"})],
+}
+
+# Codex reads and sends messages through the shell.
+CODEX_TOOLS = TOOLS | {
+    "read": _shell("read", "cat src/basket.py", "sed -n 1,240p src/tax.py", "git diff main", "rg -n discount src"),
+    "message": _shell("message", "rig send dev-lead@shop reviewed"),
+    "wait": _shell("wait", "rig queue list"),
 }

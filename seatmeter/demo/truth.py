@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Step(NamedTuple):
+class TrueStep(NamedTuple):
     time: datetime
     seat: str
     machine: str
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Totals:
+class TrueTotals:
     steps: int
     input_tokens: int
     cache_read_tokens: int
@@ -29,7 +29,7 @@ class Totals:
     output_tokens: int
 
     @classmethod
-    def of(cls, steps: Sequence[Step]) -> "Totals":
+    def of(cls, steps: Sequence[TrueStep]) -> "TrueTotals":
         return cls(
             steps=len(steps),
             input_tokens=sum(step.input_tokens for step in steps),
@@ -40,7 +40,7 @@ class Totals:
 
 
 @dataclass(frozen=True)
-class Change:
+class TrueChange:
     at: datetime
     text: str
     seat: str
@@ -52,8 +52,8 @@ class Truth:
 
     zone: tzinfo | None
     machines: dict[str, Path] = field(default_factory=dict)
-    change: Change | None = None
-    steps: list[Step] = field(default_factory=list, repr=False)
+    change: TrueChange | None = None
+    steps: list[TrueStep] = field(default_factory=list, repr=False)
     wakeups_by_trigger: Counter[str] = field(default_factory=Counter)
     idle_wakeups: int = 0
     rebuilds: int = 0
@@ -62,15 +62,15 @@ class Truth:
     reported_only_tokens: int = 0
 
     @property
-    def total(self) -> Totals:
-        return Totals.of(self.steps)
+    def total(self) -> TrueTotals:
+        return TrueTotals.of(self.steps)
 
     @property
-    def by_seat_week(self) -> dict[tuple[str, date], Totals]:
+    def by_seat_week(self) -> dict[tuple[str, date], TrueTotals]:
         groups = defaultdict(list)
         for step in self.steps:
             groups[step.seat, monday_of(step.time.astimezone(self.zone).date())].append(step)
-        return {key: Totals.of(steps) for key, steps in groups.items()}
+        return {key: TrueTotals.of(steps) for key, steps in groups.items()}
 
 
 def monday_of(day: date) -> date:

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seatmeter.demo import Totals
+from seatmeter.demo import TrueTotals
 from tests.scenarios import write_fan_out, write_tasks, write_team_example
 
 START = datetime(2026, 12, 14, 9, tzinfo=UTC)
@@ -11,7 +11,7 @@ START = datetime(2026, 12, 14, 9, tzinfo=UTC)
 
 def test_the_team_example_has_its_exact_totals(tmp_path):
     truth = write_team_example(tmp_path, start=START)
-    assert truth.total == Totals(4381, 0, 2_260_000_000, 25_700_000, 5_000_000)
+    assert truth.total == TrueTotals(4381, 0, 2_260_000_000, 25_700_000, 5_000_000)
     assert len(truth.by_seat_week) == 8
     assert truth.by_seat_week["ops-coordinator", START.date()].cache_read_tokens == 610_200_000
     assert all(step.one_hour_cache and 0 < step.cache_read_tokens < 1_000_000 for step in truth.steps)

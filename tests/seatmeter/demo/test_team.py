@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from seatmeter.demo import Totals, write_team
+from seatmeter.demo import TrueTotals, write_team
 
 BERLIN = ZoneInfo("Europe/Berlin")
 END = datetime(2026, 12, 23, 11, 30, tzinfo=BERLIN)
@@ -42,7 +42,7 @@ def truth(root):
 
 def test_the_files_hold_the_true_totals(root, truth):
     usages = [message["usage"] for message in messages_of(root).values()]
-    assert truth.total == Totals(len(usages), *(sum(usage[key] for usage in usages) for key in COUNTS))
+    assert truth.total == TrueTotals(len(usages), *(sum(usage[key] for usage in usages) for key in COUNTS))
     assert sum(totals.steps for totals in truth.by_seat_week.values()) == len(usages)
 
 

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Self
 
-from seatmeter.demo.cache import Cache
+from seatmeter.demo.cache import ImplicitCache, PromptCache
+from seatmeter.demo.claude_transcript import ClaudeTranscript
+from seatmeter.demo.codex_transcript import CodexTranscript
+from seatmeter.demo.desk import Desk, Json, StepTokens
 from seatmeter.demo.prompts import Prompt
-from seatmeter.demo.tools import Tool
-from seatmeter.demo.transcript import Desk, Json, Transcript, Usage
-from seatmeter.demo.truth import Step, Truth
+from seatmeter.demo.tools import Tool, use_skill
+from seatmeter.demo.truth import TrueStep, Truth
 
 OPUS = "claude-opus-4-8"
 SONNET = "claude-sonnet-4-6"
+GPT = "gpt-5.5"
 HAIKU = "claude-haiku-4-5-20251001"
 
 MAIN_BOOT = 31_000
@@ -22,8 +25,8 @@ _REBUILD_TOKENS = 1024
 _IDLE_REPLY_CHARACTERS = 300
 
 
-class Context:
-    """A main thread, or with `parent` a subagent's. `now` is whole Unix seconds; set it to pass time."""
+class Conversation:
+    """By default a main thread of Claude Code. `now` is whole Unix seconds; set it to pass time."""
 
     def __init__(
         self,
@@ -34,21 +37,19 @@ class Context:
         boot: int = MAIN_BOOT,
         model: str = OPUS,
         effort: str | None = "medium",
-        parent: "Context | None" = None,
+        transcript: ClaudeTranscript | CodexTranscript | None = None,
     ) -> None:
         self.desk, self.truth, self.now = desk, truth, now
         self.model, self.effort = model, effort
-        self.cache = Cache(boot, one_hour=parent is None)
-        self.previous: Usage | None = None
+        self.transcript = transcript or ClaudeTranscript(desk, "main", desk.ids.uuid())
+        self._one_hour = isinstance(self.transcript, ClaudeTranscript) and not self.transcript.agent_id
+        self.cache = ImplicitCache(boot) if desk.uses_codex else PromptCache(boot, one_hour=self._one_hour)
+        self.previous: StepTokens | None = None
+        self._boot = boot
         self._trigger: str | None = None
         self._stepped = self._worked = False
         self._reply_characters = 0
         truth.machines[desk.machine] = desk.root / desk.machine
-        if parent:
-            self.transcript: Transcript = Transcript(desk, parent.transcript.session_id, desk.ids.agent())
-        else:
-            self.transcript = Transcript(desk, desk.ids.uuid())
-            self.transcript.title()
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +64,7 @@ class Context:
     def wake(self, prompt: Prompt, tokens: int = 0) -> None:
         self._end_wakeup()
         self._trigger = prompt.trigger
-        self.transcript.prompt(self.now, prompt)
+        self.transcript.prompt(self.now, prompt, tokens)
         self.cache.history += tokens
         self.now += 3
 
@@ -71,7 +72,7 @@ class Context:
         """A step that calls one tool, whose result of `result` tokens arrives `seconds` later."""
         (tool_use_id,) = self.step([tool], output)
         self.now += seconds
-        self.receive(tool_use_id, result)
+        self.receive(tool_use_id, result, says=tool.says)
 
     def answer(self, output: int, reply: str = LONG_REPLY) -> None:
         self.step([], output, reply)
@@ -81,42 +82,41 @@ class Context:
         usage, miss = self.cache.bill(self.now, self.model, self.effort, output)
         return self.record(tools, usage, reply, miss)
 
-    def record(self, tools: Sequence[Tool], usage: Usage, reply: str = "", miss: str | None = None) -> list[str]:
+    def record(self, tools: Sequence[Tool], usage: StepTokens, reply: str = "", miss: str | None = None) -> list[str]:
         """A step with exactly this usage, whatever the cache holds."""
-        desk = self.desk
-        blocks: list[Json] = [{"type": "thinking", "thinking": desk.marked("Next."), "signature": "c2ln"}]
-        if reply:
-            text = desk.marked(reply)
-            self._reply_characters += len(text)
-            blocks.append({"type": "text", "text": text})
-        calls = [desk.ids.provider("toolu") for _ in tools]
-        for call, tool in zip(calls, tools, strict=True):
-            arguments = tool.marked_input(desk.marker)
-            blocks.append({"type": "tool_use", "id": call, "name": tool.name, "input": arguments})
-            self._worked |= tool.kind != "wait"
-        self.transcript.response(self.now, blocks, usage, self.model, self.effort, miss)
+        reply = reply and self.desk.marked(reply)
+        self._reply_characters += len(reply)
+        self._worked |= any(tool.kind != "wait" for tool in tools)
+        calls = self.transcript.response(self.now, tools, reply, usage, self.model, self.effort, miss)
         self._count(usage)
-        self.now += 2 + len(blocks) // 4
+        self.now += 2 + (1 + bool(reply) + len(tools)) // 4
         return calls
 
-    def receive(self, tool_use_id: str, tokens: int, report: Json | None = None) -> None:
-        self.transcript.tool_result(self.now, tool_use_id, report)
+    def receive(self, tool_use_id: str, tokens: int, report: Json | None = None, says: str = "") -> None:
+        self.transcript.tool_result(self.now, tool_use_id, tokens, says, report)
         self.cache.history += tokens
         self.now += 1
 
+    def load_skill(self, name: str, tokens: int) -> None:
+        """In Claude Code the model asks for a skill. Codex adds it to the prompt that names it."""
+        if not self.desk.uses_codex:
+            self.use(use_skill(name), 60, 10, seconds=1)
+        self.transcript.skill(self.now, name, tokens)
+        self.cache.history += tokens
+
     def compact(self, tokens: int) -> None:
-        self.transcript.compaction(self.now, self.cache.history, tokens)
+        self.transcript.compaction(self.now, self.cache.history, tokens, tokens - self._boot)
         self.cache.replace_history(tokens)
         self.previous = None
         self.truth.compactions += 1
         self.now += 30
 
-    def _count(self, usage: Usage) -> None:
+    def _count(self, usage: StepTokens) -> None:
         time = datetime.fromtimestamp(self.now, UTC)
-        one_hour = self.transcript.agent_id is None
-        self.truth.steps.append(Step(time, self.desk.seat, self.desk.machine, self.model, *usage, one_hour))
+        self.truth.steps.append(TrueStep(time, self.desk.seat, self.desk.machine, self.model, *usage, self._one_hour))
         if self.previous:
-            lost = min(self.previous.read + self.previous.write, usage.read + usage.write) - usage.read
+            prompts = (tokens.total - tokens.output for tokens in (self.previous, usage))
+            lost = min(prompts) - usage.read
             self.truth.rebuilds += lost >= _REBUILD_TOKENS
         self.previous = usage
         self._stepped = True
