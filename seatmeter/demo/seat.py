@@ -127,6 +127,7 @@ class SimulatedSeat:
                 return
             if context.cache.history > self._role.compacts_above:
                 context.compact(self._boot_tokens + work.around(22_000, 0.2))
+                context.transcript.boot(context.now, self._role.boot)
             kind = work.pick(self._role.kinds) if index else "read"
             if kind != "delegate":
                 context.use(*work.turn(kind))

@@ -6,9 +6,10 @@ from datetime import datetime
 
 import msgspec
 
-from seatmeter.etl.classify.shell import COMMIT, OPEN_PULL_REQUEST, UNKNOWN, Shell
+from seatmeter.etl.classify import git
+from seatmeter.etl.classify.shell import UNKNOWN, Shell
 from seatmeter.etl.evidence import MCP_SERVER, WorkEvent, piece_label
-from seatmeter.etl.names import clean, clean_label
+from seatmeter.etl.names import clean, clean_label, pull_request_in
 from seatmeter.etl.runtimes.codex.records import Arguments, Payload
 from seatmeter.etl.runtimes.codex.state import OpenCall, ParserState
 from seatmeter.etl.salvage import DECODE_ERRORS
@@ -33,7 +34,6 @@ _STILL_RUNNING = re.compile(
 # A result can be JSON, where a line starts after a quote or an escaped newline.
 _COMMITTED = re.compile(r'(?:^|"|\\n)\[([^\s\]]{1,200})(?: \(root-commit\))? ([0-9a-f]{7,40})] ', re.MULTILINE)
 _SWITCHED = re.compile(r"""(?:^|"|\\n)Switched to (?:a new )?branch '([^\s']{1,200})'""", re.MULTILINE)
-_PULL_REQUEST = re.compile(r"https?://[\w.:-]{1,200}/([\w.-]{1,100}/[\w.-]{1,100})/pull/(\d{1,9})\b")
 
 
 def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str], OpenCall]:
@@ -66,8 +66,8 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         return tools | actions, OpenCall(piece_label("skill", skill[1]))
     return tools | actions, OpenCall(
         _result_label("exec_command" if name == "exec" else name, shell.program(actions)),
-        commits=COMMIT in actions and "--amend" not in text and "--dry-run" not in text,
-        opens_pull_request=OPEN_PULL_REQUEST in actions,
+        commits=git.commits(text, actions),
+        opens_pull_request=git.opens_pull_request(actions),
         switches_branch="$git" in actions and ("checkout" in text or "switch" in text),
     )
 
@@ -95,9 +95,7 @@ def read_work(
             yield WorkEvent(key, at, "commit", call_id, state.branch)
         call.commits = not commits
     if call.opens_pull_request and succeeded:
-        address = _PULL_REQUEST.search(result)
-        pull_request = f"{address[1]}#{address[2]}" if address else None
-        yield WorkEvent(key, at, "pull_request_opened", call_id, state.branch, pull_request)
+        yield WorkEvent(key, at, "pull_request_opened", call_id, state.branch, pull_request_in(result))
 
 
 def _tool_name(call: Payload) -> str:
