@@ -1,10 +1,157 @@
-"""Folds the folders that people work in into repositories."""
+"""Folds the folders that people work in into repositories.
+
+The first of these names a folder's repository: a rule in the settings, the remote that the client logged, the
+repository that the folder is a worktree or a subfolder of, and the folder's own name.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from seatmeter.db.database import Connection
 from seatmeter.etl.rules import Name
+
+# Branches that live for ever, so that their cost is never one pull request's.
+MAIN_BRANCHES = {"main", "master", "trunk", "develop", "development", "dev", "next", "staging", "production", "stable"}
+
+# Tools that keep worktrees away from their repository still name it in the path.
+_TOOLS_WORKTREE = re.compile(
+    r"/(?:\.codex/worktrees/[^/]+|\.cursor/worktrees|conductor/workspaces)/[^/]+(?=/|$)"
+    r"|^/(?:home|users)/[^/]+/\.?worktrees/[^/]+(?=/)",
+    re.IGNORECASE,
+)
+# shop/.worktrees/x, shop/.claude/worktrees/x, shop.worktrees/x and shop-worktrees/x.
+_WORKTREES = re.compile(r"(?:/\.claude/|/\.?|[._-])worktrees/.*")
+_HOME = re.compile(r"(?:[a-z]:)?(?:/root|/(?:home|users)/[^/]+)?", re.IGNORECASE)
 
 
 class RepositoryRule(Struct, frozen=True, forbid_unknown_fields=True):
     name: Name
     cwd: Name
+
+
+class Folder(NamedTuple):
+    machine: str
+    project: str
+    # As owner/name, or '' where the client logged none.
+    remote: str
+
+
+class _Checkout(NamedTuple):
+    machine: str
+    path: str
+
+    @property
+    def parent(self) -> "_Checkout":
+        return _Checkout(self.machine, self.path.rpartition("/")[0])
+
+
+def store_repositories(db: Connection, rules: Sequence[RepositoryRule]) -> None:
+    rows = db.execute(
+        """select machine, project, remote, array_agg(distinct branch) as branches from daily_tokens
+        where project is not null group by machine, project, remote"""
+    )
+    named = repositories_of({Folder(row.machine, row.project, row.remote): row.branches for row in rows}, rules)
+    stored = db.execute("select machine, project, remote, repository from project_repository")
+    if named != {Folder(row.machine, row.project, row.remote): row.repository for row in stored}:
+        db.execute("delete from project_repository")
+        with db.cursor().copy("copy project_repository (machine, project, remote, repository) from stdin") as copy:
+            for folder, repository in named.items():
+                copy.write_row((*folder, repository))
+        db.execute("analyze project_repository")
+
+
+def repositories_of(branches: Mapping[Folder, Collection[str]], rules: Sequence[RepositoryRule]) -> dict[Folder, str]:
+    """`branches` are those that were worked on in each folder."""
+    checkouts = {folder: _Checkout(folder.machine, checkout_path(folder.project)) for folder in branches}
+    seen: dict[_Checkout, set[str]] = defaultdict(set)
+    remotes: dict[_Checkout, set[str]] = defaultdict(set)
+    for folder, checkout in checkouts.items():
+        seen[checkout] |= set(branches[folder]) - {"unknown"}
+        remotes[checkout] |= {folder.remote} - {""}
+    roots = _roots(seen)
+
+    def repository(folder: Folder) -> str:
+        own = checkouts[folder]
+        root = roots[own]
+        paths = _plain(folder.project), own.path, root.path
+        remote = folder.remote or _the_only(remotes[own]) or _the_only(remotes[root])
+        return _ruled(rules, paths) or last_name(remote or root.path) or folder.project
+
+    return {folder: repository(folder) for folder in branches}
+
+
+def checkout_path(project: str) -> str:
+    """The folder with forward slashes, and without the part that names a worktree."""
+    path = _plain(project)
+    kept_by_tool = _TOOLS_WORKTREE.search(path)
+    return path[: kept_by_tool.end()] if kept_by_tool else _WORKTREES.sub("", path)
+
+
+def _plain(path: str) -> str:
+    """Windows writes a drive's letter in either case."""
+    return re.sub(r"^[A-Z]:", lambda drive: drive[0].lower(), path.replace("\\", "/")).rstrip("/")
+
+
+def last_name(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".git")
+
+
+def _roots(branches: Mapping[_Checkout, set[str]]) -> dict[_Checkout, _Checkout]:
+    """The checkout that each one is a subfolder or a worktree of, or else itself."""
+    roots = {checkout: _outermost(checkout, branches) for checkout in branches}
+    worktrees = {root for root in set(roots.values()) if _is_named_for_a_branch(root, branches[root])}
+    by_branch: dict[tuple[str, str], set[_Checkout]] = defaultdict(set)
+    by_parent: dict[_Checkout, set[_Checkout]] = defaultdict(set)
+    for checkout, root in roots.items():
+        if root not in worktrees and branches[checkout]:
+            by_parent[root.parent].add(root)
+            for branch in branches[checkout] - MAIN_BRANCHES:
+                by_branch[root.machine, branch].add(root)
+
+    def origin(worktree: _Checkout) -> _Checkout:
+        """`git worktree add ../fix-cart` leaves it beside its repository, and the two may share a branch."""
+        sharing = [root for branch in branches[worktree] for root in by_branch[worktree.machine, branch]]
+        beside = by_parent[worktree.parent]
+        prefixes = [root for root in beside if re.match(rf"{re.escape(root.path)}[._-]", worktree.path)]
+        for candidates in (sharing, prefixes, beside):
+            if _the_only({last_name(root.path) for root in candidates}):
+                return min(candidates)
+        return worktree
+
+    origins = {worktree: origin(worktree) for worktree in worktrees}
+    return {checkout: origins.get(root, root) for checkout, root in roots.items()}
+
+
+def _outermost(checkout: _Checkout, branches: Mapping[_Checkout, set[str]]) -> _Checkout:
+    """A subfolder shows the same branches as its repository. A home folder under git holds many repositories."""
+    root, above = checkout, checkout.parent
+    while not _HOME.fullmatch(above.path):
+        if branches[checkout] & branches.get(above, set()):
+            root = above
+        above = above.parent
+    return root
+
+
+def _is_named_for_a_branch(checkout: _Checkout, branches: Iterable[str]) -> bool:
+    path = re.sub(r"[/._]", "-", checkout.path)
+    own = (branch for branch in branches if branch not in MAIN_BRANCHES)
+    return any(path.endswith("-" + re.sub(r"[/._]", "-", branch)) for branch in own)
+
+
+def _ruled(rules: Sequence[RepositoryRule], paths: Sequence[str]) -> str | None:
+    """A rule covers the folders that it matches and all below them."""
+    for rule in rules:
+        glob = _plain(os.path.expanduser(rule.cwd))
+        if any(fnmatchcase(f"{path}/", f"{glob}/*") for path in paths):
+            return rule.name
+    return None
+
+
+def _the_only(names: Collection[str]) -> str:
+    return min(names) if len(names) == 1 else ""

@@ -1,16 +1,13 @@
 """The sums that every output shares."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from operator import attrgetter
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from seatmeter.db.database import Connection, stream
+from seatmeter.db.database import Connection, one
 from seatmeter.reports.layout.words import ratio
-
-Row = TypeVar("Row")
 
 _MOST_UNPRICED = 0.02
 
@@ -56,29 +53,5 @@ class Totals(Sums):
         return {field.name: getattr(self, field.name) for field in fields(Totals) if field.name != "context_tokens"}
 
 
-def with_others(rows: list[Row], most: int, sum_of: Callable[[str, Sequence[Row]], Row]) -> list[Row]:
-    """At most this many rows, the last being all the others."""
-    if len(rows) <= most:
-        return rows
-    return [*rows[: most - 1], sum_of(f"{len(rows) - most + 1} others", rows[most - 1 :])]
-
-
-def totals_by(
-    db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str]
-) -> AbstractContextManager[Iterator[Any]]:
-    """Rows of the `totals` function: times and bands in their order, then the dearest first."""
-    return stream(
-        db,
-        """select * from totals(
-            coalesce(%s::timestamptz, '-infinity'), coalesce(%s::timestamptz, 'infinity'), %s::text[]
-        ) as t
-        order by
-            week, day, substring(position, '[0-9]+')::integer, substring(context_size, '[0-9]+')::integer,
-            round(cost_usd::numeric, 6) desc, t""",
-        [since, until, list(by)],
-    )
-
-
 def steps_between(db: Connection, since: datetime, until: datetime) -> int:
-    with totals_by(db, since, until, []) as rows:
-        return Totals.of(rows).steps
+    return int(one(db, "select coalesce(sum(steps), 0) as steps from charges(%s, %s)", [since, until]).steps)

@@ -1,12 +1,14 @@
-"""The seats, and the evidence that named each."""
+"""`seats`: each seat, and the evidence that named it."""
 
+import sys
 from datetime import tzinfo
 
 from seatmeter.db.database import Connection
-from seatmeter.errors import Misuse
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.export import print_csv, print_json_rows
-from seatmeter.reports.layout.terminal import print_table
+from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.terminal import show_table, wrapped
+from seatmeter.reports.lookup.filters import require_stored
 
 _SOURCES = {
     "rule": "settings rule",
@@ -18,22 +20,32 @@ _SOURCES = {
 
 
 def require_seat(db: Connection, seat: str | None) -> None:
-    if seat is None or db.execute("select from context where seat = %s limit 1", [seat]).rowcount:
-        return
-    seats = [row.seat for row in db.execute("select distinct seat from context where steps > 0 order by 1")]
-    known = f"The seats are {words.listed(seats, 12)}." if seats else "Run `seatmeter sync` first."
-    raise Misuse(f"--seat: there is no seat {seat!r}. {known}")
+    require_stored(db, "seat", seat)
+
+
+def unused_seat_rules(db: Connection) -> list[str]:
+    """A sentence for each rule that names no session. There are none while nothing is stored."""
+    rules = db.execute(
+        """select rank, seat from seat_rule
+        where exists (select from daily_tokens) and not exists (
+            select from context where seat_source = 'rule' and seat_evidence = 'seats[' || rank || ']'
+        ) order by rank"""
+    )
+    return [
+        f"The rule seats[{rule.rank}], for {rule.seat}, matches nothing, or only what an earlier rule takes. "
+        "Check its patterns in the settings."
+        for rule in rules
+    ]
 
 
 def print_seats(db: Connection, format: str, zone: tzinfo) -> None:
     rows = db.execute("select * from seat_evidence order by seat, steps desc").fetchall()
-    if format == "json":
-        print_json_rows(rows, zone)
-    elif format == "csv":
-        print_csv(["seat", "source", "evidence", "contexts", "steps", "last_step_at"], rows, zone)
-    else:
-        print_table(
-            ["Seat", "Named by", "Evidence", "Contexts", "Steps"],
-            [[r.seat, _SOURCES[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)] for r in rows],
-            names=3,
-        )
+    table = Table(
+        ["Seat", "Named by", "Evidence", "Contexts", "Steps"],
+        [[r.seat, _SOURCES[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)] for r in rows],
+        names=3,
+    )
+    columns = ["seat", "source", "evidence", "contexts", "steps", "last_step_at"]
+    print_as(format, zone, terminal=lambda: show_table(table), columns=columns, rows=rows)
+    for sentence in unused_seat_rules(db):
+        print(wrapped(sentence, 80), file=sys.stdout if format == "table" else sys.stderr)

@@ -1,99 +1,100 @@
-"""Single steps: the drill-down behind any figure."""
+"""`steps`: single steps, the drill-down behind any figure."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
 from seatmeter.db.database import Connection, stream
-from seatmeter.errors import Misuse
+from seatmeter.reports.costs.scope import RANGE, Scope
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.export import print_csv, print_json_rows
-from seatmeter.reports.layout.terminal import print_table, say
-from seatmeter.reports.lookup.seats import require_seat
+from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.terminal import say, show_table
+from seatmeter.reports.lookup.filters import context_keys
 
-_STEP_COLUMNS = (
+_COLUMNS = (
     "at", "seat", "machine", "project", "agent_type", "context", "message_id", "model", "effort", "kind",
     "actions", "trigger", "idle", "cycle", "position", "is_boot", "context_tokens", "input_tokens",
     "cache_read_tokens", "cache_write_tokens", "output_tokens", "output_is_lower_bound", "rebuilt_tokens",
-    "rebuild_cause", "rebuild_usd", "cost_usd",
+    "rebuild_cause", "rebuild_usd", "cost_usd", "steps", "runtime", "account", "repository", "branch",
+    "pull_request", "skill", "gap", "estimated_output_tokens",
 )  # fmt: skip
 _STEPS_IN_A_TABLE = 40
+_FEW_STEPS = 1000
 
 
-def print_steps(
-    db: Connection, filters: dict[str, Any], dearest: bool, limit: int | None, format: str, zone: tzinfo
-) -> None:
-    require_seat(db, filters["seat"])
-    if format == "table" and limit is None:
-        limit = _STEPS_IN_A_TABLE
-    keys = _context_keys(db, filters["context"])
-    if not dearest and 0 < (limit or 0) <= 1000:
-        # Hash joins lose the index's order, so the latest few steps would take a sort of all history.
+@dataclass(frozen=True)
+class StepChoice:
+    """The filters and the order that only `steps` has."""
+
+    context: str | None
+    kind: str | None
+    trigger: str | None
+    agent_type: str | None
+    idle: bool
+    rebuilds: bool
+    boots: bool
+    dearest: bool
+    limit: int | None
+
+
+def print_steps(db: Connection, scope: Scope, choice: StepChoice, format: str, zone: tzinfo) -> None:
+    limit = choice.limit or (_STEPS_IN_A_TABLE if format == "table" else None)
+    parameters = scope.parameters | vars(choice) | {"limit": limit, "keys": context_keys(db, choice.context)}
+    if not choice.dearest and limit and limit <= _FEW_STEPS:
+        # A hash join loses the index's order, so finding the latest few steps would take a sort of all history.
         db.execute("set local enable_hashjoin = off")
-    with stream(db, _SELECT_STEPS, filters | {"dearest": dearest, "limit": limit, "keys": keys}) as found:
-        rows = ({column: getattr(row, column) for column in _STEP_COLUMNS} for row in found)
-        if format == "json":
-            print_json_rows(rows, zone)
-        elif format == "csv":
-            print_csv(_STEP_COLUMNS, rows, zone)
-        else:
-            _print_steps_table(list(rows), dearest, limit, zone)
+    query = f"""select * from (
+        select * from step_costs({RANGE})
+        where {scope.filters}
+            and (%(keys)s::bigint[] is null or context_key = any(%(keys)s::bigint[]))
+            and (%(kind)s::text is null or kind = %(kind)s)
+            and (%(trigger)s::text is null or trigger = %(trigger)s)
+            and (%(agent_type)s::text is null or agent_type = %(agent_type)s)
+            and (not %(idle)s or idle)
+            and (not %(rebuilds)s or rebuilt_tokens > 0)
+            and (not %(boots)s or is_boot)
+        order by case when %(dearest)s then cost_usd end desc nulls last, at desc
+        limit %(limit)s
+    ) as chosen
+    order by case when %(dearest)s then cost_usd end desc nulls last, at, context, position"""
+    with stream(db, query, parameters) as found:
+        print_as(
+            format,
+            zone,
+            terminal=lambda: _show(list(found), choice, limit, zone),
+            columns=_COLUMNS,
+            rows=({column: getattr(row, column) for column in _COLUMNS} for row in found),
+        )
 
 
-def _context_keys(db: Connection, prefix: str | None) -> list[int] | None:
-    if prefix is None:
-        return None
-    session, _, agent = prefix.partition("/")
-    found = db.execute(
-        """select context_key, context from context
-        where starts_with(agent_id, %(prefix)s) or (
-            starts_with(session_id, %(session)s) and coalesce(starts_with(agent_id, %(agent)s), true)
-            and (agent_id is null) = (%(agent)s = '')
-        )""",
-        {"session": session, "agent": agent, "prefix": prefix},
-    ).fetchall()
-    if not found:
-        raise Misuse(f"--context: no context starts with {prefix!r}. `seatmeter usage --by context` lists them.")
-    return [row.context_key for row in found if row.context == prefix] or [row.context_key for row in found]
-
-
-_SELECT_STEPS = """
-select * from (
-    select * from step_costs(
-        coalesce(%(since)s::timestamptz, '-infinity'), coalesce(%(until)s::timestamptz, 'infinity')
-    )
-    where (%(seat)s::text is null or seat = %(seat)s)
-        and (%(keys)s::bigint[] is null or context_key = any(%(keys)s::bigint[]))
-        and (%(kind)s::text is null or kind = %(kind)s)
-        and (%(trigger)s::text is null or trigger = %(trigger)s)
-        and (not %(idle)s or idle)
-        and (not %(rebuilds)s or rebuilt_tokens > 0)
-    order by case when %(dearest)s then cost_usd end desc nulls last, at desc
-    limit %(limit)s
-) as chosen
-order by case when %(dearest)s then cost_usd end desc nulls last, at, context, position
-"""
-
-
-def _print_steps_table(rows: Sequence[dict[str, Any]], dearest: bool, limit: int | None, zone: tzinfo) -> None:
-    if not rows:
+def _show(steps: Sequence[Any], choice: StepChoice, limit: int | None, zone: tzinfo) -> None:
+    if not steps:
         return say("No stored step matches.")
-    print_table(
-        ["Time", "Seat", "Context", "Kind", "Size", "Rebuilt", "Output", "Cost"],
-        [
-            [
-                f"{row['at'].astimezone(zone):%b %d %H:%M}",
-                row["seat"],
-                words.short_context(row["context"]),
-                row["kind"],
-                words.tokens(row["context_tokens"]),
-                words.tokens(row["rebuilt_tokens"]) if row["rebuilt_tokens"] else "",
-                words.tokens(row["output_tokens"]),
-                "unpriced" if row["cost_usd"] is None else words.usd(row["cost_usd"], 3),
-            ]
-            for row in rows
-        ],
-        names=4,
-    )
-    if len(rows) == limit:
-        say(f"These are the {'dearest' if dearest else 'latest'} {limit}. --limit shows more.")
+    columns = ["Time", "Seat", "Context", "Kind", "Cause", "Pause", "Size", "Rebuilt", "Output", "Cost"]
+    table = Table(columns, [_cells(step, zone) for step in steps], names=5)
+    show_table(table.without("Kind", "Size", "Output") if choice.rebuilds else table.without("Cause", "Pause"))
+    if not choice.rebuilds and any(map(_output_is_placeholder, steps)):
+        say("Output with a + was logged as a placeholder, so it and the cost are lower bounds.")
+    if len(steps) == limit:
+        say(f"These are the {'dearest' if choice.dearest else 'latest'} {limit}. --limit shows more.")
+
+
+def _cells(step: Any, zone: tzinfo) -> list[str]:
+    return [
+        f"{step.at.astimezone(zone):%b %d %H:%M}",
+        step.seat,
+        words.short_context(step.context),
+        step.kind,
+        (step.rebuild_cause or "").replace("_", " "),
+        words.duration(step.gap.total_seconds() if step.gap is not None else None),
+        words.tokens(step.context_tokens) if step.steps else "",
+        words.tokens(step.rebuilt_tokens) if step.rebuilt_tokens else "",
+        words.tokens(step.output_tokens) + "+" * _output_is_placeholder(step),
+        "unpriced" if step.cost_usd is None else words.usd(step.cost_usd, 3),
+    ]
+
+
+def _output_is_placeholder(step: Any) -> bool:
+    return bool(step.estimated_output_tokens > step.output_tokens)

@@ -1,92 +1,115 @@
-"""Totals by any grouping, in each format."""
+"""`usage`: totals by any grouping."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
-from functools import reduce
+from datetime import tzinfo
 from itertools import islice
 from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.costs.totals import Totals, totals_by
+from seatmeter.reports.costs.scope import Scope
+from seatmeter.reports.costs.totals import Totals
+from seatmeter.reports.costs.unlogged import Unlogged, counted_by_client
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.export import print_csv, print_json_rows
-from seatmeter.reports.layout.terminal import print_table, say
+from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.terminal import say, show_table
+from seatmeter.reports.lookup.dimensions import DIMENSIONS
+from seatmeter.reports.lookup.filters import nothing_found
+from seatmeter.reports.lookup.groups import groups
 
 _MOST_LINES = 5000
-_EXTRAS = {"trigger": ("wake_ups", "idle_wake_ups"), "rebuild_cause": ("rebuild_usd",)}
-_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
-    "cache_read_tokens": ("Read", words.tokens),
-    "cache_write_tokens": ("Written", words.tokens),
-    "output_tokens": ("Output", words.tokens),
-    "wake_ups": ("Wake-ups", words.number),
-    "idle_wake_ups": ("Idle", words.number),
-    "rebuild_usd": ("Extra", lambda usd: words.usd(usd, 2)),
-}
+# A row's output is marked as a lower bound where placeholders leave out more than this share of it.
+_NOTABLY_LOW = 0.1
 
 
 @dataclass(frozen=True)
 class _Line(Totals):
+    placeholder_tokens: int = 0
+    placeholder_usd: float = 0
     wake_ups: int = 0
     idle_wake_ups: int = 0
     rebuild_usd: float = 0
 
+    def plus(self, row: Any) -> "_Line":
+        return _Line(*(value + getattr(row, name, 0) for name, value in vars(self).items()))
 
-def print_usage(
-    db: Connection, since: datetime | None, until: datetime | None, by: Sequence[str], format: str, zone: tzinfo
-) -> None:
-    extras = [column for name in by for column in _EXTRAS.get(name, ())]
-    with totals_by(db, since, until, by) as groups:
-        if format == "table":
-            _print_table(by, extras, groups)
-        else:
-            _export(by, extras, groups, format, zone)
+    @property
+    def output_is_low(self) -> bool:
+        return self.placeholder_tokens > _NOTABLY_LOW * self.output_tokens
 
 
-def _export(by: Sequence[str], extras: Sequence[str], groups: Iterator[Any], format: str, zone: tzinfo) -> None:
-    total = Totals()
-    columns = [*by, *total.as_json(), *extras]
+_COLUMNS: dict[str, tuple[str, Callable[[_Line], str]]] = {
+    "cache_read_tokens": ("Read", lambda line: words.tokens(line.cache_read_tokens)),
+    "cache_write_tokens": ("Written", lambda line: words.tokens(line.cache_write_tokens)),
+    "output_tokens": ("Output", lambda line: words.tokens(line.output_tokens) + "+" * line.output_is_low),
+    "wake_ups": ("Wake-ups", lambda line: words.number(line.wake_ups)),
+    "idle_wake_ups": ("Idle", lambda line: words.number(line.idle_wake_ups)),
+    "rebuild_usd": ("Extra", lambda line: words.usd(line.rebuild_usd, 2)),
+}
 
-    def rows() -> Iterator[dict[str, Any]]:
+
+def print_usage(db: Connection, scope: Scope, by: Sequence[str], format: str, zone: tzinfo) -> None:
+    added = [column for name, dimension in DIMENSIONS.items() if name in by for column in dimension.adds]
+    columns = [*by, *Totals().as_json(), *added]
+    client_usd = counted_by_client(db, scope)
+    total = _Line()
+
+    def summing(rows: Iterator[Any]) -> Iterator[Any]:
         nonlocal total
-        for row in groups:
-            total = Totals.of([total, row])
-            yield {column: getattr(row, column) for column in columns}
+        for row in rows:
+            total = total.plus(row)
+            yield row
 
-    if format == "json":
-        print_json_rows(rows(), zone, lambda: {"total": total})
-    else:
-        print_csv(columns, rows(), zone)
+    def unlogged() -> Unlogged:
+        return Unlogged(placeholder_usd=total.placeholder_usd, client_usd=client_usd)
+
+    def show() -> None:
+        lines = [([_label(row, name, zone) for name in by], _Line().plus(row)) for row in islice(rows, _MOST_LINES)]
+        if not lines:
+            return say(nothing_found(scope, zone))
+        others = _Line()
+        for row in rows:
+            others = others.plus(row)
+        _show(by, added, [*lines, (["Others"], others)] if others != _Line() else lines, total)
+        if sentence := unlogged().sentence(total.cost_usd):
+            say(sentence)
+
+    with groups(db, scope, by) as found:
+        rows = summing(found)
+        print_as(
+            format,
+            zone,
+            terminal=show,
+            columns=columns,
+            rows=({column: getattr(row, column) for column in columns} for row in rows),
+            after_rows=lambda: {"total": total, "unlogged_usd": unlogged().usd},
+        )
 
 
-def _print_table(by: Sequence[str], extras: Sequence[str], groups: Iterator[Any]) -> None:
-    more = extras or (["cache_read_tokens", "cache_write_tokens", "output_tokens"] if len(by) < 3 else [])
+def _label(row: Any, name: str, zone: tzinfo) -> str:
+    value = getattr(row, name)
+    if name == "hour":
+        return f"{value.astimezone(zone):%Y-%m-%d %H:%M}"
+    return "none" if value is None else words.short_context(value) if name == "context" else str(value)
 
-    def label(row: Any, name: str) -> str:
-        return words.short_context(row.context) if name == "context" else str(getattr(row, name))
+
+def _show(by: Sequence[str], added: Sequence[str], lines: Sequence[tuple[list[str], _Line]], total: _Line) -> None:
+    sums = added or (["cache_read_tokens", "cache_write_tokens", "output_tokens"] if len(by) < 3 else [])
 
     def cells(labels: Sequence[str], line: _Line) -> list[str]:
-        sums = (_COLUMNS[column][1](getattr(line, column)) for column in more)
-        figures = [words.number(line.steps), words.tokens(line.context_per_step), *sums, words.cost(line)]
+        figures = [words.number(line.steps), words.tokens(line.context_per_step)]
+        figures += [*(_COLUMNS[column][1](line) for column in sums), words.cost(line)]
         return [*labels, *[""] * (len(by) - len(labels)), *figures]
 
-    lines = [([label(row, name) for name in by], _Line.of([row])) for row in islice(groups, _MOST_LINES)]
-    if not lines:
-        return say("No steps are stored for that time. `seatmeter sync` loads what is new.")
-    others = reduce(lambda sums, row: _Line.of([sums, row]), groups, _Line())
-    if others != _Line():
-        lines.append((["Others"], others))
-    total = _Line.of(line for _, line in lines)
     names = [name.replace("_", " ").capitalize() for name in by]
-    print_table(
-        [*names, "Steps", "Context", *(_COLUMNS[column][0] for column in more), "Cost"],
-        [cells(*line) for line in lines],
-        len(by),
-        cells(["Total"], total),
-    )
-    say("Context is the mean size of a step's prompt. Cost is at API list prices.")
+    columns = [*names, "Steps", "Context", *(_COLUMNS[column][0] for column in sums), "Cost"]
+    note = "Context is the mean size of a step's prompt. Cost is at API list prices."
+    if "output_tokens" in sums and any(line.output_is_low for _, line in lines):
+        note += " Output with a + is a lower bound."
+    show_table(Table(columns, [cells(*line) for line in lines], len(by), cells(["Total"], total), note=note))
     if total.unpriced_steps:
         say(
             f"The cost leaves out {words.count(total.unpriced_steps, 'step')} of a model with no price. "
-            "Add its rates or an alias to the settings."
+            "`seatmeter prices` names it, and says what to do."
         )

@@ -1,75 +1,120 @@
-"""`usage`, `steps`, `seats` and `psql`."""
+"""The commands that look things up: `usage`, `steps`, `sessions`, `contents`, `seats` and `psql`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seatmeter.cli.options import Format, FormatOption, FromOption, SeatOption, ToOption
+from seatmeter.cli.options import (
+    BranchOption,
+    Format,
+    FormatOption,
+    FromOption,
+    MachineOption,
+    RepositoryOption,
+    RuntimeOption,
+    SeatOption,
+    ToOption,
+)
 from seatmeter.errors import Misuse
+from seatmeter.reports.lookup.dimensions import DIMENSIONS
 
 if TYPE_CHECKING:
-    from datetime import datetime
+    from datetime import tzinfo
 
-    from seatmeter.job.session import Session
+    from seatmeter.db.database import Connection
+    from seatmeter.reports.costs.scope import Scope
 
 app = typer.Typer()
 
-_BY = (
-    "seat, machine, project, model, effort, agent_type, trigger, kind, context, day, week, position, "
-    "context_size, rebuild_cause"
-)
+_BY = ", ".join(DIMENSIONS)
+_TRIGGERS = (
+    "human", "agent_message", "queue", "watchdog", "script", "task_notification", "scheduled", "spawn", "unknown",
+)  # fmt: skip
+_ContextOption = Annotated[
+    str | None, typer.Option("--context", metavar="ID", help="Only this context. The start of its id is enough.")
+]
+_LimitOption = Annotated[
+    int | None, typer.Option(min=1, max=10**12, metavar="N", help="At most this many. Default: a screenful in a table.")
+]
 
 
 @app.command()
 def usage(
     context: typer.Context,
+    by: Annotated[str, typer.Option(metavar="A,B", help=f"Group by any of: {_BY}.")] = "seat",
     since: FromOption = None,
     until: ToOption = None,
-    by: Annotated[str, typer.Option(metavar="A,B", help=f"Group by any of: {_BY}.")] = "seat",
+    seat: SeatOption = None,
+    machine: MachineOption = None,
+    runtime: RuntimeOption = None,
+    repository: RepositoryOption = None,
+    branch: BranchOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Totals, by default of all that is stored."""
-    from seatmeter.job.opening import open_session
-
     names = list(dict.fromkeys(by.lower().replace("-", "_").replace(",", " ").split()))
-    if not names or not set(names) <= set(_BY.split(", ")):
+    if not names or not set(names) <= DIMENSIONS.keys():
         raise Misuse(f"--by: {by!r} is no grouping. Use one or more of: {_BY}.")
-    with open_session(context.obj) as session, session.snapshot() as db:
+    with _lookup(context, since, until, seat, machine, runtime, repository, branch) as (db, scope, zone):
         from seatmeter.reports.lookup.usage import print_usage
 
-        print_usage(db, *_range(session, since, until), names, format, session.zone)
+        print_usage(db, scope, names, format, zone)
 
 
 @app.command()
 def steps(
     context: typer.Context,
-    seat: SeatOption = None,
-    context_id: Annotated[
-        str | None, typer.Option("--context", metavar="ID", help="Only this context; its start is enough.")
-    ] = None,
     since: FromOption = None,
     until: ToOption = None,
+    seat: SeatOption = None,
+    machine: MachineOption = None,
+    runtime: RuntimeOption = None,
+    repository: RepositoryOption = None,
+    branch: BranchOption = None,
+    context_id: _ContextOption = None,
     kind: Annotated[str | None, typer.Option(metavar="NAME", help="Only this kind, such as test.")] = None,
     trigger: Annotated[str | None, typer.Option(metavar="NAME", help="Only this trigger, such as queue.")] = None,
+    agent_type: Annotated[str | None, typer.Option(metavar="NAME", help="Only this type, such as Explore.")] = None,
     idle: Annotated[bool, typer.Option("--idle", help="Only the steps of idle wake-ups.")] = False,
-    rebuilds: Annotated[bool, typer.Option("--rebuilds", help="Only cache rebuilds.")] = False,
+    rebuilds: Annotated[bool, typer.Option("--rebuilds", help="Only cache rebuilds, with pause and cause.")] = False,
+    boots: Annotated[bool, typer.Option("--boots", help="Only the first step of each context.")] = False,
     dearest: Annotated[bool, typer.Option("--dearest", help="The dearest first.")] = False,
-    limit: Annotated[
-        int | None,
-        typer.Option(min=1, max=10**12, metavar="N", help="At most this many. Default: 40 in a table."),
-    ] = None,
+    limit: _LimitOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Single steps: the drill-down behind any figure."""
-    from seatmeter.job.opening import open_session
+    with _lookup(context, since, until, seat, machine, runtime, repository, branch) as (db, scope, zone):
+        from seatmeter.etl.classify.kinds import KINDS
+        from seatmeter.reports.lookup.filters import require_one_of, require_stored
+        from seatmeter.reports.lookup.steps import StepChoice, print_steps
 
-    with open_session(context.obj) as session, session.snapshot() as db:
-        from seatmeter.reports.lookup.steps import print_steps
+        require_one_of("kind", kind, [*KINDS, "answer", "compaction"])
+        require_one_of("trigger", trigger, _TRIGGERS)
+        require_stored(db, "agent-type", agent_type)
+        choice = StepChoice(context_id, kind, trigger, agent_type, idle, rebuilds, boots, dearest, limit)
+        print_steps(db, scope, choice, format, zone)
 
-        start, end = _range(session, since, until)
-        filters = {"seat": seat, "context": context_id, "since": start, "until": end}
-        filters |= {"kind": kind, "trigger": trigger}
-        print_steps(db, {**filters, "idle": idle, "rebuilds": rebuilds}, dearest, limit, format, session.zone)
+
+@app.command()
+def sessions(
+    context: typer.Context,
+    since: FromOption = None,
+    until: ToOption = None,
+    seat: SeatOption = None,
+    machine: MachineOption = None,
+    runtime: RuntimeOption = None,
+    repository: RepositoryOption = None,
+    branch: BranchOption = None,
+    limit: _LimitOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """The dearest sessions: who worked on what and when, and how to resume each."""
+    with _lookup(context, since, until, seat, machine, runtime, repository, branch) as (db, scope, zone):
+        from seatmeter.reports.lookup.sessions import print_sessions
+
+        print_sessions(db, scope, limit, format, zone)
 
 
 @app.command()
@@ -102,9 +147,33 @@ def psql(context: typer.Context) -> None:
         raise typer.Exit(run_client("psql", session.conninfo, context.args, options).returncode)
 
 
-def _range(session: "Session", since: str | None, until: str | None) -> "tuple[datetime | None, datetime | None]":
-    start = session.time(since, "--from") if since else None
-    end = session.time(until, "--to") if until else None
-    if start and end and end <= start:
-        raise Misuse("--to: it must be later than --from, since a range excludes its end.")
-    return start, end
+@contextmanager
+def _lookup(
+    context: typer.Context,
+    since: str | None,
+    until: str | None,
+    seat: str | None,
+    machine: str | None,
+    runtime: str | None,
+    repository: str | None,
+    branch: str | None,
+) -> "Iterator[tuple[Connection, Scope, tzinfo]]":
+    """Opens the database, and reads and checks the options that these commands share."""
+    from seatmeter.job.opening import open_session
+
+    with open_session(context.obj) as session, session.snapshot() as db:
+        from seatmeter.etl.runtimes.registry import RUNTIMES
+        from seatmeter.reports.costs.scope import Scope
+        from seatmeter.reports.lookup.filters import require_one_of, require_scope
+
+        start = session.time(since, "--from") if since else None
+        end = session.time(until, "--to") if until else None
+        if start and end and end <= start:
+            first, last = (f"{moment.astimezone(session.zone):%Y-%m-%d %H:%M}" for moment in (start, end))
+            raise Misuse(
+                f"--to: it must be later than --from, since a range excludes its end. They read {first} and {last}."
+            )
+        scope = Scope(start, end, seat, machine, runtime and runtime.lower().replace("-", "_"), repository, branch)
+        require_one_of("runtime", scope.runtime, [known.name for known in RUNTIMES])
+        require_scope(db, scope)
+        yield db, scope, session.zone

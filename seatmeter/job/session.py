@@ -14,10 +14,13 @@ import psycopg
 from seatmeter.db.database import Connection, Lock, connect, locked
 from seatmeter.db.schema import prepare
 from seatmeter.errors import Failure
+from seatmeter.etl.admission import admit_pushes
 from seatmeter.etl.derive import derive
 from seatmeter.etl.prices import price_new_models
 from seatmeter.etl.rules import Rules, store_rules
 from seatmeter.etl.runtimes.registry import action_kinds
+from seatmeter.etl.summaries import summarise
+from seatmeter.job.account_rules import assign_accounts
 from seatmeter.settings.file import load_settings, team_zone
 from seatmeter.settings.home import Home
 from seatmeter.settings.model import Settings
@@ -38,13 +41,18 @@ class Session:
     rules: Rules
 
     def time(self, text: str, option: str) -> datetime:
-        return parse_time(text, self.zone, option)
+        return parse_time(text, self.zone, option, self.now)
 
     def refresh(self) -> None:
         """Derives and prices whatever was loaded, by anyone. A machine that pushes leaves that to the hub."""
-        if self.is_hub:
+        if not self.is_hub:
+            return
+        admit_pushes(self.db, self.conninfo, self.now)
+        with locked(self.db, Lock.DERIVE):
             derive(self.db, self.conninfo)
+            assign_accounts(self.db, self.settings)
             price_new_models(self.db, self.rules.prices, self.rules.aliases)
+            summarise(self.db, self.settings.repositories)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:

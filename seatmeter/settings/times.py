@@ -1,13 +1,18 @@
 """Times as people type them."""
 
 import re
-from datetime import UTC, datetime, time, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from seatmeter.errors import Misuse
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKLY = re.compile(r"\s*([a-z]{3,9})[.,]?\s+(?:at\s+)?(\d\d?)(?:[:.](\d\d))?\s*([ap]m)?\s*")
+_DURATION = re.compile(r"now|(?:in )?(?:-?[\d.]+ ?[dhms][a-z]*,? ?)+(?:ago)?")
+_NO_TIME = re.compile(r"[\d\W]?\d*")
+_LONGEST_TIME = 60
+# A date with no year that is this near means the coming one, not last year's.
+_SOON = timedelta(30)
 
 
 class Weekly(NamedTuple):
@@ -17,15 +22,63 @@ class Weekly(NamedTuple):
     at: time
 
 
-def parse_time(text: str, zone: tzinfo, option: str) -> datetime:
-    """A date or an ISO time, in `zone` unless it names one. The result is in UTC, where sums are safe."""
+def parse_time(text: str, zone: tzinfo, option: str, now: datetime | None = None) -> datetime:
+    """A time in `zone`, unless it names another. The result is in UTC, where sums are safe."""
     try:
-        moment = datetime.fromisoformat(re.sub(r"(?<=[ T])(?=\d:)", "0", text.strip()))
-        if not 1970 <= moment.year <= 9000:
-            raise ValueError
+        moment: datetime | None = datetime.fromisoformat(re.sub(r"(?<=[ T])(?=\d:)", "0", text.strip()))
     except ValueError:
-        raise Misuse(f"{option}: {text!r} is not a time. Write 2026-12-14 or 2026-12-14T09:30.") from None
+        moment = _in_words(text.strip(), (now or datetime.now(UTC)).astimezone(zone), option)
+    if moment is None or not 1970 <= moment.year <= 9000:
+        raise Misuse(f"{option}: {text!r} is not a time. Write 2026-12-14, 2026-12-14T09:30, yesterday, Dec 14 or 1h.")
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+
+
+def _in_words(text: str, now: datetime, option: str) -> datetime | None:
+    """The latest such time. A day, week or month that is named with no time of day means its start."""
+    words = re.sub(r"^(\d+) ?w$", r"\1 weeks", text.lower())
+    if len(words) > _LONGEST_TIME or _NO_TIME.fullmatch(words):
+        return None
+    # dateparser would read the German 14.12. as twelve minutes past two.
+    words = re.sub(r"^(\d\d?)\.(\d\d?)\.(?=\s|$)", r"\1/\2", words)
+    clock = now.replace(tzinfo=None)
+    if year_first := re.match(r"\d{4}[-/.]\d\d?[-/.](\d\d?)", words):
+        # Faced with a thirteenth month, dateparser swaps the month and the day.
+        moment, _ = _read(words, clock, "YMD")
+        return moment if moment and (moment.tzinfo or moment.day == int(year_first[1])) else None
+
+    moment, unit = _read(words, clock, "MDY")
+    if moment is None:
+        return None
+    if (day_first := _read(words, clock, "DMY")[0]) and day_first != moment:
+        raise Misuse(
+            f"{option}: {text!r} is ambiguous. Write {day_first:%Y-%m-%d} for {day_first.day} {day_first:%B}, "
+            f"or {moment:%Y-%m-%d} for {moment:%B} {moment.day}."
+        )
+    if moment.tzinfo:
+        return moment
+    if unit == "time" and _DURATION.fullmatch(words):
+        # An hour ago is sixty minutes ago, also on the night when the clocks change.
+        return now.astimezone(UTC) - (clock - moment)
+    upcoming = _read(words, clock, "MDY", "future")[0] or moment
+    if upcoming - moment > timedelta(360) and upcoming - clock < _SOON:
+        moment = upcoming
+    elif words.startswith(_WEEKDAYS[now.weekday()][:3]) and moment + timedelta(7) <= clock < upcoming:
+        moment += timedelta(7)
+    if unit == "time":
+        return moment
+    day = datetime.combine(moment.date(), time())
+    starts = {"week": day - timedelta(day.weekday()), "month": day.replace(day=1), "year": day.replace(month=1, day=1)}
+    return day if re.search(r"\d\s*(weeks?|months?|years?)", words) else starts.get(unit, day)
+
+
+def _read(words: str, clock: datetime, order: str, side: str = "past") -> tuple[datetime | None, str]:
+    """The time on the wall clock, and how exact it is: time, day, week, month or year."""
+    from dateparser.date import DateDataParser
+
+    settings = {"RELATIVE_BASE": clock, "TIMEZONE": "UTC", "RETURN_TIME_AS_PERIOD": True}
+    settings |= {"DATE_ORDER": order, "PREFER_DATES_FROM": side}
+    found = DateDataParser(languages=["en"], settings=settings).get_date_data(words)
+    return found.date_obj, found.period
 
 
 def parse_weekly(text: str, key: str) -> Weekly:

@@ -1,46 +1,44 @@
--- Summaries of the steps. The hub makes them again from the derived tables, and they hold no dollars.
+-- Summaries of the steps. The hub makes them again whenever the steps, the prices or the rules change.
 
 -- A stretch of time, with both its ends, whose steps have changed since they were last summed.
 create table stale_span (
     starts_at timestamptz not null,
     ends_at timestamptz not null
 );
-insert into stale_span values ('-infinity', 'infinity');
 
--- The tokens of calls that are alike. The calls of one row lie in one day, and have one price and one pull request,
--- so `at` and `prompt_tokens`, which are the least among them, can stand for them all.
+-- The tokens of calls that are alike. The calls of one row lie in one day, and have one price and one pull request.
+-- `at` is the first of them. With the model, `valid_from`, `min_prompt_tokens` and `from_time` name their price.
 create table daily_tokens (
-    day date not null,
     at timestamptz not null,
-    prompt_tokens integer not null,
-    is_step boolean not null,
-    fast boolean not null,
-    us_only boolean not null,
-    calls bigint not null,
+    steps bigint not null,
+    unpriced_steps bigint not null,
     context_tokens bigint not null,
     input_tokens bigint not null,
     cache_read_tokens bigint not null,
     cache_write_tokens bigint not null,
     cache_write_1h_tokens bigint not null,
     output_tokens bigint not null,
+    estimated_output_tokens bigint not null,
     searches bigint not null,
+    valid_from timestamptz,
+    from_time time,
+    min_prompt_tokens integer,
+    day date not null,
+    fast boolean not null,
+    us_only boolean not null,
+    model text collate "C" not null,
+    effort text collate "C" not null,
+    login text collate "C" not null,
+    branch text collate "C" not null,
     seat text collate "C",
     machine text collate "C",
     runtime text collate "C",
     project text collate "C",
-    remote text collate "C",
-    agent_type text collate "C",
-    login text collate "C" not null,
-    branch text collate "C" not null,
-    model text collate "C" not null,
-    step_model text collate "C",
-    effort text collate "C" not null
+    remote text collate "C" not null,
+    agent_type text collate "C"
 );
 create index daily_tokens_by_time on daily_tokens (at);
 create index daily_tokens_by_branch on daily_tokens (branch);
-
--- A time at which a price changes or a branch moves on to another pull request. No row of daily_tokens spans one.
-create table daily_cut (at timestamptz primary key);
 
 -- The repository that a folder belongs to. `remote` is '' unless the client named one.
 create table project_repository (
@@ -70,6 +68,19 @@ create table branch_pull_requests (
     primary key (repository, branch),
     constraint each_pull_request_has_two_edges check (cardinality(edges) = cardinality(pull_requests) + 1)
 );
+
+-- What a client counted for a session beyond its logged calls, spread over the session's days and branches.
+create table unlogged_share (
+    context_key bigint not null,
+    at timestamptz not null,
+    branch text collate "C" not null,
+    unlogged_usd float8 not null
+);
+create index unlogged_share_by_context on unlogged_share (context_key);
+create index unlogged_share_by_time on unlogged_share (at);
+
+create index context_by_fork on context (forked_from) where forked_from is not null;
+create index work_event_by_pull_request on work_event (pull_request) where pull_request is not null;
 
 -- step_costs() looks for the calls that were billed with a step. Compactions are not, and are far more common.
 drop index step_further_calls;

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from seatmeter.db.definitions import from_files
 from seatmeter.demo import write_team
 from tests.team import Team
 
@@ -46,8 +47,11 @@ def test_wake_ups_rebuilds_and_unseen_runs_are_the_generators(loaded):
         "select sum(input_usd + cache_read_usd + cache_write_usd + output_usd) from charge",
         "select sum(cost_usd) from step_cost",
         "select sum(cost_usd) from seat_week",
+        "select sum(cost_usd) from branch_week",
+        "select sum(cost_usd) from daily_charge",
+        f"select sum(cost_usd) from session_costs({ALL})",
         "select sum(cost_usd) from week_over_week",
-        f"select sum(cost_usd) from seat_period({ALL})",
+        f"select sum(usd) from components({ALL}, null, null)",
         f"select sum(cost_usd) from what_if({ALL})",
         f"select sum(cost_usd) from breakdown({ALL}) group by dimension",
         f"select sum(cost_usd) from totals({ALL}, '{{context,day,kind,position,rebuild_cause}}')",
@@ -67,11 +71,11 @@ def test_each_seats_weekly_bridge_sums_to_its_change(loaded):
     assert len(rows) > 16 and [row.parts for row in rows] == pytest.approx([row.change_usd for row in rows])
 
 
-def test_the_examples_in_the_docs_run_in_psql_and_every_view_is_documented(loaded, capfd):
+def test_the_examples_in_the_docs_run_in_psql_and_all_that_is_public_is_documented(loaded, capfd):
     docs = "".join(path.read_text() for path in (Path(__file__).parents[2] / "docs").glob("*.md"))
     examples = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs" / "sql.md").read_text(), re.DOTALL)
     for example in examples:
         loaded.run("psql", "-v", "ON_ERROR_STOP=1", "-c", example)
         assert "(0 rows)" not in capfd.readouterr().out
-    views = [row.viewname for row in loaded.sql("select viewname from pg_views where schemaname = 'seatmeter'")]
-    assert examples and [view for view in views if f"`{view}`" not in docs] == []
+    public = [name for name, definition in from_files().items() if definition.is_public]
+    assert examples and [name for name in public if not re.search(rf"\b{name}[`(]", docs)] == []

@@ -60,9 +60,7 @@ begin atomic
         c.boot_tokens,
         c.boot_read_tokens,
         (s.part = 0)::integer as steps,
-        -- A step whose own model has no price is counted once, however many further calls it has.
-        (p.model is null and (s.part = 0 or s.step_model in (select model from price)) is true)::integer
-            as unpriced_steps,
+        (p.model is null and counts_as_unpriced(s.part, s.step_model))::integer as unpriced_steps,
         s.prompt_tokens * (s.part = 0)::integer as context_tokens,
         s.previous_prompt_tokens,
         s.inherited_tokens,
@@ -88,17 +86,17 @@ begin atomic
             s.input_tokens, s.cache_read_tokens, s.cache_write_tokens, s.output_tokens, s.searches,
             p.input_rate, p.cache_read_rate, cache_write_rate, p.output_rate, p.search_rate
         ) as cost_usd,
-        'claude_code' as runtime,
+        c.runtime,
         a.account,
-        '' as login,
+        placed.login,
         coalesce(r.repository, 'unknown') as repository,
-        'unknown' as branch,
+        branch_name(s.branch) as branch,
         b.pull_requests[width_bucket(s.at, b.edges)] as pull_request,
-        null as skill,
+        nullif(s.skill, '') as skill,
         c.session_id,
-        0 as output_chars,
-        estimated_output(s.output_tokens, 0, s.finished) as estimated_output_tokens,
-        false as implicit_cache,
+        s.output_chars,
+        estimated_output(s.output_tokens, s.output_chars, s.finished) as estimated_output_tokens,
+        s.implicit_cache,
         s.hour_cache,
         p.cache_write_5m_rate,
         p.cache_write_1h_rate,
@@ -108,20 +106,21 @@ begin atomic
     left join lateral price_of(s.model, s.fast, s.us_only, coalesce(priced_at, s.at), s.prompt_tokens) as p on true
     -- Every step lies within its context's span. Saying so lets the planner skip the contexts of other weeks.
     left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
-    left join account_of as a on (a.runtime, a.machine, a.login) = ('claude_code', c.machine, '')
-    left join project_repository as r on (r.machine, r.project, r.remote) = (c.machine, c.project, '')
-    left join branch_pull_requests as b on (b.repository, b.branch) = (r.repository, '')
+    left join project_repository as r on (r.machine, r.project, r.remote) = (c.machine, c.project, coalesce(c.remote, ''))
+    left join branch_pull_requests as b on (b.repository, b.branch) = (r.repository, s.branch)
     cross join lateral (
         select
             -- A search among midnights is ten times quicker than a change of zone for each row.
             width_bucket(s.at, (select team_midnights(first_monday()))) - 1 as day_number,
+            login_of(s.login, c.login) as login,
             write_rate(
                 s.cache_write_tokens, s.cache_write_1h_tokens, s.hour_cache, p.cache_write_5m_rate, p.cache_write_1h_rate
             ) as cache_write_rate
     ) as placed
     cross join lateral (
-        select case when false then p.input_rate else cache_write_rate end as rebuild_rate
+        select case when s.implicit_cache then p.input_rate else cache_write_rate end as rebuild_rate
     ) as rebuilt
+    left join account_of as a on (a.runtime, a.machine, a.login) = (c.runtime, c.machine, placed.login)
     where s.at >= since and s.at < until
         and (only_seat is null or c.seat = only_seat)
         and (without_machines is null or c.machine <> all(without_machines));

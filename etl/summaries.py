@@ -1,0 +1,70 @@
+"""Keeps up to date what is summed from the steps: daily tokens, repositories, pull requests and unlogged cost."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from seatmeter.db.database import Connection, one, setting, store_setting
+from seatmeter.etl.pull_requests import store_pull_requests
+from seatmeter.etl.repositories import RepositoryRule, store_repositories
+
+
+def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
+    """Redoes only the days that have changed. Call it after deriving and pricing, under the lock for deriving."""
+    basis = one(db, "select * from summary_basis")._asdict() | {"rules": [[rule.name, rule.cwd] for rule in rules]}
+    has_stale_spans = basis.pop("has_stale_spans")
+    before = json.loads(setting(db, "summary_basis") or "{}")
+    changed = {name for name in basis if basis[name] != before.get(name)}
+    if not changed and not has_stale_spans:
+        return
+    with db.transaction():
+        if "zone" in changed:
+            db.execute("insert into stale_span values ('-infinity', 'infinity')")
+        elif "prices" in changed:
+            _mark_repriced_days(db, before["prices"], basis["prices"])
+        _store_unlogged(db)
+        if _sum_stale_days(db) or changed - {"prices"}:
+            handovers = one(db, "select pull_request_handovers() as times").times
+            store_repositories(db, rules)
+            store_pull_requests(db)
+            db.execute(
+                "insert into stale_span select at, at from unnest(pull_request_handovers()) as at where at <> all(%s)",
+                [handovers],
+            )
+            _sum_stale_days(db)
+        store_setting(db, "summary_basis", json.dumps(basis))
+
+
+def _mark_repriced_days(db: Connection, before: dict[str, Any], after: dict[str, Any]) -> None:
+    models = [model for model in before | after if before.get(model) != after.get(model)]
+    db.execute(
+        """insert into stale_span select team_midnight(min(at)), team_midnight(max(at), 1) from daily_tokens
+        where model = any(%s) group by model""",
+        [models],
+    )
+
+
+def _sum_stale_days(db: Connection) -> bool:
+    """Returns whether any branch gained or lost a day's work."""
+    changes = db.execute("select sum_days(since, until) as has_changed from stale_days").fetchall()
+    db.execute("delete from stale_span")
+    return any(change.has_changed for change in changes)
+
+
+def _store_unlogged(db: Connection) -> None:
+    stale = db.execute("select distinct * from stale_sessions").fetchall()
+    if not stale:
+        return
+    sessions = [row.session_id for row in stale]
+    contexts = one(
+        db,
+        """select array_agg(context_key) as keys, min(started_at) as since, max(ended_at) + interval '1 second' as until
+        from context where session_id = any(%b)""",
+        [sessions + [row.forked_from for row in stale if row.forked_from]],
+    )
+    db.execute("delete from unlogged_share where context_key = any(%b)", [[row.context_key for row in stale]])
+    db.execute(
+        """insert into unlogged_share (context_key, at, branch, unlogged_usd)
+        select context_key, at, branch, unlogged_usd from unlogged_shares(%b, %b::bigint[], %s, %s)""",
+        [sessions, contexts.keys, contexts.since, contexts.until],
+    )

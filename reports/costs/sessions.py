@@ -1,0 +1,93 @@
+"""Sessions as a person recognises them: who worked on what and when, and the command that resumes it."""
+
+import re
+import shlex
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any
+
+from seatmeter.db.database import Connection, stream
+from seatmeter.reports.costs.scope import RANGE, Scope
+from seatmeter.reports.periods import Period, day_label
+
+_RESUME = {"claude_code": "claude --resume", "codex": "codex resume"}
+# An id of any other shape could be taken for an option.
+_SESSION_ID = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class SessionCost:
+    """A session's calls in a period, its subagents' included. Its branch is the one on which it spent the most."""
+
+    session_id: str
+    seat: str
+    machine: str
+    runtime: str
+    project: str
+    repository: str
+    branch: str
+    pull_request: str | None
+    started_at: datetime
+    ended_at: datetime
+    steps: int
+    unpriced_steps: int
+    cost_usd: float
+    largest_context_tokens: int
+
+    @property
+    def work(self) -> str:
+        """shop#412, or else shop fix/cart, or else shop."""
+        if self.pull_request:
+            return self.pull_request.rpartition("/")[2]
+        return " ".join(name for name in (self.repository, self.branch) if name != "unknown") or "an unknown folder"
+
+    def label(self, zone: tzinfo) -> str:
+        """builder on shop#412, Tue Dec 15."""
+        start = self.started_at.astimezone(zone)
+        return f"{self.seat} on {self.work}, {start:%a} {day_label(start)}"
+
+    @property
+    def resume_command(self) -> str | None:
+        """To be run on the session's machine. A client looks for a session in the folder where it began."""
+        # A laptop's part of another machine's session is stored as SESSION@LOGIN.
+        session_id = self.session_id.partition("@")[0]
+        if self.runtime not in _RESUME or not _SESSION_ID.fullmatch(session_id):
+            return None
+        resume = f"{_RESUME[self.runtime]} {session_id}"
+        has_posix_folder = self.project.startswith("/") and self.project.isprintable()
+        return f"cd {shlex.quote(self.project)} && {resume}" if has_posix_folder else resume
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"resume_command": self.resume_command}
+
+
+@contextmanager
+def sessions_in(
+    db: Connection, scope: Scope, limit: int | None = None, contexts: list[int] | None = None
+) -> Iterator[Iterator[SessionCost]]:
+    """The dearest first."""
+    query = f"""select * from session_costs(
+        {RANGE}, %(seat)s, %(machine)s, %(runtime)s, %(repository)s, %(branch)s, %(contexts)s::bigint[]
+    ) order by round(cost_usd::numeric, 6) desc, steps desc, session_id limit %(limit)s"""
+    with stream(db, query, scope.parameters | {"limit": limit, "contexts": contexts}) as rows:
+        yield (SessionCost(**row._asdict()) for row in rows)
+
+
+def dearest_sessions(db: Connection, period: Period, limit: int) -> list[SessionCost]:
+    with sessions_in(db, Scope.of(period), limit) as sessions:
+        return list(sessions)
+
+
+def sessions_of(db: Connection, period: Period, context_keys: Collection[int]) -> dict[int, SessionCost]:
+    """The session of each of these contexts, if it has a call in the period."""
+    family = db.execute(
+        """select context_key, session_id from context
+        where session_id in (select session_id from context where context_key = any(%s::bigint[]))""",
+        [list(context_keys)],
+    ).fetchall()
+    with sessions_in(db, Scope.of(period), contexts=[row.context_key for row in family]) as sessions:
+        by_id = {session.session_id: session for session in sessions}
+    wanted = set(context_keys)
+    return {key: by_id[session_id] for key, session_id in family if key in wanted and session_id in by_id}

@@ -1,0 +1,62 @@
+"""What was billed but is not in the transcripts. It is shown beside the totals, and never inside them."""
+
+from dataclasses import dataclass
+from typing import LiteralString
+
+from seatmeter.db.database import Connection, one
+from seatmeter.reports.costs.scope import RANGE, Scope
+from seatmeter.reports.layout import words
+from seatmeter.reports.periods import Period
+
+# These work on charges() and on daily_charge alike.
+PLACEHOLDER_SUMS: LiteralString = """
+    coalesce(sum(estimated_output_tokens - output_tokens), 0)::bigint as placeholder_tokens,
+    coalesce(sum(token_usd(estimated_output_tokens - output_tokens, output_rate)), 0) as placeholder_usd"""
+_WORTH_SAYING = 0.01
+
+
+@dataclass(frozen=True)
+class Unlogged:
+    # Output that was logged only as a placeholder count, estimated from its length.
+    placeholder_usd: float = 0
+    placeholder_tokens: int = 0
+    placeholder_steps: int = 0
+    # What Claude Code itself counted beyond the steps and that estimate: titles, recaps, web searches and the like.
+    client_usd: float = 0
+
+    @property
+    def usd(self) -> float:
+        return self.placeholder_usd + self.client_usd
+
+    def sentence(self, cost_usd: float) -> str | None:
+        """None where it is under a cent, or under 1% of the logged cost."""
+        least = max(_WORTH_SAYING * cost_usd, 0.005)
+        if self.usd < least:
+            return None
+        whole = cost_usd + self.usd
+        places = words.decimals_for(self.usd)
+        causes = [
+            (self.client_usd, "Claude Code itself counted {} for calls that it does not log"),
+            (self.placeholder_usd, "Some steps logged only a placeholder for their output, worth about {} more"),
+        ]
+        said = [cause.format(words.usd(usd, places)) for usd, cause in causes if usd >= least / 2]
+        return (
+            f"{'. '.join(said)}. With that the cost would be about {words.usd(whole)}, "
+            f"so {words.percent(self.usd / whole)} of it is not in these figures."
+        )
+
+
+def unlogged_in(db: Connection, period: Period, seat: str | None = None) -> Unlogged:
+    scope = Scope.of(period, seat)
+    placeholders = one(
+        db,
+        f"""select {PLACEHOLDER_SUMS}, count(*) as placeholder_steps from charges({RANGE})
+        where estimated_output_tokens > output_tokens and {scope.filters}""",
+        scope.parameters,
+    )
+    return Unlogged(**placeholders._asdict(), client_usd=counted_by_client(db, scope))
+
+
+def counted_by_client(db: Connection, scope: Scope) -> float:
+    query = f"select coalesce(sum(unlogged_usd), 0) as usd from unlogged_by_client where {scope.condition}"
+    return float(one(db, query, scope.parameters).usd)

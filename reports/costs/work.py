@@ -1,0 +1,101 @@
+"""What the money bought: commits and pull requests, and the cost of each repository, branch and skill."""
+
+import statistics
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any, Literal
+
+from psycopg import sql
+
+from seatmeter.db.database import Connection, one
+from seatmeter.reports.costs.totals import is_priced_enough
+from seatmeter.reports.periods import Period, shift
+
+_EARLIER_WEEKS = 4
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    """`seat` opened it. The branch and the cost are None if it is known only from a main branch."""
+
+    pull_request: str
+    repository: str
+    branch: str | None
+    seat: str
+    opened_at: datetime
+    steps: int
+    unpriced_steps: int
+    cost_usd: float | None
+
+
+@dataclass(frozen=True)
+class Work:
+    """A period's pull requests are those opened in it, dearest first, at what their branches had cost by its end."""
+
+    commits: int
+    pull_requests: list[PullRequest]
+
+    @property
+    def median_usd(self) -> float | None:
+        return _median_usd(self.pull_requests)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "commits": self.commits,
+            "pull_requests": self.pull_requests,
+            "median_pull_request_usd": self.median_usd,
+        }
+
+
+@dataclass(frozen=True)
+class NamedCost:
+    """A skill has no repository."""
+
+    name: str
+    repository: str | None
+    steps: int
+    unpriced_steps: int
+    cost_usd: float
+
+
+def work_in(db: Connection, period: Period, seat: str | None = None) -> Work:
+    commits = one(
+        db,
+        "select count(*) as commits from commits(%s, %s) where seat = coalesce(%s, seat)",
+        [period.start, period.end, seat],
+    ).commits
+    return Work(commits, [found for found in _pull_requests(db, period) if seat in (None, found.seat)])
+
+
+def earlier_median_usd(db: Connection, period: Period, zone: tzinfo) -> float | None:
+    """Over the four weeks before. Each counts as it stood at the end of its own week, as this period's do."""
+    mondays = [shift(period.start, -7 * weeks, zone) for weeks in range(_EARLIER_WEEKS + 1)]
+    weeks = map(Period, mondays[1:], mondays)
+    return _median_usd([found for week in weeks for found in _pull_requests(db, week)])
+
+
+def cost_by(db: Connection, period: Period, dimension: Literal["repository", "branch", "skill"]) -> list[NamedCost]:
+    """Dearest first. Steps with no skill in force are left out of the skills."""
+    query = sql.SQL(
+        """select {0} as name, {1} as repository, sum(steps) as steps, sum(unpriced_steps) as unpriced_steps,
+            coalesce(sum(cost_usd), 0) as cost_usd
+        from charges(%s, %s) where {0} is not null group by 1, 2 order by cost_usd desc, 1, 2"""
+    ).format(sql.Identifier(dimension), sql.SQL("null::text" if dimension == "skill" else "repository"))
+    return [NamedCost(**row._asdict()) for row in db.execute(query, [period.start, period.end])]
+
+
+def _pull_requests(db: Connection, period: Period) -> list[PullRequest]:
+    rows = db.execute(
+        "select * from pull_requests(%s, %s) order by round(cost_usd::numeric, 6) desc nulls last, pull_request",
+        [period.start, period.end],
+    )
+    return [PullRequest(**row._asdict()) for row in rows]
+
+
+def _median_usd(pull_requests: list[PullRequest]) -> float | None:
+    costs = [
+        found.cost_usd
+        for found in pull_requests
+        if found.cost_usd is not None and is_priced_enough(found.steps, found.unpriced_steps)
+    ]
+    return statistics.median(costs) if costs else None

@@ -1,0 +1,57 @@
+-- Makes the rows of daily_tokens from one midnight up to another again. Returns true if that changes which
+-- branches were worked on in which folder on which day, since repositories and pull requests rest on that.
+create or replace function sum_days(since timestamptz, until timestamptz) returns boolean
+language plpgsql
+set search_path from current
+set plan_cache_mode = force_custom_plan
+as $$
+declare
+    first_day date := greatest((since at time zone team_zone())::date, first_monday());
+    midnights timestamptz[] := team_midnights(first_day);
+    handovers timestamptz[] := pull_request_handovers();
+    has_changed boolean;
+begin
+    with removed as (
+        delete from daily_tokens where at >= since and at < until
+        returning day, machine, project, remote, branch
+    ),
+
+    added as (
+        insert into daily_tokens (
+            day, seat, machine, runtime, project, remote, agent_type, login, branch, effort,
+            model, fast, us_only, valid_from, min_prompt_tokens, from_time,
+            at, steps, unpriced_steps, context_tokens, input_tokens, cache_read_tokens, cache_write_tokens,
+            cache_write_1h_tokens, output_tokens, estimated_output_tokens, searches
+        )
+        select
+            first_day + width_bucket(s.at, midnights) - 1 as day,
+            c.seat, c.machine, c.runtime, c.project, coalesce(c.remote, '') as remote, c.agent_type,
+            login_of(s.login, c.login) as login, branch_name(s.branch) as branch,
+            coalesce(nullif(s.effort, ''), 'unknown') as effort,
+            s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time,
+            min(s.at) as at,
+            count(*) filter (where s.part = 0) as steps,
+            count(*) filter (where p.model is null and counts_as_unpriced(s.part, s.step_model)) as unpriced_steps,
+            coalesce(sum(s.prompt_tokens) filter (where s.part = 0), 0) as context_tokens,
+            sum(s.input_tokens) as input_tokens,
+            sum(s.cache_read_tokens) as cache_read_tokens,
+            sum(s.cache_write_tokens) as cache_write_tokens,
+            sum(s.cache_write_1h_tokens) as cache_write_1h_tokens,
+            sum(s.output_tokens) as output_tokens,
+            sum(estimated_output(s.output_tokens, s.output_chars, s.finished)) as estimated_output_tokens,
+            sum(s.searches) as searches
+        from step as s
+        left join lateral price_of(s.model, s.fast, s.us_only, s.at, s.prompt_tokens) as p on true
+        left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
+        where s.at >= since and s.at < until
+        group by
+            width_bucket(s.at, midnights), width_bucket(s.at, handovers),
+            c.seat, c.machine, c.runtime, c.project, c.remote, c.agent_type, c.login, s.login, s.branch, s.effort,
+            s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time
+        returning day, machine, project, remote, branch
+    )
+
+    select exists ((table added except table removed) union all (table removed except table added)) into has_changed;
+    return has_changed;
+end;
+$$;

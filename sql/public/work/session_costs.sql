@@ -1,0 +1,44 @@
+-- One row per session with a call from `since` up to `until`, its subagents included. A null filter lets all through.
+-- The seat, repository, branch and pull request are those on which it spent the most.
+create or replace function session_costs(
+    since timestamptz, until timestamptz, only_seat text default null, only_machine text default null,
+    only_runtime text default null, only_repository text default null, only_branch text default null,
+    only_contexts bigint[] default null
+)
+returns table (
+    session_id text, seat text, machine text, runtime text, project text, repository text, branch text,
+    pull_request text, started_at timestamptz, ended_at timestamptz, steps bigint, unpriced_steps bigint,
+    cost_usd float8, largest_context_tokens integer
+)
+language sql stable parallel safe
+begin atomic
+    with parts as (
+        select
+            session_id, is_subagent, seat, machine, runtime, project, repository, branch, pull_request,
+            min(at) as started_at,
+            max(at) as ended_at,
+            sum(steps) as steps,
+            sum(unpriced_steps) as unpriced_steps,
+            coalesce(sum(cost_usd), 0) as cost_usd,
+            max(context_tokens) as largest_context_tokens
+        from charges(since, until, only_seat)
+        where (only_machine is null or machine = only_machine)
+            and (only_runtime is null or runtime = only_runtime)
+            and (only_repository is null or repository = only_repository)
+            and (only_branch is null or branch = only_branch)
+            and (only_contexts is null or context_key = any(only_contexts))
+        group by session_id, is_subagent, seat, machine, runtime, project, repository, branch, pull_request
+    )
+
+    select distinct on (session_id)
+        session_id, seat, machine, runtime, project, repository, branch, pull_request,
+        min(started_at) over session as started_at,
+        max(ended_at) over session as ended_at,
+        (sum(steps) over session)::bigint as steps,
+        (sum(unpriced_steps) over session)::bigint as unpriced_steps,
+        sum(cost_usd) over session as cost_usd,
+        max(largest_context_tokens) over session as largest_context_tokens
+    from parts
+    window session as (partition by session_id)
+    order by session_id, is_subagent, parts.cost_usd desc, parts.steps desc, parts.started_at;
+end;
