@@ -23,7 +23,7 @@ class Mailbox:
     messages: list = field(default_factory=list)  # aiosmtpd envelopes: mail_from, rcpt_tos, content
     encrypted: list = field(default_factory=list)  # one flag a message
     logins: list = field(default_factory=list)  # (mechanism, user, secret), right or wrong
-    replies: dict = field(default_factory=dict)  # an address, "DATA" or "QUIT" -> a reply, or "hang up"
+    replies: dict = field(default_factory=dict)  # an address, "AUTH", "DATA" or "QUIT" -> a reply, or "hang up"
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         envelope.mail_from = address
@@ -35,7 +35,7 @@ class Mailbox:
         return self._reply(server, address)
 
     async def handle_DATA(self, server, session, envelope):
-        if "DATA" not in self.replies:
+        if self.replies.get("DATA", "hang up") == "hang up":
             self.messages.append(envelope)
             self.encrypted.append(server.transport.get_extra_info("ssl_object") is not None)
         return self._reply(server, "DATA")
@@ -59,7 +59,8 @@ class Mailbox:
             return AuthResult(success=True)
         # Careless on purpose, so that tests see whether the client repeats it.
         echo = f"{secret} {secret[:-2]} {b64encode(secret.encode()).decode()}"
-        return AuthResult(success=False, handled=False, message=f"535 5.7.8 Bad credentials {echo}")
+        message = self.replies.get("AUTH", f"535 5.7.8 Bad credentials {echo}")
+        return AuthResult(success=False, handled=False, message=message)
 
     def _reply(self, server, key, default="250 OK"):
         reply = self.replies.get(key, default)

@@ -38,6 +38,8 @@ def restore(conninfo: str, file: Path, safety_copy: Path | None) -> Path | None:
                 safety_copy.unlink()
             raise Failure(f"{file} was not restored, and the database is as it was: {error}.")
         prepare(db)
+        # A run that takes a backup is in it as unfinished, which `status` would take for a killed one.
+        db.execute("update run set exit_status = 0, note = 'backed up' where exit_status is null")
         # The private cluster is never up for long enough to do this by itself.
         db.execute(sql.SQL("analyze {}").format(sql.SQL(", ").join(map(sql.Identifier, _tables(db)))))
     return safety_copy if holds_data else None

@@ -9,8 +9,8 @@ from textwrap import shorten
 
 from seatmeter.delivery.channel import Parcel, SendResult
 
-# A word joiner is invisible, and keeps a service from reading @channel, <!here> or <at>Ann</at> as a mention.
-_STARTS_A_MENTION = re.compile(r"@|<(?=\S)")
+# A word joiner is invisible. It keeps @channel, <!here>, <at>Ann</at> and [a](link) from being more than text.
+_STARTS_MARKUP = re.compile(r"@|<(?=\S)|](?=\()")
 _WORD_JOINER = "\u2060"
 _NO_ANSWER = re.compile(r"Read timed out|Connection aborted")
 _LONGEST_LINE = 600
@@ -41,7 +41,12 @@ def _label(url: str) -> str:
 
 def _post(url: str, number: int, parcel: Parcel) -> SendResult:
     import apprise
+    from apprise.plugins.workflows import NotifyWorkflows
 
+    # Only Apprise's debug log tells a timeout from a refusal. It quotes the URL, so it must reach no other log.
+    logger = logging.getLogger("apprise")
+    logger.setLevel(logging.DEBUG)
+    logger.propagate = False
     label, which = _label(url), f"chat URL {number}"
     asset = apprise.AppriseAsset(app_id="Seatmeter", app_url="", image_url_mask="", image_url_logo="", async_mode=False)
     services = apprise.Apprise(asset=asset)
@@ -49,8 +54,15 @@ def _post(url: str, number: int, parcel: Parcel) -> SendResult:
         reason = f"Apprise does not understand {which}. Write it as https://appriseit.com/services/ shows."
         return SendResult(deferred={label: reason})
     title, *lines = map(_as_text, [parcel.subject, *parcel.lines])
-    # Some services cut a long text, Teams at 1,000 characters. It goes in several messages instead.
-    services[0].overflow_mode = apprise.OverflowMode.SPLIT
+    service = services[0]
+    service.overflow_mode = apprise.OverflowMode.SPLIT
+    is_teams = isinstance(service, NotifyWorkflows)
+    if is_teams:
+        # Teams takes 28 KB, but Apprise would split at 1,000 characters.
+        service.body_maxlen = 10_000
+    # Apprise refuses an empty body, and gives Teams a title that does not wrap.
+    if is_teams or not lines:
+        title, lines = "", [title, *lines]
     # Teams needs an empty line to start a new one.
     answer = services.notify("\n\n".join(lines), title, body_format=apprise.NotifyFormat.TEXT, log_level=logging.DEBUG)
     if answer:
@@ -64,6 +76,6 @@ def _post(url: str, number: int, parcel: Parcel) -> SendResult:
 
 
 def _as_text(line: str) -> str:
-    """Apprise escapes each service's markup. It passes mentions on, since most of its users want them."""
+    """Apprise passes mentions on, since most of its users want them."""
     printable = "".join(character if character.isprintable() else " " for character in line)
-    return _STARTS_A_MENTION.sub(rf"\g<0>{_WORD_JOINER}", shorten(printable, _LONGEST_LINE, placeholder="…"))
+    return _STARTS_MARKUP.sub(rf"\g<0>{_WORD_JOINER}", shorten(printable, _LONGEST_LINE, placeholder="…"))

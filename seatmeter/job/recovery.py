@@ -67,6 +67,10 @@ def recover(session: Session, cause: str | None) -> bool:
     return True
 
 
+def has_just_recovered(session: Session) -> bool:
+    return setting(session.db, _NEWS) is not None
+
+
 def pass_on_recovery(session: Session, outbox: "Outbox", entry: RunEntry) -> None:
     """Tells the team, whichever command it was that restored the database."""
     from seatmeter.delivery.outbox import LetterKind

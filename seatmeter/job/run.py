@@ -13,7 +13,7 @@ from seatmeter.job.clock import clock_has_jumped
 from seatmeter.job.due import monday_of
 from seatmeter.job.issuing import issue_what_is_due
 from seatmeter.job.price_updates import update_prices_if_due
-from seatmeter.job.recovery import pass_on_recovery
+from seatmeter.job.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.run_log import RunEntry, logged_run
 from seatmeter.job.sending import print_result
 from seatmeter.job.session import Session
@@ -29,7 +29,8 @@ def run(session: Session) -> int:
     with logged_run(session.db, session.now) as entry:
         if not sync_machines(session):
             entry.add_trouble(OUTSTANDING, "a machine was not reached")
-        if clock_has_jumped(session.db, entry.id, session.now):
+        # A restored database lacks the runs since its backup, which would look like a jump.
+        if clock_has_jumped(session.db, entry.id, session.now) and not has_just_recovered(session):
             print("The clock has jumped since the last run. In case it is wrong, reports wait for the next run.")
             entry.notes.append("the clock jumped, so it only synced")
         else:

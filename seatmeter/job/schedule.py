@@ -22,6 +22,9 @@ class RoundTimes(IntervalTrigger):  # type: ignore[misc]
     APScheduler's own trigger counts on from the first run, whenever that was.
     """
 
+    def __init__(self, minutes: float) -> None:
+        super().__init__(minutes=minutes, start_date=datetime(2000, 1, 1, tzinfo=UTC), timezone=UTC)
+
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
         after = (previous_fire_time or now) + timedelta(milliseconds=1)
         following: datetime = super().get_next_fire_time(None, after)
@@ -36,7 +39,7 @@ def keep_running(arguments: list[str], minutes: float) -> None:
     scheduler = BackgroundScheduler(timezone=UTC)
     scheduler.add_job(
         _run_once,
-        RoundTimes(seconds=minutes * 60, start_date=datetime(2000, 1, 1, tzinfo=UTC), timezone=UTC),
+        RoundTimes(minutes),
         [arguments, stopping],
         next_run_time=datetime.now(UTC),
         # By default a turn that is a second late, as after any sleep, is dropped.
@@ -57,7 +60,7 @@ def keep_running(arguments: list[str], minutes: float) -> None:
 def _run_once(arguments: list[str], stopping: threading.Event) -> None:
     _log("run started")
     deadline = time.monotonic() + _LONGEST_RUN_SECONDS
-    # -P keeps a folder named `reports` in the working folder from hiding the package. In a session of
+    # -P keeps a folder named `seatmeter` in the working folder from hiding the package. In a session of
     # its own, the run is not interrupted by Ctrl-C and then once more while it tidies up.
     command = [sys.executable, "-P", "-u", "-m", "seatmeter", *arguments]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True) as child:

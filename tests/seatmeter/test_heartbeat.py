@@ -9,6 +9,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.calls.append((self.path, self.headers["Authorization"]))
         self.send_response(404 if "gone" in self.path else 200)
         self.end_headers()
+        self.wfile.write(b"OK (not found)" if "mistyped" in self.path else b"OK")
 
     def log_message(self, *_):
         pass
@@ -26,13 +27,15 @@ def monitor():
 def test_the_heartbeat_follows_a_good_run_and_no_other(team, monitor):
     url = f'heartbeat_url = "http://me:pw@{monitor.address}/ping?k=1"'
     team.settings(url)
-    team.run("run")
+    assert not team.run("run").err
     team.settings(url, machines={"off": team.folder / "missing"})
     team.run("run", status=3)
     assert monitor.calls == [("/ping?k=1", "Basic bWU6cHc=")]
 
 
-@pytest.mark.parametrize("url", ["http://{}/gone/s3cret", "https://{}/s3cret", "http://{}/a s3cret", "s3cret"])
+@pytest.mark.parametrize(
+    "url", ["http://{}/gone/s3cret", "http://{}/mistyped/s3cret", "https://{}/s3cret", "http://{}/a s3cret", "s3cret"]
+)
 def test_a_failed_heartbeat_is_told_without_its_url_and_fails_no_run(team, monitor, url):
     team.settings(f'heartbeat_url = "{url.format(monitor.address)}"')
     result = team.run("run")

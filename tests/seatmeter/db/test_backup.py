@@ -4,6 +4,7 @@ import uuid
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from seatmeter.db.client import run_client
 from seatmeter.db.migrate import migrate
 from tests.lines import prompt, seat, step
 from tests.team import Team
@@ -51,8 +52,13 @@ def test_restore_overwrites_data_only_when_asked_and_a_sync_then_catches_up(team
     then, now = figures(team), add_a_step(team)
     assert "--replace" in team.run("restore", dump, status=1).err
     assert figures(team) == now
-    team.run("restore", dump, "--replace")
+    said = team.run("restore", dump, "--replace").out
     assert figures(team) == then
+    [copy] = (team.home / "backups").iterdir()
+    assert str(copy) in said
+    team.run("restore", copy, "--replace")
+    assert figures(team) == now
+    team.run("restore", dump, "--replace")
     team.run("sync")
     assert figures(team) == now
 
@@ -70,6 +76,30 @@ def test_a_failed_restore_loses_nothing(team, dump, kept):
     dump.write_bytes(whole[: int(len(whole) * kept)])
     assert str(dump) in team.run("restore", dump, "--replace", status=1).err
     assert figures(team) == now
+
+
+def test_backup_overwrites_a_backup_and_nothing_else(team, dump):
+    (team.folder / "notes.txt").write_text("mine")
+    for file in (team.home / "seatmeter.toml", team.folder / "notes.txt"):
+        before = file.read_bytes()
+        assert "not overwritten" in team.run("backup", file, status=2).err
+        assert file.read_bytes() == before
+    before = dump.read_bytes()
+    add_a_step(team)
+    team.run("backup", dump)
+    assert dump.read_bytes() != before
+
+
+def test_a_backup_that_cannot_be_read_back_does_not_appear(team, dump, monkeypatch):
+    def on_a_bad_disk(*arguments, **options):
+        done = run_client(*arguments, **options)
+        [draft] = team.folder.glob(".seatmeter-*/*")
+        draft.write_bytes(draft.read_bytes()[:-20])
+        return done
+
+    monkeypatch.setattr("seatmeter.db.backup.run_client", on_a_bad_disk)
+    assert "No backup was written" in team.run("backup", team.folder / "new.dump", status=1).err
+    assert not (team.folder / "new.dump").exists()
 
 
 def test_a_failed_backup_leaves_the_last_one(team, dump):

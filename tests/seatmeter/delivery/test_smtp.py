@@ -75,6 +75,16 @@ def test_an_unknown_authority_or_a_wrong_name_is_not_trusted(tmp_path, tls):
     assert unknown.logins == unknown.messages == misnamed.messages == []
 
 
+@pytest.mark.parametrize(
+    ("stage", "reply"),
+    [("AUTH", "535 5.7.139 Authentication unsuccessful"), (SENDER, "550 5.7.30 Basic authentication is not supported")],
+)
+def test_microsoft_365_refusing_passwords_points_to_the_token(tmp_path, stage, reply):
+    with mail_server(tmp_path, login=("meter", "another") if stage == "AUTH" else LOGIN) as mailbox:
+        mailbox.replies[stage] = reply
+        assert "Set mail.token_command" in send_to(mailbox, user="meter", password=SECRET).deferred[ANN]
+
+
 def test_a_missing_ca_file_is_named(tmp_path):
     with mail_server(tmp_path) as mailbox:
         assert "gone.pem" in send_to(mailbox, ca_file=tmp_path / "gone.pem").deferred[ANN]

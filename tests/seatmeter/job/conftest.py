@@ -4,6 +4,7 @@ import pytest
 
 from seatmeter.letter import Letter
 from seatmeter.reports.weekly import output as files
+from tests.chatserver import chat_server
 from tests.mailing import Post
 from tests.mailserver import mail_server
 
@@ -29,3 +30,9 @@ def post(team, tmp_path):
         post = Post(team, mailbox)
         post.settings()
         yield post
+
+
+@pytest.fixture
+def chat():
+    with chat_server() as server:
+        yield server

@@ -34,6 +34,33 @@ def test_a_mail_counts_as_sent_only_once_the_server_accepts_it(team, post):
     assert team.sql("select state, attempts from delivery") == [("waiting", 1)]
 
 
+def test_a_server_that_hangs_up_before_its_answer_gets_three_copies_at_most_and_hours_apart(team, post):
+    post.mailbox.replies["DATA"] = "hang up"
+    copies = []
+    for now in ("21T08:00", "21T08:15", "21T09:00", "21T14:45", "21T15:00", "23T08:00"):
+        team.run("run", now=f"2026-12-{now}", status=None)
+        copies.append(len(post.messages))
+    assert copies == [1, 1, 2, 2, 3, 3]
+    assert len({message["Message-ID"] for message in post.messages}) == 1
+    assert team.sql("select state from delivery") == [("unconfirmed",)]
+
+
+def test_a_server_that_turned_everybody_away_gets_the_mail_once_it_is_mended(team, post):
+    post.settings(to=[ANN, BOB])
+    post.mailbox.replies |= dict.fromkeys([ANN, BOB], "554 5.7.1 Relay access denied")
+    assert "The next run tries again" in team.run("run", now=MONDAY, status=3).err
+    post.mailbox.replies.clear()
+    team.run("run", now=TUESDAY)
+    assert post.recipients == [[ANN, BOB]]
+
+
+def test_the_only_address_is_not_tried_again_if_it_does_not_exist(team, post):
+    post.mailbox.replies["team@example.com"] = "550 5.1.1 No such user"
+    team.run("run", now=MONDAY, status=3)
+    team.run("run", now=TUESDAY)
+    assert team.sql("select state, attempts from delivery") == [("refused", 1)]
+
+
 def test_a_retry_goes_only_to_the_address_that_was_put_off(team, post):
     post.settings(to=[ANN, BOB])
     post.mailbox.replies[BOB] = "450 Greylisted"
@@ -68,10 +95,11 @@ def test_an_address_added_after_a_mail_went_out_waits_for_the_next(team, post):
 def test_a_corrected_sender_reaches_the_header_of_a_waiting_mail(team, post):
     post.mailbox.replies["meter@example.com"] = "553 Not yours"
     team.run("run", now=MONDAY, status=3)
-    post.settings(sender="ops@example.com")
+    post.settings(sender="Ops <ops@example.com>", to="Team <team@example.com>")
     team.run("run", now=TUESDAY)
     [message] = post.messages
-    assert (message["From"], post.mailbox.messages[0].mail_from) == ("ops@example.com",) * 2
+    assert (message["From"], message["To"]) == ("Ops <ops@example.com>", "Team <team@example.com>")
+    assert post.mailbox.messages[0].mail_from == "ops@example.com"
     assert message.get_body(["plain"]).get_content().strip() == "text"
 
 

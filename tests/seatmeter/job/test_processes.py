@@ -5,9 +5,11 @@ import re
 import signal
 import subprocess
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from seatmeter.db.database import Lock, locked
+from seatmeter.job.schedule import RoundTimes
 from tests.lines import step
 from tests.team import COMMAND
 
@@ -79,7 +81,12 @@ def test_a_run_with_nothing_due_imports_nothing_heavy(team, post, written):
     environment = os.environ | team.env | {"PYTHONPROFILEIMPORTTIME": "1"}
     done = subprocess.run([*COMMAND, *MONDAY, "run"], env=environment, capture_output=True, text=True)
     assert done.returncode == 0
-    assert not re.findall(r"\| +(weasyprint|jinja2|numpy|scipy|sqlalchemy|apscheduler)$", done.stderr, re.M)
+    assert not re.findall(r"\| +(weasyprint|jinja2|numpy|scipy|apprise|apscheduler)$", done.stderr, re.M)
+
+
+def test_schedule_goes_on_at_the_quarter_hour_whenever_it_was_started():
+    trigger, at = RoundTimes(15), datetime(2026, 12, 21, 7, 52, 13, tzinfo=UTC)
+    assert [f"{(at := trigger.get_next_fire_time(at, at)):%H:%M:%S}" for _ in range(2)] == ["08:00:00", "08:15:00"]
 
 
 def test_schedule_refuses_a_wrong_interval_or_wrong_settings_at_once(team):
