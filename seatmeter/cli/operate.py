@@ -3,7 +3,8 @@
 import os
 import signal
 import sys
-from typing import Annotated
+from functools import partial
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -18,10 +19,7 @@ def run(context: typer.Context) -> None:
     from seatmeter.job.opening import open_session
     from seatmeter.settings.home import Home
 
-    # Ending as on Ctrl-C cancels the query under way and stops the private cluster.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    context.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
-    os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
+    stops = _stop_on_signals(context)
     home = Home.from_environment()
     try:
         with open_session(context.obj, home, repair=True) as session:
@@ -29,6 +27,9 @@ def run(context: typer.Context) -> None:
 
             status = job.run(session)
     except Exception as error:
+        # A signal in the middle of a query can come out as any error.
+        if stops:
+            raise KeyboardInterrupt from None
         # At a terminal the user reads the error, and the team need not hear of it.
         if not sys.stderr.isatty():
             from seatmeter.job.failure_notice import send_failure_notice
@@ -52,3 +53,20 @@ def schedule(
         raise Misuse(f"--every: {every:g} is out of range. Give minutes, from 0.01 to 1440.")
     load_settings(Home.from_environment().settings_file)
     keep_running([*(["--now", context.obj] if context.obj else []), "run"], every)
+
+
+def _stop_on_signals(context: typer.Context) -> list[int]:
+    """SIGTERM ends a run as Ctrl-C does, which cancels its query and stops the private cluster.
+
+    The list fills with the signals that have come.
+    """
+    received: list[int] = []
+
+    def stop(number: int, _: object) -> NoReturn:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        context.call_on_close(partial(signal.signal, number, signal.signal(number, stop)))
+    os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
+    return received

@@ -9,7 +9,7 @@ from psycopg import sql
 
 from seatmeter.db.backup import back_up, first_error, format_of, require_hub, script_command, server_major
 from seatmeter.db.client import start_client
-from seatmeter.db.database import SQL, Connection, Lock, connect, locked
+from seatmeter.db.database import SQL, Connection, Lock, connect, locked, sql_file
 from seatmeter.db.migrate import migrations
 from seatmeter.db.schema import prepare
 from seatmeter.errors import Failure
@@ -67,7 +67,7 @@ def _holds_data(db: Connection) -> bool:
 
 
 def _check_outside_views(db: Connection) -> None:
-    if views := db.execute(_script("outside_views")).fetchall():
+    if views := db.execute(sql_file("restore/outside_views")).fetchall():
         raise Failure(
             f"A restore would drop your own views: {', '.join(view.identity for view in views)}. "
             "Save their definitions and drop them, then restore, and create them again."
@@ -93,13 +93,9 @@ def _load(conninfo: str, major: int, file: Path) -> str | None:
             assert psql.stdin
             finished = False
             with suppress(BrokenPipeError):
-                psql.stdin.write(b"begin;\n" + _script("empty_schema"))
+                psql.stdin.write(b"begin;\n" + (SQL / "restore/empty_schema.sql").read_bytes())
                 if subprocess.run(to_script, stdout=psql.stdin, stderr=errors).returncode == 0:
-                    psql.stdin.write(_script("finish"))
+                    psql.stdin.write((SQL / "restore/finish.sql").read_bytes())
                     finished = True
         errors.seek(0)
         return None if finished and psql.returncode == 0 else first_error(errors.read())
-
-
-def _script(name: str) -> bytes:
-    return (SQL / "restore" / f"{name}.sql").read_bytes()

@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from textwrap import shorten
 
@@ -29,7 +30,8 @@ class ChatChannel:
         result = SendResult()
         for number, url in enumerate(self.urls, 1):
             if _label(url) in addresses:
-                result.add(_post(url, number, parcel))
+                with _apprise_log() as log:
+                    result.add(_post(url, number, parcel, log))
         return result
 
 
@@ -39,14 +41,28 @@ def _label(url: str) -> str:
     return f"{scheme[1] if scheme else 'webhook'}-{hashlib.sha256(url.encode()).hexdigest()[:6]}"
 
 
-def _post(url: str, number: int, parcel: Parcel) -> SendResult:
+@contextmanager
+def _apprise_log() -> Iterator[list[str]]:
+    """Only Apprise's debug log says why a message failed. It quotes the URL, so it is kept from every handler."""
+    lines: list[str] = []
+
+    def keep(record: logging.LogRecord) -> bool:
+        lines.append(record.getMessage())
+        return False
+
+    logger = logging.getLogger("apprise")
+    logger.setLevel(logging.DEBUG)
+    logger.addFilter(keep)
+    try:
+        yield lines
+    finally:
+        logger.removeFilter(keep)
+
+
+def _post(url: str, number: int, parcel: Parcel, log: list[str]) -> SendResult:
     import apprise
     from apprise.plugins.workflows import NotifyWorkflows
 
-    # Only Apprise's debug log tells a timeout from a refusal. It quotes the URL, so it must reach no other log.
-    logger = logging.getLogger("apprise")
-    logger.setLevel(logging.DEBUG)
-    logger.propagate = False
     label, which = _label(url), f"chat URL {number}"
     asset = apprise.AppriseAsset(app_id="Seatmeter", app_url="", image_url_mask="", image_url_logo="", async_mode=False)
     services = apprise.Apprise(asset=asset)
@@ -64,13 +80,11 @@ def _post(url: str, number: int, parcel: Parcel) -> SendResult:
     if is_teams or not lines:
         title, lines = "", [title, *lines]
     # Teams needs an empty line to start a new one.
-    answer = services.notify("\n\n".join(lines), title, body_format=apprise.NotifyFormat.TEXT, log_level=logging.DEBUG)
-    if answer:
+    if services.notify("\n\n".join(lines), title, body_format=apprise.NotifyFormat.TEXT):
         return SendResult(accepted=[label])
-    log = "\n".join(entry.message for entry in answer.logs())
-    if status := re.search(r"error=(\d{3})\b", log):
+    if status := re.search(r"error=(\d{3})\b", "\n".join(log)):
         return SendResult(deferred={label: f"it answered with status {status[1]}. If this lasts, check {which}."})
-    if _NO_ANSWER.search(log):
+    if any(map(_NO_ANSWER.search, log)):
         return SendResult(unconfirmed={label: "it took the message and did not answer."})
     return SendResult(deferred={label: f"it was not reached. If this lasts, check {which}."})
 

@@ -26,7 +26,7 @@ class LetterKind(enum.StrEnum):
 
 
 class Basis(NamedTuple):
-    """What a week's letter was based on: how many steps, and whether every machine had been seen."""
+    """What a week's letter was based on: how many steps, and whether all had come that still could."""
 
     steps: int | None = None
     complete: bool = True

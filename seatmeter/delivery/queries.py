@@ -4,8 +4,8 @@ from typing import Any
 
 from psycopg import Cursor
 
-from seatmeter.db.database import SQL, Connection
+from seatmeter.db.database import Connection, sql_file
 
 
 def query(db: Connection, name: str, **parameters: Any) -> Cursor[Any]:
-    return db.execute((SQL / "delivery" / f"{name}.sql").read_bytes(), parameters)
+    return db.execute(sql_file(f"delivery/{name}"), parameters)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from seatmeter.db.cluster.file_locks import lock_file, try_lock
 from seatmeter.db.database import one
 from seatmeter.db.rotation import AutomaticBackup, automatic_backups, rotate
 from seatmeter.errors import Failure
@@ -51,9 +52,16 @@ def backup_state(session: Session) -> BackupState | None:
 
 
 def back_up_if_due(session: Session) -> bool:
-    """Where the folder in the settings fails, the home's own takes the backup, and the failure is still raised."""
+    """Returns whether it took one."""
     if not _takes_backups(session):
         return False
+    with lock_file(session.home.folder / "backup.lock") as lock:
+        # If another run holds the lock, that one is taking today's backup.
+        return try_lock(lock) and _back_up(session)
+
+
+def _back_up(session: Session) -> bool:
+    """Where the folder in the settings fails, the home's own takes the backup, and the failure is still raised."""
     home = session.home
     chosen, *fallback = backup_folders(home, session.settings.backup)
     try:

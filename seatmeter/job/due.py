@@ -8,7 +8,7 @@ from seatmeter.db.database import one, setting
 from seatmeter.delivery.outbox import Basis, LetterKind, find_letter
 from seatmeter.delivery.queries import query
 from seatmeter.job.session import Session
-from seatmeter.reports.costs.gaps import silent_machines
+from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.periods import Period, last_complete_week, week_of
 from seatmeter.settings.times import Weekly, parse_weekly
 
@@ -69,7 +69,8 @@ def needs_correction(session: Session, week: Period) -> bool:
 
 
 def basis_of(session: Session, week: Period) -> Basis:
-    return Basis(_steps_in(session, week), not silent_machines(session.db, week, session.now, session.zone))
+    gaps = unseen(session.db, week, session.now, session.zone)
+    return Basis(_steps_in(session, week), complete=not any(gap.may_still_come for gap in gaps))
 
 
 def _by_the_calendar(session: Session, sends: bool) -> Due | None:
@@ -105,8 +106,8 @@ def _on_time(session: Session, week: Period) -> Due:
 def _awaited_machines(session: Session, week: Period) -> list[str]:
     if session.now >= _on_time(session, week).at + _WAIT_FOR_MACHINES:
         return []
-    query = "select machine from machine where synced_at >= %s and synced_at < %s and not retired order by machine"
-    return [row.machine for row in session.db.execute(query, [week.start, week.end])]
+    gaps = unseen(session.db, week, session.now, session.zone)
+    return sorted({gap.machine for gap in gaps if gap.cause == "silent" and gap.start and gap.start >= week.start})
 
 
 def _steps_in(session: Session, week: Period) -> int:

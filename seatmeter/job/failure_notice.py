@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from seatmeter.db.database import Busy
 from seatmeter.delivery.channel import pack
 from seatmeter.errors import Misuse
 from seatmeter.job.channels import envelope_of, open_channels
@@ -28,6 +29,9 @@ _QUIET_FOR = timedelta(days=1)
 
 def send_failure_notice(home: Home, error: Exception, now_text: str | None) -> None:
     """At most once a day through each channel."""
+    # Another command was in the way, and the next run finds it done or disconnects it.
+    if isinstance(error, Busy):
+        return
     settings, now = _channel_settings(home), parse_time(now_text, UTC, "--now") if now_text else datetime.now(UTC)
     letter = plain_letter(
         f"Seatmeter cannot run on {socket.gethostname()}",

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 from seatmeter.db.database import Lock, locked
-from seatmeter.delivery.outbox import Attempt, LetterKind, Outbox
+from seatmeter.delivery.outbox import Attempt, LetterKind, Outbox, find_letter
 from seatmeter.delivery.receipts import Receipts
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
 from seatmeter.job.backups import back_up_if_due, backup_folders
@@ -35,8 +36,7 @@ def run(session: Session) -> int:
             entry.notes.append("the clock jumped, so it only synced")
         else:
             update_prices_if_due(session)
-            with locked(session.db, Lock.RUN):
-                _do_what_is_due(session, entry)
+            _do_what_is_due(session, entry)
     if entry.exit_status == 0 and session.settings.heartbeat_url:
         from seatmeter.job.heartbeat import call_heartbeat
 
@@ -53,16 +53,19 @@ def _do_what_is_due(session: Session, entry: RunEntry) -> None:
     receipts = Receipts([home.folder, *backup_folders(home, settings.backup)[:-1]])
     outbox = Outbox(session.db, channels.usable, envelope_of(settings), receipts, session.now.astimezone(zone))
     try:
-        # The week's letter goes first, so that no fault in a forecast can hold it up.
-        issue_what_is_due(session, outbox, entry)
-        _report(outbox.deliver_week(monday_of(last_complete_week(session.now, zone), zone)), entry)
-        _queue_warnings(session, outbox, channels)
-    finally:
+        with locked(session.db, Lock.RUN):
+            # The week's letter goes first, so that no fault in a forecast can hold it up.
+            issue_what_is_due(session, outbox, entry)
+            _report(outbox.deliver_week(monday_of(last_complete_week(session.now, zone), zone)), entry)
+            pass_on_recovery(session, outbox, entry)
+            _queue_warnings(session, outbox, channels)
+            _report(outbox.deliver_others(), entry)
+    except Exception:
         # A report that fails week after week must not stop the backups.
-        if not session.db.closed and not isinstance(sys.exception(), KeyboardInterrupt):
-            _back_up(session, outbox, entry)
-    pass_on_recovery(session, outbox, entry)
-    _report(outbox.deliver_others(), entry)
+        with suppress(Exception):
+            back_up_if_due(session)
+        raise
+    _back_up(session, outbox, entry)
 
 
 def _queue_warnings(session: Session, outbox: Outbox, channels: Channels) -> None:
@@ -87,7 +90,10 @@ def _back_up(session: Session, outbox: Outbox, entry: RunEntry) -> None:
         entry.add_trouble(OUTSTANDING, str(failure).rstrip("."))
         key = f"backup {monday_of(week_of(session.now, session.zone), session.zone)}"
         letter = plain_letter("Seatmeter's backup failed", str(failure), "This is sent at most once a week.")
-        outbox.queue(LetterKind.notice, key, letter)
+        with locked(session.db, Lock.RUN):
+            if not find_letter(session.db, LetterKind.notice, key):
+                outbox.queue(LetterKind.notice, key, letter)
+                _report(outbox.deliver_others(), entry)
 
 
 def _report(attempts: Iterable[Attempt], entry: RunEntry) -> None:

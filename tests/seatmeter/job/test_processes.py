@@ -36,9 +36,8 @@ def read_until(process, text):
 
 
 def wait_at_the_lock(team, *processes):
-    query = """select from pg_locks join pg_database as d on d.oid = database
-        where not granted and datname = current_database() and classid::bigint - %s = x'5EA7'::integer"""
-    while len(team.sql(query, Lock.RUN.value)) < len(processes):
+    query = "select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
+    while len(team.sql(query + " and pid <> pg_backend_pid()")) < len(processes):
         assert all(process.poll() is None for process in processes)
         team.sql("select pg_sleep(0.05)")
 
