@@ -1,7 +1,7 @@
 """Stretches of time. Their ends are kept in UTC, and moved on the team's wall clock."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 
 @dataclass(frozen=True)
@@ -40,5 +40,5 @@ def last_complete_week(now: datetime, zone: tzinfo) -> Period:
     return week_of(week_of(now, zone).start - timedelta(1), zone)
 
 
-def day_label(local: datetime) -> str:
+def day_label(local: date) -> str:
     return f"{local:%b} {local.day}"

@@ -1,20 +1,24 @@
 """Two periods side by side. A weekly report is one case of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
-from seatmeter.reports.costs.bridge import CAUSES, Bridge
+from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
+from seatmeter.reports.costs.causes import Cause, find_causes
 from seatmeter.reports.costs.pairs import Pair as Pair
-from seatmeter.reports.costs.pairs import Work as Work
-from seatmeter.reports.costs.step_tables import Grid, step_tables
+from seatmeter.reports.costs.pairs import SeatTotals
+from seatmeter.reports.costs.rates import ModelUse, RateChange, rate_changes
 from seatmeter.reports.costs.waterfall import Bar, waterfall
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.periods import Period
+
+Work = SeatTotals
 
 
 @dataclass(frozen=True)
@@ -23,32 +27,54 @@ class Comparison:
     after: Period
     team: Pair
     seats: list[Pair]
-    breakdown: Breakdown
+    rate_changes: list[RateChange]
+    breakdown: Breakdown = field(default_factory=lambda: Breakdown(defaultdict(list), {}))
+    # By seat, the part of its history that changed most, such as "mostly files read".
+    history: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def decimals(self) -> int:
         return words.decimals_for(self.team.before.cost_usd, self.team.after.cost_usd)
 
+    @cached_property
+    def causes(self) -> list[Cause]:
+        return find_causes(self.seats, self.rate_changes, self.history)
+
+    @property
+    def main_cause(self) -> Cause | None:
+        """The cause that pushed hardest in the direction that the cost went."""
+        return next((cause for cause in self.causes if cause.usd * self.team.difference > 0), None)
+
+    @cached_property
+    def steady(self) -> Pair:
+        """The seats that worked in both periods."""
+        return Pair.sum_of("", [seat for seat in self.seats if not seat.status])
+
+    @property
+    def step_cost_change(self) -> float | None:
+        """How a step's cost changed in the steady seats. None in the rare case that the causes point the other way,
+        which takes a kind of token that only one of the periods used."""
+        growth = self.steady.growth("cost_per_step")
+        usd = sum(cause.usd for cause in self.causes if cause.cause not in ("started", "stopped", "steps"))
+        return None if growth is None or growth * usd < -1e-6 else growth
+
     def top_seats(self, most: int) -> list[Pair]:
         return with_others(self.seats, most, Pair.sum_of)
 
-    def waterfall(self, before_label: str = "Before", after_label: str = "After") -> list[Bar]:
-        return waterfall(self.team, self.seats, (before_label, after_label))
+    def waterfall(self, before_label: str = "Before", after_label: str = "After", most: int = 7) -> list[Bar]:
+        return waterfall(self.team, self.causes, (before_label, after_label), most)
 
     def seat_bridges(self, most: int) -> Table:
         """The seats that moved most, and then the team. As printed, each row sums to its difference."""
-        movers = sorted(self.seats, key=lambda seat: -abs(seat.after.cost_usd - seat.before.cost_usd))
+        movers = sorted(self.seats, key=lambda seat: -abs(seat.difference))
         rows = []
         for pair in [*with_others(movers, most, Pair.sum_of), self.team]:
             parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
             name = f"{pair.name} ({pair.status})" if pair.status else pair.name
             rows.append([name, *cells, words.signed_usd(sum(parts), self.decimals)])
-        return Table(["Seat", *CAUSES.values(), "In all"], rows[:-1], total=rows[-1])
-
-    @property
-    def grids(self) -> list[Grid]:
-        return step_tables(self)
+        titles = BRIDGE_TITLES | ({"output": "Logged output"} if self.steady.has_placeholders else {})
+        return Table(["Seat", *titles.values(), "In all"], rows[:-1], total=rows[-1])
 
 
 def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:
@@ -63,20 +89,26 @@ def compare_costs(
     seat: str | None = None,
     without_machines: Sequence[str] = (),
 ) -> Comparison:
-    """The totals and the bridge only: the breakdown is empty."""
+    """The totals and the causes only: the breakdown is empty."""
     rows = db.execute(
-        "select * from bridge(%s, %s, %s, %s, %s, %s)",
-        [before.start, before.end, after.start, after.end, seat, list(without_machines) or None],
+        """select *, before is null and exists (
+            select from context as c where c.seat = b.seat and c.steps > 0 and c.started_at < %(start)s
+        ) as worked_earlier
+        from bridge(%(start)s, %(end)s, %(after_start)s, %(after_end)s, %(seat)s, %(without)s) as b""",
+        vars(before)
+        | {"after_start": after.start, "after_end": after.end, "seat": seat, "without": list(without_machines) or None},
     )
-    seats = sorted(
-        _pairs(rows), key=lambda p: (-round(p.after.cost_usd, 6), -p.before.cost_usd, -p.after.steps, p.name)
-    )
-    return Comparison(before, after, Pair.sum_of(seat or "Team", seats), seats, Breakdown(defaultdict(list), {}))
-
-
-def _pairs(rows: Iterable[Any]) -> Iterable[Pair]:
+    seats, rates = [], []
     for row in rows:
-        before, after = (
-            Work(*(side[field.name] for field in fields(Work))) if side else Work() for side in (row.before, row.after)
-        )
-        yield Pair(row.seat, before, after, Bridge(*(getattr(row, f"{cause}_usd") for cause in CAUSES)), (row.seat,))
+        bridge = Bridge(**{part: getattr(row, f"{part}_usd") for part in BRIDGE_TITLES})
+        pair = Pair(row.seat, _totals(row.before), _totals(row.after), bridge, (row.seat,), row.worked_earlier)
+        seats.append(pair)
+        if bridge.rates:
+            was, became = ([ModelUse(**use) for use in side["models"]] for side in (row.before, row.after))
+            rates += rate_changes(pair, was, became)
+    seats.sort(key=lambda pair: (-round(pair.after.cost_usd, 6), -pair.before.cost_usd, -pair.after.steps, pair.name))
+    return Comparison(before, after, Pair.sum_of(seat or "Team", seats), seats, rates)
+
+
+def _totals(side: dict[str, Any] | None) -> SeatTotals:
+    return SeatTotals(**{figure.name: side[figure.name] for figure in fields(SeatTotals)}) if side else SeatTotals()

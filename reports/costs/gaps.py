@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.costs.comparison import Comparison
+from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.layout import words
-from seatmeter.reports.periods import Period, day_label
-
-# A period that is still running cannot have been synced to its end.
-_GRACE = timedelta(hours=1)
+from seatmeter.reports.periods import Period
 
 
 @dataclass(frozen=True)
@@ -22,35 +20,26 @@ class Gap:
     count: int = 1
 
 
-def silent_machines(db: Connection, period: Period, now: datetime, zone: tzinfo) -> list[Gap]:
-    """Machines with no complete sync since the period ended."""
-    running = period.end >= now
-    rows = db.execute(
-        """select machine, synced_at from machine
-        where not retired and (synced_at is null or synced_at < %s or (%s and error is not null))
-        order by machine""",
-        [now - _GRACE if running else period.end, running],
-    )
-    gaps = []
-    for machine, synced_at in rows:
-        last = synced_at and synced_at.astimezone(zone)
-        since = f"has not reported since {last:%A}, {day_label(last)} at {last:%H:%M}" if last else "has never reported"
-        gaps.append(Gap("silent_machine", machine, f"{machine} {since}."))
-    return gaps
+def unseen_gaps(db: Connection, period: Period, now: datetime, zone: tzinfo) -> list[Gap]:
+    """The machines that were not fully seen. With any of them, the period is incomplete."""
+    return [
+        Gap("silent_machine" if found.cause == "silent" else found.cause, found.machine, found.text)
+        for found in unseen(db, period, now, zone)
+    ]
+
+
+silent_machines = unseen_gaps
 
 
 def other_gaps(db: Connection, comparison: Comparison) -> list[Gap]:
-    return [*_unpriced(comparison), *_unread(db, comparison), *_unseen(db, comparison.after)]
+    return [*_unpriced(comparison), *_unread(db, comparison), *_unseen_runs(db, comparison.after)]
 
 
 def _unpriced(comparison: Comparison) -> Iterator[Gap]:
     for model, before, after in comparison.breakdown.by("model"):
         if before.unpriced_steps or after.unpriced_steps:
             earlier = f" ({before.unpriced_steps:,} in the period before)" if before.unpriced_steps else ""
-            text = (
-                f"{model} has no price, so the cost leaves out {words.count(after.unpriced_steps, 'step')}{earlier}. "
-                "Add its rates or an alias to the settings."
-            )
+            text = f"{model} has no price, so the cost leaves out {words.count(after.unpriced_steps, 'step')}{earlier}."
             yield Gap("unpriced_model", None, text, after.unpriced_steps)
 
 
@@ -81,7 +70,7 @@ def _tail(path: str) -> str:
     return "/".join(PurePosixPath(path).parts[-2:])
 
 
-def _unseen(db: Connection, period: Period) -> Iterator[Gap]:
+def _unseen_runs(db: Connection, period: Period) -> Iterator[Gap]:
     for row in db.execute(
         """select machine, count(tokens) as reported, sum(tokens)::bigint as tokens,
             count(*) - count(tokens) as silent
@@ -89,11 +78,9 @@ def _unseen(db: Connection, period: Period) -> Iterator[Gap]:
         [period.start, period.end],
     ):
         if row.reported:
-            text = (
-                f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript, and used at least "
-                f"{words.tokens(row.tokens)} tokens that are not in the totals."
-            )
+            used = f", and used at least {words.tokens(row.tokens)} tokens" if row.tokens else ""
+            text = f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript{used}."
             yield Gap("subagent_without_transcript", row.machine, text, row.reported)
         if row.silent:
-            text = f"{row.machine}: {words.count(row.silent, 'spawned agent')} left neither steps nor a token count."
+            text = f"{row.machine}: {words.count(row.silent, 'subagent')} left neither steps nor a token count."
             yield Gap("agent_without_trace", row.machine, text, row.silent)

@@ -1,84 +1,47 @@
-"""The step-for-step tables of a comparison: seats down, slices across, and both periods in each cell."""
+"""Two periods step for step: by kind of step, by position in the context, and by the context's size."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from seatmeter.reports.costs.breakdown import Breakdown, Slice
-from seatmeter.reports.costs.pairs import Pair
+from seatmeter.reports.costs.breakdown import Share, Slice
+from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.table import Table, with_others
 
-_MOST_SEATS = 8
-_MOST_COLUMNS = 8
-
-
-class Compared(Protocol):
-    @property
-    def team(self) -> Pair: ...
-    @property
-    def breakdown(self) -> Breakdown: ...
-    @property
-    def decimals(self) -> int: ...
-    def top_seats(self, most: int) -> list[Pair]: ...
+_MOST_KINDS = 6
+_EARLIER = ["Steps before", "Cost before", "A step before"]
 
 
-class Cell(NamedTuple):
-    after: str
-    before: str
-    shade: float
+def step_for_step(comparison: Comparison) -> list[Table]:
+    """Each is titled with its dearest row. One that would have a single row is left out."""
+    total, tables = comparison.team.after.cost_usd, []
+    for dimension, column, subject in (
+        ("kind", "Kind of step", "“{}” steps"),
+        ("position", "Position", "Steps {} of a context"),
+        ("context_size", "Context size", "Steps at {} tokens"),
+    ):
+        slices = [part._replace(name=part.name.replace("-", "–")) for part in comparison.breakdown.by(dimension)]
+        if total and slices[1:]:
+            dearest = max(slices, key=lambda part: part.after.cost_usd)
+            who = "First steps" if dearest.name == "1" else subject.format(dearest.name.capitalize())
+            table = slice_table(comparison, column, with_others(slices, _MOST_KINDS, Slice.sum_of))
+            tables.append(replace(table, title=f"{who} took {words.percent(dearest.after.cost_usd / total)}"))
+    return tables
 
 
-@dataclass(frozen=True)
-class Grid:
-    title: str
-    columns: list[str]
-    rows: list[tuple[str, list[Cell]]]
+def step_tables(comparison: Comparison) -> list[Any]:
+    return []
 
 
-def step_tables(comparison: Compared) -> list[Grid]:
-    if not comparison.team.after.cost_usd:
-        return []
-    by, total = comparison.breakdown.by, comparison.team.after.cost_usd
-    kind, place, size = (max(by(name), key=lambda s: s.after.cost_usd) for name in ("kind", "position", "context_size"))
+def slice_table(comparison: Comparison, column: str, slices: Sequence[Slice]) -> Table:
+    def cells(share: Share) -> list[str]:
+        a_step = words.ratio(share.cost_usd, share.steps - share.unpriced_steps)
+        return [words.number(share.steps or None), words.cost(share, comparison.decimals), words.unit_usd(a_step)]
 
-    def share(part: Slice) -> str:
-        return words.percent(part.after.cost_usd / total)
-
-    places = "First steps" if place.name == "1" else f"Steps {_dashed(place.name)} of a context"
-    return [
-        _grid(comparison, "kind", f"By kind of step: {kind.name} took {share(kind)} of the cost"),
-        _grid(comparison, "position", f"By position: {places.lower()} took {share(place)}"),
-        _grid(
-            comparison,
-            "context_size",
-            f"By context size: steps at {_dashed(size.name)} tokens took {share(size)}",
-        ),
+    rows = [
+        [name, *(cell for both in zip(cells(after), cells(before), strict=True) for cell in both)]
+        for name, before, after in slices
     ]
-
-
-def _dashed(band: str) -> str:
-    return band.replace("-", "–")
-
-
-def _grid(comparison: Compared, dimension: str, title: str) -> Grid:
-    breakdown = comparison.breakdown
-    names = [part.name for part in breakdown.by(dimension)]
-    groups = [[name] for name in names]
-    if len(names) > _MOST_COLUMNS:
-        groups[_MOST_COLUMNS - 1 :] = [names[_MOST_COLUMNS - 1 :]]
-
-    def parts(pair: Pair) -> list[Slice]:
-        own = breakdown.by(dimension, pair.members)
-        return [Slice.sum_of("", [part for part in own if part.name in group]) for group in groups]
-
-    seats = [(pair.name, parts(pair)) for pair in comparison.top_seats(_MOST_SEATS)]
-    dearest = max(part.after.cost_usd for _, row in seats for part in row)
-
-    def cell(part: Slice, weight: float) -> Cell:
-        after, before = (words.cost(side, comparison.decimals) for side in (part.after, part.before))
-        shade = round(0.25 * weight, 2) if weight > 0.1 else 0
-        return Cell(after, before if part.before.steps else "", shade)
-
-    rows = [(name, [cell(part, part.after.cost_usd / dearest) for part in row]) for name, row in seats]
-    if len(seats) > 1:
-        rows.append((comparison.team.name, [cell(part, 0) for part in parts(comparison.team)]))
-    return Grid(title, [_dashed(group[0]) if len(group) == 1 else "others" for group in groups], rows)
+    columns = [column, "Steps", _EARLIER[0], "Cost", _EARLIER[1], "A step", _EARLIER[2]]
+    return Table(columns, rows, muted=_EARLIER).without_empty_columns()

@@ -1,18 +1,20 @@
-"""The lines in which a bridge is shown."""
+"""The lines in which the causes are shown. As printed, they add up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
-from seatmeter.reports.costs.bridge import wording
+from seatmeter.reports.costs.causes import Cause
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import words
 
-_LEFT_TO_RIGHT = "\u200e"
+_LEAST_OF_THE_COST = 0.01
+_LEAST_OF_THE_LARGEST = 0.04
 
 
 @dataclass(frozen=True)
 class Bar:
-    """A line of the waterfall. `left` and `width` are percentages of the chart."""
+    """`left` and `width` are percentages of the chart, and `size` of the largest cause. The two ends have no `rose`."""
 
     label: str
     amount: str
@@ -20,49 +22,65 @@ class Bar:
     width: float
     size: float = 0
     rose: bool | None = None
-    seats: str = ""
+    detail: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.label} ({self.detail})" if self.detail else self.label
 
 
-def waterfall(team: Pair, seats: Sequence[Pair], labels: tuple[str, str]) -> list[Bar]:
-    """The cost before, each cause that shows, largest first, and the cost after."""
+def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most: int) -> list[Bar]:
+    """The cost before, the causes, and the cost after.
+
+    Small causes share a line, to make `most` lines. There are more where that line would not be the smallest.
+    """
     before_usd, after_usd = team.before.cost_usd, team.after.cost_usd
     decimals = words.decimals_for(before_usd, after_usd)
-    parts = [(cause, usd) for cause, usd in team.printed_bridge(decimals).items() if usd]
-    parts.sort(key=lambda part: -abs(part[1]))
-    # Rises first where falls would take the running total below zero.
-    if min(_levels(before_usd, parts)) < 0:
-        parts.sort(key=lambda part: part[1] < 0)
-    levels = _levels(before_usd, parts)
+    shown = _with_the_rest(causes, max(before_usd, after_usd), most)
+    amounts = words.rounded_to_sum([cause.usd for cause in shown], team.printed_difference(decimals), decimals)
+    lines = [(cause, usd) for cause, usd in zip(shown, amounts, strict=True) if usd]
+    # Rises come first where falls would take the running total below zero.
+    if min(accumulate((usd for _, usd in lines), initial=before_usd)) < -(10**-decimals):
+        lines.sort(key=lambda line: line[1] < 0)
+    levels = list(accumulate((usd for _, usd in lines), initial=before_usd))
     scale = 100 / (max(*levels, after_usd) or 1)
-    largest = max((abs(usd) for _, usd in parts), default=1)
+    largest = max((abs(usd) for _, usd in lines), default=1)
     return [
         Bar(labels[0], words.usd(before_usd, decimals), 0, before_usd * scale),
         *(
             Bar(
-                wording(cause, usd, team.after.steps - team.before.steps).label,
+                cause.label,
                 words.signed_usd(usd, decimals),
                 max(min(level, level + usd), 0) * scale,
                 abs(usd) * scale,
                 100 * abs(usd) / largest,
                 usd > 0,
-                _main_seats(cause, usd, seats, decimals) if abs(usd) >= largest / 5 else "",
+                cause.evidence or _main_seats(cause, usd, decimals),
             )
-            for (cause, usd), level in zip(parts, levels, strict=False)
+            for (cause, usd), level in zip(lines, levels, strict=False)
         ),
         Bar(labels[1], words.usd(after_usd, decimals), 0, after_usd * scale),
     ]
 
 
-def _levels(start: float, parts: Sequence[tuple[str, float]]) -> list[float]:
-    return [start + sum(usd for _, usd in parts[:count]) for count in range(len(parts) + 1)]
+def _with_the_rest(causes: Sequence[Cause], cost_usd: float, most: int) -> list[Cause]:
+    least = max([_LEAST_OF_THE_COST * cost_usd, *(_LEAST_OF_THE_LARGEST * abs(cause.usd) for cause in causes)])
+    shown = max(1, sum(abs(cause.usd) >= least for cause in causes[: most - 1]))
+    while causes[shown + 1 :]:
+        rest = sum(cause.usd for cause in causes[shown:])
+        if abs(rest) < abs(causes[shown - 1].usd):
+            return [*causes[:shown], Cause("others", rest, "Smaller causes", "")]
+        shown += 1
+    return list(causes)
 
 
-def _main_seats(cause: str, usd: float, seats: Sequence[Pair], decimals: int) -> str:
-    """The two seats that moved a cause most, which may have pulled opposite ways."""
-    parts = [(seat.name, seat.printed_bridge(decimals)[cause]) for seat in seats] if len(seats) > 1 else []
-    return ", ".join(
-        # The mark keeps a right-to-left name from turning the amount around.
-        f"{words.clipped(name, 24)}{'' if name.isascii() else _LEFT_TO_RIGHT} {words.signed_usd(part, decimals)}"
-        for name, part in sorted(parts, key=lambda seat: -abs(seat[1]))[:2]
-        if abs(part / usd) >= 0.15
-    )
+def _main_seats(cause: Cause, usd: float, decimals: int) -> str:
+    """The two seats that moved a cause most in its direction. Where others pulled back, their amounts would be more
+    than the whole, so only their names are given."""
+    if len(cause.seats) < 2:
+        return ""
+    parts = zip(cause.seats, words.rounded_to_sum(list(cause.seats.values()), usd, decimals), strict=True)
+    main = [(name, part) for name, part in sorted(parts, key=lambda seat: -seat[1] / usd)[:2] if part / usd >= 0.15]
+    if sum(part for _, part in main) / usd > 1 + 1e-9:
+        return f"mostly {words.listed([words.seat_name(name) for name, part in main if part / main[0][1] > 1 / 3])}"
+    return ", ".join(f"{words.seat_name(name)} {words.signed_usd(part, decimals)}" for name, part in main)

@@ -1,12 +1,10 @@
 """Charts as inline SVG. Sizes are in points, so text in a chart matches the page's."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta, tzinfo
 
 from markupsafe import Markup
 
 from seatmeter.reports.layout import words
-from seatmeter.reports.periods import Period, day_label, shift
 
 ACCENT = "#1d5bbf"
 INK = "#1b2230"
@@ -88,33 +86,6 @@ def days_chart(labels: Sequence[str], before: Sequence[float], after: Sequence[f
     if any(before):
         parts += [bars([(HALF_WIDTH - 54, 6, 6)], 7, PALE), text(HALF_WIDTH, 7, "week before", "end")]
     return svg(HALF_WIDTH, 118, parts)
-
-
-def context_chart(
-    points: Sequence[tuple[datetime, int]], span: Period, turn: datetime, top: int, zone: tzinfo, dated: bool
-) -> Markup:
-    """A bar for each hour's largest context: pale before `turn`, and in the accent colour from it on."""
-    floor, wide = 40, PAGE_WIDTH - 24
-    hour = wide * timedelta(hours=1) / (span.end - span.start)
-
-    def x(moment: datetime) -> float:
-        return wide * (moment - span.start) / (span.end - span.start)
-
-    parts = [
-        line(0, 4, wide, 4),
-        text(PAGE_WIDTH, 6.5, words.tokens(top), "end"),
-        line(0, floor, wide, floor, PALE),
-    ]
-    for fill, is_after in ((PALE, False), (ACCENT, True)):
-        boxes = [(x(at), hour, 36 * tokens / (top or 1)) for at, tokens in points if (at >= turn) == is_after]
-        parts.append(bars(boxes, floor, fill))
-    day = span.start
-    while dated and day < span.end:
-        local = day.astimezone(zone)
-        parts += [line(x(day), floor, x(day), floor + 3, PALE)]
-        parts += [text(x(day) + 2, floor + 9, f"{local:%a}" if local.weekday() else day_label(local), font_size=6.5)]
-        day = shift(day, 1, zone)
-    return svg(PAGE_WIDTH, floor + (12 if dated else 1), parts)
 
 
 def _compact_usd(amount: float, top: float) -> str:

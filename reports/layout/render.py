@@ -1,5 +1,7 @@
 """Fills the templates, and prints HTML to PDF."""
 
+import os
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from markupsafe import Markup
 
 from seatmeter.reports.layout import charts, terminal, words
+from seatmeter.reports.layout.table import Table
 
 _TEXT_WIDTH = 72
 _FILTERS = [
@@ -41,6 +44,8 @@ def _environment() -> Environment:
     environment.filters |= {name: getattr(words, name) for name in _FILTERS}
     environment.filters |= {
         "commands": _commands,
+        "trim_end": str.rstrip,
+        "column_widths": _column_widths,
         "text_table": lambda table: "\n".join(terminal.table_lines(table, _TEXT_WIDTH)),
         "wrapped": lambda text, indent="", hang=None: terminal.wrapped(text, _TEXT_WIDTH, indent, hang),
     }
@@ -54,11 +59,23 @@ def _commands(text: str) -> Markup:
     return Markup("").join(Markup("<code>{}</code>").format(piece) if n % 2 else piece for n, piece in pieces)
 
 
+def _column_widths(table: Table) -> list[float]:
+    """Percentages, by the length of each column's text. WeasyPrint would lay out every cell three times for them."""
+    widths = []
+    for title, *cells in zip(table.columns, *table.rows, *filter(None, [table.total]), strict=True):
+        letters = [9 if isinstance(cell, Markup) else min(len(cell), 36) for cell in cells]
+        widths.append(2 + max([*letters, *(0.8 * len(word) for word in title.split())], default=0))
+    return [round(100 * width / sum(widths), 1) for width in widths]
+
+
 def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
 
 
 def pdf(template: str, **context: Any) -> bytes:
+    if sys.platform == "darwin":
+        # WeasyPrint finds Pango through ctypes, which reads this variable and does not know Homebrew's folder.
+        os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", "/opt/homebrew/lib:/usr/local/lib:/usr/lib")
     from weasyprint import HTML
     from weasyprint.urls import URLFetcher
 

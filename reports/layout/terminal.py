@@ -20,9 +20,9 @@ def width() -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else 80
 
 
-def say(text: str, indent: str = "", hang: str | None = None) -> None:
-    """Prints a wrapped paragraph. `indent` starts its first line, and `hang` the others."""
-    print(wrapped(text, min(width(), 100), indent, hang))
+def say(text: str, indent: str = "", hang: str | None = None, wrap: bool = True) -> None:
+    """Prints a paragraph. `indent` starts its first line, and `hang` the others. A command to copy is not wrapped."""
+    print(wrapped(text, min(width(), 100) if wrap else sys.maxsize, indent, hang))
 
 
 def wrapped(text: str, room: int, indent: str = "", hang: str | None = None) -> str:

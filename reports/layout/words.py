@@ -1,6 +1,8 @@
 """Figures as people read them: rounded to what matters."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -134,6 +136,23 @@ def rounded_to_sum(parts: Sequence[float], total: float, decimals: int) -> list[
 def clipped(name: str, longest: int = 32) -> str:
     """Cut in the middle, since paths and seat names differ at either end."""
     return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
+
+
+def seat_name(name: str) -> str:
+    """A seat's name inside a sentence. The mark keeps a right-to-left name from turning the next figure around."""
+    is_right_to_left = any(unicodedata.bidirectional(character) in ("R", "AL") for character in name)
+    return clipped(name, 24) + "\u200e" * is_right_to_left
+
+
+def model_name(model: str) -> str:
+    """Opus 4.5 for claude-opus-4-5-20251101. Other makers' names only lose their date."""
+    undated = re.sub(r"[-@](\d{8}|\d{4}-\d\d-\d\d)$", "", model)
+    claude = re.fullmatch(r"claude-([a-z]+)-(\d+(?:-\d+)?)", undated)
+    return f"{claude[1].capitalize()} {claude[2].replace('-', '.')}" if claude else undated
+
+
+def runtime_name(runtime: str) -> str:
+    return runtime.replace("_", " ").title()
 
 
 def short_context(context: str) -> str:

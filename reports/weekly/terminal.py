@@ -1,32 +1,64 @@
-"""The bridge, the findings and the what-if, in the terminal."""
+"""The weekly report in the terminal."""
 
-from collections.abc import Sequence
-
-from seatmeter.reports.advice.findings import Finding
-from seatmeter.reports.costs.terminal import print_bridge
+from seatmeter.reports.costs.terminal import print_waterfall
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.terminal import heading, say
+from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.terminal import heading, say, show_table
+from seatmeter.reports.weekly.bought import bought_sentence, dearest_work
+from seatmeter.reports.weekly.document import document
+from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.seats import seat_causes
 from seatmeter.reports.weekly.sentences import Story
 
 
-def print_story(story: Story) -> None:
+def print_brief(report: Report) -> None:
+    """The headline, the causes and the findings."""
+    story = Story(report)
+    _print_causes(story, 5)
+    _print_findings(report)
+
+
+def print_explanation(report: Report, format: str) -> None:
+    """JSON is the whole of report.json, and CSV its causes."""
+    story = Story(report)
+    figures = document(story)
+    print_as(
+        format,
+        report.zone,
+        terminal=lambda: _print_story(story),
+        columns=["cause", "usd", "label", "evidence"],
+        rows=figures["causes"],
+        document=figures,
+    )
+
+
+def _print_story(story: Story) -> None:
+    _print_causes(story, 9)
+    if table := seat_causes(story):
+        show_table(table)
+    if bought := bought_sentence(story.report):
+        heading(f"What it bought: {bought}. {dearest_work(story.report)}")
+    _print_findings(story.report)
+    if story.small_print:
+        heading(story.small_print)
+
+
+def _print_causes(story: Story, most: int) -> None:
     for alert in story.alerts:
         say(alert)
-    say(f"{story.headline} {story.lede}")
-    if story.waterfall:
-        print()
-        print_bridge(story.report.like_for_like, *story.labels)
-    _print_findings(story.report.findings)
-    if story.missing:
-        heading(f"Not in these figures: {words.listed(story.missing, 9)}.")
+    say(story.headline)
+    say(story.lede)
+    if bars := story.waterfall(most):
+        heading(story.waterfall_title)
+        print_waterfall(bars[1:-1])
 
 
-def _print_findings(findings: Sequence[Finding]) -> None:
-    if findings:
+def _print_findings(report: Report) -> None:
+    if report.findings:
         heading("Worth doing next")
-    for number, finding in enumerate(findings, 1):
-        say(
-            f"{number}. Up to {words.usd(finding.usd)} a week ({finding.status}): {finding.evidence} {finding.action}",
-            hang="   ",
-        )
-        print(f"   seatmeter steps --context {words.short_context(finding.context)}")
+    elif report.advice.healthy:
+        heading(report.advice.healthy)
+    for number, finding in enumerate(report.findings, 1):
+        say(f"{number}. Up to {words.usd(finding.usd)} a week ({finding.status}): {finding.evidence}", hang="   ")
+        say(finding.action, "   ")
+        say(finding.command, "   ", wrap=False)

@@ -45,16 +45,15 @@ def span_of(week: Period, zone: tzinfo) -> Period:
 
 
 def read_trend(db: Connection, comparison: Comparison, zone: tzinfo) -> Trend:
-    """The weeks up to the later period's. Those that the comparison has whole are not read again."""
-    monday = comparison.after.start.astimezone(zone).date()
+    """The weeks up to the later period's. That one may be running, so its figures are the comparison's."""
+    after = comparison.after
+    monday = after.start.astimezone(zone).date()
     weeks: dict[date, dict[str, WeekCost]] = {monday - timedelta(weeks=back): {} for back in reversed(range(WEEKS))}
     weeks[monday] = {seat.name: WeekCost.of([seat.after]) for seat in comparison.seats if seat.after.steps}
-    until = comparison.after.start
-    if comparison.before.end == until:
-        weeks[monday - timedelta(weeks=1)] = {
-            seat.name: WeekCost.of([seat.before]) for seat in comparison.seats if seat.before.steps
-        }
-        until = comparison.before.start
-    for row in db.execute("select * from weekly_costs(%s, %s)", [span_of(comparison.after, zone).start, until]):
+    for row in db.execute(
+        """select week_start, seat, sum(steps)::bigint as steps, coalesce(sum(cost_usd), 0) as cost_usd
+        from daily_charge where at >= %s and at < %s group by week_start, seat""",
+        [span_of(after, zone).start, after.start],
+    ):
         weeks[row.week_start][row.seat] = WeekCost.of([row])
     return Trend(weeks)

@@ -15,22 +15,23 @@ def report(
     context: typer.Context,
     week: WeekOption = None,
     out: OutOption = None,
-    send: Annotated[bool, typer.Option("--send", help="Mail it now, as a test of the settings.")] = False,
+    send: Annotated[bool, typer.Option("--send", help="Send it now by mail and chat, to test the settings.")] = False,
 ) -> None:
     """Write report.pdf, report.json and digest.eml for a week."""
     from seatmeter.job.opening import open_session
 
     with open_session(context.obj) as session:
         from seatmeter.job import reporting
-        from seatmeter.job.mailing import check_mail_settings, send_now
+        from seatmeter.job.channels import envelope_of
+        from seatmeter.job.sending import require_channels, send_now
         from seatmeter.reports.layout.terminal import say
         from seatmeter.reports.weekly.output import write_report
 
         if send:
-            check_mail_settings(session)
+            require_channels(session)
         period = reporting.chosen_week(session, week)
         folder = out or session.home.reports / str(period.start.astimezone(session.zone).date())
-        digest = write_report(reporting.build(session, period), folder, reporting.envelope(session))
+        digest = write_report(reporting.build(session, period), folder, envelope_of(session.settings))
         say(digest.subject)
         print(f"Report: {folder / 'report.pdf'}")
         if send and not send_now(session, digest):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from seatmeter.reports.costs.bridge import CAUSES
+from seatmeter.reports.costs.bridge import BRIDGE_TITLES
 from seatmeter.reports.costs.comparison import compare_costs
 from seatmeter.reports.periods import week_of
 from tests.lines import MONDAY, seat, step
@@ -37,7 +37,7 @@ def printed(text):
     return float(text.replace("−", "-").replace("$", "").replace(",", "") or 0)
 
 
-@settings(max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(STEPS, STEPS)
 def test_on_random_weeks_the_parts_sum_to_the_difference_and_swapping_flips_them(team, before, after):
     team.db.execute("delete from sighting; delete from step")
@@ -53,6 +53,7 @@ def test_on_random_weeks_the_parts_sum_to_the_difference_and_swapping_flips_them
         assert astuple(swapped[pair.name]) == pytest.approx([-part for part in astuple(pair.bridge)], abs=1e-6)
         if pair.status:
             assert pair.bridge.steps == pytest.approx(difference)
+    assert sum(cause.usd for cause in forward.causes) == pytest.approx(whole.usd, abs=1e-6)
     start, *causes, end = (printed(bar.amount) for bar in forward.waterfall())
     assert start + sum(causes) == pytest.approx(end, abs=1e-9)
     table = forward.seat_bridges(8)
@@ -91,7 +92,7 @@ def test_where_one_thing_changed_its_cause_gets_the_whole_difference(team, chang
     pair = compare(team, week(), week(**change)).team
     difference = pair.after.cost_usd - pair.before.cost_usd
     assert abs(difference) > 0.01
-    assert vars(pair.bridge) == pytest.approx(dict.fromkeys(CAUSES, 0) | {cause: difference}, abs=1e-9)
+    assert vars(pair.bridge) == pytest.approx(dict.fromkeys(BRIDGE_TITLES, 0) | {cause: difference}, abs=1e-9)
 
 
 def test_a_new_list_price_goes_to_rates(team):

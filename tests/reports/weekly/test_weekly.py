@@ -3,6 +3,7 @@ import email
 import email.policy
 import io
 import json
+import re
 import subprocess
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -13,8 +14,12 @@ from seatmeter.letter import Envelope, Letter, compose
 from seatmeter.reports.layout.export import plain
 from seatmeter.reports.layout.render import pdf
 from seatmeter.reports.periods import week_of
+from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
+from seatmeter.reports.weekly.history import weeks_section
 from seatmeter.reports.weekly.issued import record
+from seatmeter.reports.weekly.output import weekly_letter
+from seatmeter.reports.weekly.seats import mail_seats
 from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, compaction, prompt, seat, step, tool_result
 from tests.scenarios import write_team_example
@@ -27,7 +32,7 @@ DOLLAR = {"input": 200_000, "output": 0}
 def figures(team, day=MONDAY, now=NOW, zone=UTC, status=0):
     team.run("sync", now=now.isoformat(), status=status)
     report = weekly_report(team.db, week_of(day, zone), now, zone)
-    return plain(report.as_json(), zone), Story(report)
+    return plain(document(Story(report)), zone), Story(report)
 
 
 def files(team, *arguments, now=NOW):
@@ -103,17 +108,19 @@ def test_a_silent_machine_is_named_and_its_absence_is_no_saving(team):
     laptop.rename(team.folder / "off")
     report, story = figures(team, status=3)
     assert story.subject == "Incomplete, build-2 missing: agents cost at least $2.00 last week"
-    assert story.alerts[0].startswith("build-2 has not reported since Thursday")
-    assert story.lede == "The machines that did report cost $2.00 against $1.00, up 100%: more steps."
+    assert story.alerts[0].startswith("A folder of build-2's transcripts has been missing since Thursday")
+    assert story.lede == "The machines that were fully seen cost $2.00 against $1.00, up 100%: more steps."
     assert [(gap["kind"], gap["machine"]) for gap in report["gaps"]] == [("silent_machine", "build-2")]
-    assert {line.pair.name: line.change for line in story.seats(8)} == {"studio": "+100%", "remote": "partial"}
+    assert [row[:2] for row in mail_seats(story.report).rows] == [["studio", "$2.00"], ["remote (partial)", "–"]]
 
 
 def test_a_move_to_an_unpriced_model_is_no_saving_and_damage_is_named(team):
     team.write("s1.jsonl", step(LAST_WEEK, **DOLLAR), step(LAST_WEEK + 1, **DOLLAR), step(0, **DOLLAR))
     team.write("s1.jsonl", b"oops\n", step(1, model="house-7", **DOLLAR))
     report, story = figures(team)
-    assert story.subject == "Agents cost at least $1.00 last week" and not story.waterfall
+    assert story.subject == "Agents cost at least $1.00 last week" and not story.waterfall()
+    assert story.lede.startswith("You took about as many steps and used about as many tokens.")
+    assert story.alerts[0].startswith("house-7 has no price. Run `seatmeter prices update`")
     assert [gap["kind"] for gap in report["gaps"]] == ["unpriced_model", "skipped_lines"]
     assert "line 4 of -work/s1.jsonl" in report["gaps"][1]["text"]
 
@@ -189,8 +196,43 @@ def test_no_conversation_text_reaches_the_database_the_output_or_the_reports(tea
 
 def test_more_steps_in_a_cheaper_seat_are_not_called_fewer_steps(team):
     team.write("a.jsonl", seat("dear", "a"), *(step(at, "a", **DOLLAR) for at in (LAST_WEEK, LAST_WEEK + 1, 0)))
-    team.write("b.jsonl", seat("cheap", "b"), *(step(at, "b") for at in range(5)))
-    assert figures(team)[1].subject.endswith("down 49%: work moved to cheaper seats")
+    team.write("b.jsonl", seat("cheap", "b"), *(step(at, "b") for at in (LAST_WEEK, *range(5))))
+    story = figures(team)[1]
+    assert story.subject.endswith("down 49%: work moved to cheaper seats")
+    assert [bar.label for bar in story.waterfall()[1:-1]] == ["Work moved to cheaper seats", "More steps"]
+
+
+def test_with_a_machine_missing_no_fall_is_claimed_even_on_the_others(team):
+    laptop = team.folder / "laptop"
+    team.write("l.jsonl", seat("remote", "l"), step(LAST_WEEK, "l", **DOLLAR), folder=laptop)
+    team.write("s1.jsonl", *(step(at, **DOLLAR) for at in (2 * LAST_WEEK, LAST_WEEK, LAST_WEEK + 1, LAST_WEEK + 2, 0)))
+    team.settings(machines={"studio": team.claude, "build-2": laptop})
+    team.run("sync", now="2026-12-17T10:00")
+    laptop.rename(team.folder / "off")
+    report, story = figures(team, status=3)
+    mail = weekly_letter(story, b"")
+    assert (report["complete"], report["change"], report["causes"]) == (False, None, [])
+    for shown in (mail.subject, mail.text, " ".join(mail.lines), weeks_section(story.report).title):
+        assert not re.search(r"down|less|fewer|below|−", shown, re.IGNORECASE), shown
+
+    (team.folder / "off").rename(laptop)
+    corrected = Story(figures(team)[1].report, is_corrected=True)
+    assert corrected.subject == "Corrected: Agents cost $1.00 last week, down 75%: fewer steps"
+    assert weekly_letter(corrected, b"").lines[0].startswith("This replaces the earlier mail")
+
+
+def test_explain_gives_the_reports_json_and_says_you_to_one_person(team):
+    team.write("s1.jsonl", *(step(at, **DOLLAR) for at in (LAST_WEEK, 0, 1, 2)))
+    report, _ = figures(team)
+    assert team.json("explain", now=NOW.isoformat()) | {"allowance": []} == report
+    assert [(cause["cause"], cause["usd"]) for cause in report["causes"]] == [("steps", 2)]
+    assert team.run("explain", now=NOW.isoformat()).out.splitlines()[:5] == [
+        "Agents cost $3.00 last week, up 200%: more steps.",
+        "You took 3.0 times as many steps, and each step cost about the same.",
+        "",
+        "Why it moved, from $1.00",
+        "  +$2.00  More steps (from 1 to 3)",
+    ]
 
 
 @pytest.mark.parametrize("subject", ["x " * 35 + "y", "Größer: =?utf-8?q?x?= " * 9 + "end", "a\r\nBcc: b@example.com"])

@@ -1,0 +1,122 @@
+"""Why a seat paid other rates: it used other models, kept its cache for another time, or a price changed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from seatmeter.reports.costs.bridge import factor_usd
+from seatmeter.reports.costs.pairs import Pair, SeatTotals
+from seatmeter.reports.layout import words
+
+
+class ModelUse(NamedTuple):
+    """A seat's calls at one set of rates. `price` is one figure for how dear those were, or None if unknown."""
+
+    model: str
+    fast: bool
+    calls: int
+    price: float | None
+
+
+class RateChange(NamedTuple):
+    """`cause` is models, cache_lifetime or prices. `evidence` is a phrase with the figures."""
+
+    seat: str
+    cause: str
+    usd: float
+    evidence: str
+
+
+class _Model(NamedTuple):
+    share: float
+    price: float
+
+
+def rate_changes(pair: Pair, before: Sequence[ModelUse], after: Sequence[ModelUse]) -> list[RateChange]:
+    """Parts that sum to the `rates` of the seat's bridge.
+
+    Each is estimated by itself. What the estimates leave over is shared among them by their size, so a cause that
+    did not change gets nothing.
+    """
+    was, became = _models(before), _models(after)
+    # A model that only one period used has the same price in both.
+    old = {name: model.price for name, model in (became | was).items()}
+    new = {name: model.price for name, model in (was | became).items()}
+    usual = {name: (old[name] + new[name]) / 2 for name in old}
+    costs = pair.before.cost_usd, pair.after.cost_usd
+    writes = pair.before.cache_write_usd, pair.after.cache_write_usd
+    estimates = {
+        "models": factor_usd(*costs, _mean_price(was, usual), _mean_price(became, usual)),
+        "prices": factor_usd(
+            *costs,
+            _mean_price(was, old) + _mean_price(became, old),
+            _mean_price(was, new) + _mean_price(became, new),
+        ),
+        "cache_lifetime": factor_usd(*writes, _hour_markup(pair.before), _hour_markup(pair.after)),
+    }
+    if _hour_share(pair.before) == _hour_share(pair.after):
+        estimates["cache_lifetime"] = 0
+    size, left = sum(map(abs, estimates.values())), pair.bridge.rates - sum(estimates.values())
+    if size < 1e-9:
+        return [RateChange(pair.name, "prices", pair.bridge.rates, "")]
+    evidence = {
+        "models": _model_evidence(was, became, usual, estimates["models"]),
+        "prices": _price_evidence(before, after, old, new, estimates["prices"]),
+        "cache_lifetime": _went("the one-hour cache", _hour_share(pair.before), _hour_share(pair.after), "writes"),
+    }
+    return [
+        RateChange(pair.name, cause, usd + left * abs(usd) / size, evidence[cause]) for cause, usd in estimates.items()
+    ]
+
+
+def _models(uses: Iterable[ModelUse]) -> dict[str, _Model]:
+    calls: dict[str, int] = defaultdict(int)
+    prices: dict[str, float] = defaultdict(float)
+    for use in uses:
+        if use.price is not None:
+            calls[use.model] += use.calls
+            prices[use.model] += use.calls * use.price
+    total = sum(calls.values())
+    return {name: _Model(count / total, prices[name] / count) for name, count in calls.items()}
+
+
+def _mean_price(models: dict[str, _Model], prices: dict[str, float]) -> float:
+    return sum(model.share * prices[name] for name, model in models.items())
+
+
+def _hour_markup(totals: SeatTotals) -> float:
+    return words.ratio(totals.cache_write_usd, totals.cache_write_5m_usd) or 1
+
+
+def _hour_share(totals: SeatTotals) -> float:
+    return words.ratio(totals.cache_write_1h_tokens, totals.cache_write_tokens) or 0
+
+
+def _went(what: str, before: float, after: float, of: str) -> str:
+    is_same = words.percent(before) == words.percent(after)
+    return "" if is_same else f"{what} went from {words.percent(before)} to {words.percent(after)} of {of}"
+
+
+def _model_evidence(was: dict[str, _Model], became: dict[str, _Model], prices: dict[str, float], usd: float) -> str:
+    """Models of one price count as one, since a move between them costs nothing."""
+    by_price: dict[float, list[str]] = defaultdict(list)
+    for name, price in sorted(prices.items()):
+        by_price[round(price, 1)].append(name)
+    mean = (_mean_price(was, prices) + _mean_price(became, prices)) / 2
+
+    def share(models: dict[str, _Model], price: float) -> float:
+        return sum(models[name].share for name in by_price[price] if name in models)
+
+    price = max(by_price, key=lambda price: (share(became, price) - share(was, price)) * (price - mean) * usd)
+    names = words.listed(list(dict.fromkeys(map(words.model_name, by_price[price]))))
+    return _went(names, share(was, price), share(became, price), "steps")
+
+
+def _price_evidence(
+    before: Sequence[ModelUse], after: Sequence[ModelUse], old: dict[str, float], new: dict[str, float], usd: float
+) -> str:
+    was, became = (sum(u.calls for u in uses if u.fast) / sum(u.calls for u in uses) for uses in (before, after))
+    if (became - was) * usd > 0:
+        return _went("fast mode", was, became, "steps")
+    model = max(sorted(old), key=lambda name: (new[name] - old[name]) * usd)
+    return f"{words.model_name(model)} was billed at {'higher' if usd > 0 else 'lower'} rates"

@@ -1,0 +1,205 @@
+"""The later sections of the weekly PDF. One that holds under 2% of the week, or one row, is a sentence or left out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from seatmeter.reports.costs.breakdown import Slice
+from seatmeter.reports.costs.step_tables import slice_table, step_for_step
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.section import Section
+from seatmeter.reports.layout.table import Table, with_others
+from seatmeter.reports.weekly.figures import Report
+
+_WORTH_A_SECTION = 0.02
+_MOST_ROWS = 5
+_TOKEN_KINDS = {
+    "cache_read": "Reading history",
+    "cache_write": "Writing to the cache",
+    "output": "Output",
+    "input": "Uncached input",
+}
+_REBUILD_CAUSES = {
+    "expired": "It expired in a pause",
+    "model_changed": "The model changed",
+    "effort_changed": "The effort changed",
+    "tools_changed": "The tools changed",
+    "system_changed": "The system prompt changed",
+    "messages_changed": "Earlier messages changed",
+    "upgraded": "The client was upgraded",
+    "unknown": "The transcript does not say",
+}
+_NAMES: dict[str, Callable[[str], str]] = {
+    "model": words.model_name,
+    "runtime": words.runtime_name,
+    "trigger": lambda name: name.replace("_", " "),
+}
+_WOKEN_BY = {"human": "A person's prompts", "spawn": "Subagents' tasks"}
+
+
+@dataclass(frozen=True)
+class Details:
+    report: Report
+
+    @property
+    def halves(self) -> list[Section]:
+        """The sections that are half a page wide."""
+        steps = [Section(table=table.without("Steps before")) for table in step_for_step(self.report.comparison)]
+        found = [self._token_kinds(), self._effort(), *steps, self._rebuilds(), self._idle(), *self._listings()]
+        return [section for section in (*found, self._skills(), self._subagents()) if section]
+
+    def what_if(self) -> Section | None:
+        what_if = self.report.advice.what_if
+        rows = [
+            [saving.title, saving.seat, self._usd(saving.usd), words.percent(saving.share)]
+            for saving in what_if.outcomes
+        ]
+        if len(rows) < 2:
+            said = [f"It would have saved {usd}, or {share} of the week." for _, _, usd, share in rows]
+            return Section(what_if.title, said[0], note=" ".join(what_if.assumptions)) if said else None
+        table = Table(["The same steps, replayed with", "Most of it", "Would save", "Share"], rows, 2)
+        return Section(what_if.title, table=table.without_empty_columns(), note=" ".join(what_if.assumptions))
+
+    def _usd(self, usd: float) -> str:
+        return words.spent(usd, self.report.comparison.decimals)
+
+    def _share(self, usd: float) -> float:
+        return words.ratio(usd, self.report.comparison.team.after.cost_usd) or 0
+
+    def _token_kinds(self) -> Section | None:
+        """Placeholder output is shown with its estimate, as a row that is not in the total."""
+        team, estimate = self.report.comparison.team, self.report.unlogged
+        if not team.after.cost_usd:
+            return None
+        usd = [getattr(team.after, f"{kind}_usd") for kind in _TOKEN_KINDS]
+        costs = words.rounded_to_sum(usd, team.after.cost_usd, self.report.comparison.decimals)
+        names = _TOKEN_KINDS | ({"output": "Output, as far as logged"} if team.after.has_placeholders else {})
+        rows = [
+            [
+                name,
+                words.tokens(getattr(team.after, f"{kind}_tokens")),
+                self._usd(cost or exact),
+                self._usd(getattr(team.before, f"{kind}_usd")) if team.before.cost_usd else "",
+            ]
+            for (kind, name), cost, exact in zip(names.items(), costs, usd, strict=True)
+        ]
+        note = ""
+        if team.after.has_placeholders and (more := estimate.placeholder_usd):
+            share = (team.after.output_usd + more) / (team.after.cost_usd + more)
+            note = f"With an estimate for what was not logged, output was about {words.percent(share)} of the cost."
+        largest = max(usd)
+        return Section(
+            f"{[*names.values()][usd.index(largest)]} was {words.percent(self._share(largest))} of the cost",
+            table=Table(["Tokens for", "Tokens", "Cost", "Before"], rows, muted=["Before"]).without_empty_columns(),
+            note=note,
+        )
+
+    def _effort(self) -> Section | None:
+        return Section("Would lower effort help?", self.report.advice.effort) if self.report.advice.effort else None
+
+    def _rebuilds(self) -> Section | None:
+        comparison = self.report.comparison
+        causes = [cause for cause in comparison.breakdown.by("rebuild_cause") if cause.after.steps]
+        total = Slice.sum_of("", causes).after
+        if self._share(total.rebuild_usd) < _WORTH_A_SECTION:
+            return None
+        title = f"Rebuilding the cache cost {self._usd(total.rebuild_usd)} extra"
+        note = "A rebuild pays again for history that the cache had lost."
+        if len(causes) == 1:
+            why = _REBUILD_CAUSES.get(causes[0].name, causes[0].name)
+            why += " why" * (causes[0].name == "unknown")
+            return Section(title, f"The cache was lost {words.count(total.steps, 'time')}. {why}.", note=note)
+        rows = [
+            [
+                _REBUILD_CAUSES.get(name, name),
+                words.number(after.steps),
+                self._usd(after.rebuild_usd),
+                self._usd(before.rebuild_usd) if before.steps else "–",
+            ]
+            for name, before, after in with_others(causes, _MOST_ROWS, Slice.sum_of)
+        ]
+        table = Table(["Why it was lost", "Times", "Extra", "Before"], rows, muted=["Before"])
+        return Section(title, table=table.without_empty_columns(), note=note)
+
+    def _idle(self) -> Section | None:
+        comparison = self.report.comparison
+        seats = [Slice.sum_of(seat.name, comparison.breakdown.by("trigger", seat.members)) for seat in comparison.seats]
+        total = Slice.sum_of("", seats).after
+        if self._share(total.idle_usd) < _WORTH_A_SECTION:
+            return None
+        title = f"{words.count(total.idle_wake_ups, 'idle wake-up')} cost {self._usd(total.idle_usd)}"
+        note = "In an idle wake-up a seat re-reads its history and only polls or acknowledges."
+        seats = sorted((seat for seat in seats if seat.after.idle_usd), key=lambda seat: -seat.after.idle_usd)
+        if len(seats) == 1:
+            return Section(title, "" if self.report.is_alone else f"All were {seats[0].name}'s.", note=note)
+        rows = [
+            [
+                name,
+                words.number(after.wake_ups),
+                words.number(after.idle_wake_ups),
+                self._usd(after.idle_usd),
+                self._usd(before.idle_usd) if before.idle_usd else "–",
+            ]
+            for name, before, after in with_others(seats, _MOST_ROWS, Slice.sum_of)
+        ]
+        table = Table(["Seat", "Wake-ups", "Idle", "Cost", "Before"], rows, muted=["Before"])
+        return Section(title, table=table.without_empty_columns(), note=note)
+
+    def _listings(self) -> Iterator[Section]:
+        comparison = self.report.comparison
+        seats = {seat.name for seat in comparison.seats}
+        for dimension in ("trigger", "repository", "model", "effort", "runtime", "machine"):
+            slices = comparison.breakdown.by(dimension)
+            shares = [max(self._share(part.after.cost_usd), self._before_share(part)) for part in slices]
+            is_unpriced = dimension == "model" and any(part.after.unpriced_steps for part in slices)
+            if len(slices) < 2 or (sum(shares[1:]) < _WORTH_A_SECTION and not is_unpriced):
+                continue
+            if dimension == "machine" and {part.name for part in slices} == seats:
+                continue
+            named = [part._replace(name=_NAMES.get(dimension, str)(part.name)) for part in slices]
+            first = _WOKEN_BY.get(slices[0].name, f"Wake-ups by {named[0].name}")
+            first = first if dimension == "trigger" else f"By {dimension}: {words.clipped(named[0].name, 20)}"
+            title = f"{first} took {words.percent(self._share(slices[0].after.cost_usd))}"
+            table = slice_table(comparison, dimension.capitalize(), with_others(named, _MOST_ROWS, Slice.sum_of))
+            table = table.without("Steps before", "A step", "A step before")
+            yield Section(title if slices[0].after.cost_usd else f"By {dimension}", table=table)
+
+    def _before_share(self, part: Slice) -> float:
+        return words.ratio(part.before.cost_usd, self.report.comparison.team.before.cost_usd) or 0
+
+    def _skills(self) -> Section | None:
+        skills = self.report.bought.skills
+        usd = sum(skill.cost_usd for skill in skills)
+        if self._share(usd) < _WORTH_A_SECTION:
+            return None
+        title = f"Steps under a skill or command cost {self._usd(usd)}"
+        if len(skills) == 1:
+            return Section(title, f"All were under {skills[0].name}.")
+        rows = with_others([(skill.name, skill.steps, skill.cost_usd) for skill in skills], _MOST_ROWS, _sum_of)
+        cells = [[name, words.number(steps), self._usd(cost)] for name, steps, cost in rows]
+        return Section(title, table=Table(["Skill", "Steps", "Cost"], cells))
+
+    def _subagents(self) -> Section | None:
+        subagents = self.report.subagents
+        types = [row for row in subagents.types if row.cost_usd]
+        if self._share(subagents.cost_usd) < _WORTH_A_SECTION:
+            return None
+        runs = [(row.agent_type, row.runs - row.reported_only_runs, row.cost_usd) for row in types]
+        title = f"{words.count(_sum_of('', runs)[1], 'subagent run')} cost {self._usd(subagents.cost_usd)}"
+        notes = [subagents.advice] if self._share(sum(row.read_only_boot_usd or 0 for row in types)) >= 0.01 else []
+        if self._share(again := sum(row.repeated_boot_usd or 0 for row in subagents.fan_outs)) >= 0.01:
+            notes.append(f"Subagents that ran side by side paid {self._usd(again)} to repeat the same start-up.")
+        note = " ".join(filter(None, notes))
+        if len(types) == 1:
+            return Section(title, f"All were of the type {types[0].agent_type}.", note=note)
+        boots = {row.agent_type: [words.tokens(row.boot_tokens), words.percent(row.boot_share)] for row in types}
+        rows = [
+            [name, words.number(count), self._usd(cost), *boots.get(name, ["", ""])]
+            for name, count, cost in with_others(runs, _MOST_ROWS, _sum_of)
+        ]
+        return Section(
+            title, table=Table(["Type", "Runs", "Cost", "Start-up tokens", "Start-up share"], rows), note=note
+        )
+
+
+def _sum_of(name: str, rows: Sequence[tuple[str, int, float]]) -> tuple[str, int, float]:
+    return name, sum(count for _, count, _ in rows), sum(usd for _, _, usd in rows)

@@ -1,0 +1,76 @@
+"""report.json."""
+
+from typing import Any
+
+from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.sentences import Story
+
+_LISTS = {
+    "models": "model",
+    "efforts": "effort",
+    "repositories": "repository",
+    "projects": "project",
+    "machines": "machine",
+    "runtimes": "runtime",
+}
+
+
+def document(story: Story) -> dict[str, Any]:
+    report = story.report
+    comparison, fair = report.comparison, report.like_for_like.team
+    team, breakdown = comparison.team, comparison.breakdown
+    return {
+        "subject": story.subject,
+        "week": comparison.after,
+        "previous_week": comparison.before,
+        "complete": report.is_complete and not report.is_running,
+        "total": team.after,
+        "previous": team.before,
+        "unlogged_usd": report.unlogged.usd,
+        "change": report.change,
+        "shares": team.after.shares,
+        "bridge": team.bridge,
+        "causes": [
+            {"cause": cause.cause, "usd": cause.usd, "label": cause.label, "evidence": cause.evidence}
+            for cause in (report.like_for_like.causes if report.change is not None else ())
+        ],
+        "reporting_machines": None
+        if report.is_complete
+        else {"total": fair.after, "previous": fair.before, "bridge": fair.bridge},
+        "seats": [
+            {"seat": seat.name, **seat.after.as_json(), "previous": seat.before, "bridge": seat.bridge}
+            | {"status": seat.status, **breakdown.step_for_step(seat.name)}
+            for seat in comparison.seats
+        ],
+        "work": report.bought.work.as_json() | {"earlier_median_pull_request_usd": report.bought.earlier_median_usd},
+        "sessions": report.bought.sessions,
+        "branches": [
+            {"branch": row.name, "repository": row.repository, "steps": row.steps, "cost_usd": row.cost_usd}
+            for row in report.bought.branches
+        ],
+        "skills": [{"skill": row.name, "steps": row.steps, "cost_usd": row.cost_usd} for row in report.bought.skills],
+        "days": [
+            {"day": name, "steps": after.steps, "cost_usd": after.cost_usd}
+            for name, _, after in breakdown.by("day")
+            if after.steps or after.cost_usd
+        ],
+        **{key: _both_weeks(report, dimension) for key, dimension in _LISTS.items()},
+        "trend": report.trend,
+        "subagents": report.subagents.types,
+        "fan_outs": report.subagents.fan_outs,
+        "what_if": report.advice.what_if,
+        "findings": report.findings,
+        "gaps": [*report.unseen, *report.unseen_before, *report.gaps],
+        "notes": [*filter(None, [story.short_history]), *story.notes],
+        "restated": report.restatements,
+        "allowance": report.allowance,
+        "changes": report.changes,
+    }
+
+
+def _both_weeks(report: Report, dimension: str) -> list[dict[str, Any]]:
+    return [
+        {dimension: name, "steps": after.steps, "cost_usd": after.cost_usd}
+        | {"previous": {"steps": before.steps, "cost_usd": before.cost_usd}}
+        for name, before, after in report.comparison.breakdown.by(dimension)
+    ]

@@ -1,0 +1,92 @@
+"""The weekly report's tables of seats."""
+
+from dataclasses import replace
+
+from seatmeter.reports.costs.pairs import Pair
+from seatmeter.reports.layout import charts, words
+from seatmeter.reports.layout.section import Section
+from seatmeter.reports.layout.table import Table
+from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.sentences import Story
+
+_IN_THE_MAIL = 8
+_IN_THE_PDF = 14
+_BLOCKS = "▁▂▃▄▅▆▇█"
+_STATUS = {"new": "new", "back": "back", "gone": "no work"}
+
+
+def mail_seats(report: Report) -> Table | None:
+    """None for one seat, whose figures are the tiles'."""
+    if len(report.comparison.seats) < 2 or not report.comparison.team.after.steps:
+        return None
+    rows = [
+        [
+            _name(report, pair),
+            words.cost(pair.after, report.comparison.decimals),
+            _change(report, pair),
+            words.number(pair.after.steps),
+            words.tokens(pair.after.context_per_step),
+            _blocks(report.trend.costs(pair.members)) if report.trend.active_weeks > 2 else "",
+        ]
+        for pair in report.comparison.top_seats(_IN_THE_MAIL)
+    ]
+    columns = ["Seat", "Cost", "Change", "Steps", "Context", "8 weeks"]
+    return Table(columns, rows, muted=["8 weeks"]).without_empty_columns()
+
+
+def seats_section(report: Report) -> Section | None:
+    comparison = report.comparison
+    seats, team = comparison.seats, comparison.team
+    if len(seats) < 2:
+        return None
+
+    def cells(pair: Pair) -> list[str]:
+        sizes = comparison.breakdown.sizes_of(pair.name)[1] if len(pair.members) == 1 else None
+        return [
+            _name(report, pair),
+            words.cost(pair.after, comparison.decimals),
+            words.cost(pair.before, comparison.decimals),
+            _change(report, pair),
+            words.number(pair.after.steps),
+            words.unit_usd(pair.after.cost_per_step),
+            words.tokens(pair.after.context_per_step),
+            *([words.tokens(sizes.median_tokens), words.tokens(sizes.p90_tokens)] if sizes else ["", ""]),
+            charts.sparkline(report.trend.costs(pair.members)) if report.trend.active_weeks > 2 else "",
+        ]
+
+    columns = ["Seat", "Cost", "Week before", "Change", "Steps", "Cost a step", "Mean context", "Median context"]
+    rows = [cells(pair) for pair in comparison.top_seats(_IN_THE_PDF)]
+    table = Table([*columns, "90th percentile", "8 weeks"], rows, total=cells(team), muted=["Week before"])
+    share = words.percent(words.ratio(seats[0].after.cost_usd, team.after.cost_usd))
+    title = f"{words.clipped(seats[0].name)} took {share} of the cost" if seats[0].after.cost_usd else "Each seat"
+    return Section(title, table=table.without_empty_columns())
+
+
+def seat_causes(story: Story) -> Table | None:
+    fair = story.report.like_for_like
+    if not story.waterfall() or len(fair.steady.members) < 2:
+        return None
+    note = "Here, Steps also holds the seats that came or went, and work that moved between seats."
+    return replace(fair.seat_bridges(7), title="Why each seat moved", note=note).without_empty_columns()
+
+
+def _name(report: Report, pair: Pair) -> str:
+    """Where the team uses several runtimes, a seat says which. One that was not fully seen says so."""
+    breakdown, unseen = report.comparison.breakdown, {gap.machine for gap in report.unseen}
+    marks = []
+    if len(pair.members) == 1 and len(runtimes := breakdown.by("runtime")) > 1:
+        own = [part.name for part in breakdown.by("runtime", pair.members) if part.after.steps]
+        marks += [words.listed([*map(words.runtime_name, own)])] if own and own != [runtimes[0].name] else []
+    if any(machine.name in unseen for machine in breakdown.by("machine", pair.members)):
+        marks.append("partial")
+    return words.clipped(pair.name, 24) + (f" ({', '.join(marks)})" if marks else "")
+
+
+def _change(report: Report, pair: Pair) -> str:
+    if not report.is_complete or not report.comparison.team.before.steps:
+        return ""
+    return _STATUS[pair.status] if pair.status else words.change(pair.growth())
+
+
+def _blocks(costs: list[float]) -> str:
+    return "".join(_BLOCKS[round(7 * cost / (max(costs) or 1))] for cost in costs)

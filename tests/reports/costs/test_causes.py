@@ -1,0 +1,86 @@
+"""The causes as a reader is told them."""
+
+from datetime import UTC, timedelta
+
+import pytest
+
+from seatmeter.reports.costs.comparison import compare_periods
+from seatmeter.reports.periods import week_of
+from tests.lines import MONDAY, seat, step
+
+AFTER = week_of(MONDAY, UTC)
+DOLLAR = {"input": 200_000, "output": 0}
+
+
+def work(team, name, week, steps, **fields):
+    session = f"{name}{week}-{len(fields)}"
+    at = MONDAY + timedelta(weeks=week)
+    team.write(
+        "all.jsonl", seat(name, session), *(step(at + timedelta(seconds=n), session, **fields) for n in range(steps))
+    )
+
+
+def compared(team):
+    team.run("sync")
+    return compare_periods(team.db, AFTER.shifted(-7, UTC), AFTER)
+
+
+def lines(comparison):
+    return [(bar.amount, bar.text) for bar in comparison.waterfall()[1:-1]]
+
+
+def test_seats_that_came_and_went_have_their_own_lines_and_one_week_off_is_not_new(team):
+    for name, steps in {
+        "ann": (1, 0, 16),
+        "bob": (0, 34, 14),
+        "cy": (0, 0, 7),
+        "di": (0, 3, 0),
+        "ed": (0, 5, 6),
+    }.items():
+        for week, count in zip((-2, -1, 0), steps, strict=True):
+            work(team, name, week, count, **DOLLAR)
+    comparison = compared(team)
+    assert lines(comparison) == [
+        ("+$23.00", "New and returning seats (ann +$16.00, cy +$7.00)"),
+        ("−$19.00", "Fewer steps in the other seats (bob: from 34 to 14)"),
+        ("−$3.00", "di did no work"),
+    ]
+    assert comparison.team.bridge.steps == pytest.approx(1)
+
+
+def test_a_change_of_model_and_one_of_cache_lifetime_are_told_apart(team):
+    work(team, "ann", -1, 1, write=1_000_000, output=0, hour=False, model="claude-sonnet-4-5-20250929")
+    work(team, "ann", 0, 1, write=1_000_000, output=0, hour=False, model="claude-opus-4-5-20251101")
+    for week in (-1, 0):
+        work(team, "bob", week, 1, write=200_000, output=0, hour=week == 0)
+    # Sonnet 4.5 writes so long a prompt at $7.50 and Opus 4.5 at $6.25. Bob's rate goes from $6.25 to $10.
+    by_cause = {cause.cause: cause for cause in compared(team).causes}
+    assert {name: cause.usd for name, cause in by_cause.items()} == pytest.approx(
+        {"models": -1.25, "cache_lifetime": 0.75}
+    )
+    assert by_cause["cache_lifetime"].evidence == "bob: the one-hour cache went from 0% to 100% of writes"
+    assert by_cause["models"].evidence == "ann: Opus 4.5 went from 0% to 100% of steps"
+
+
+def test_fast_mode_is_a_higher_rate_and_no_change_of_model(team):
+    work(team, "ann", -1, 2, **DOLLAR)
+    work(team, "ann", 0, 2, usage={"speed": "fast"}, **DOLLAR)
+    [(_, text)] = lines(compared(team))
+    assert text == "Higher rates (fast mode went from 0% to 100% of steps)"
+
+
+def test_placeholder_output_is_never_said_to_have_fallen(team):
+    work(team, "ann", -1, 4, input=1000, output=9000)
+    work(team, "ann", 0, 4, input=1000, output=2, message={"stop_reason": None})
+    comparison = compared(team)
+    assert lines(comparison) == [("−$0.90", "Output, which was not fully logged")]
+    assert not comparison.main_cause.reason
+
+
+def test_the_median_and_the_bands_are_where_the_docs_put_them(team):
+    sizes = [1000 * size for size in (10, 20, 30, 40, 49, 50, 99, 100, 200, 500)]
+    team.write("s1.jsonl", *(step(at, input=size) for at, size in enumerate(sizes)))
+    breakdown = compared(team).breakdown
+    assert breakdown.sizes_of("studio")[1] == (49_000, 200_000)
+    assert [part.after.steps for part in breakdown.by("context_size")] == [5, 2, 1, 1, 1]
+    assert [(part.name, part.after.steps) for part in breakdown.by("position")] == [("1", 1), ("2-10", 9)]
