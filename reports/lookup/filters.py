@@ -5,7 +5,7 @@ from datetime import tzinfo
 from difflib import get_close_matches
 from typing import LiteralString
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.reports.costs.scope import FILTERS, Scope
 from seatmeter.reports.layout import words
@@ -46,12 +46,7 @@ def context_keys(db: Connection, prefix: str | None) -> list[int] | None:
         return None
     session, _, agent = prefix.partition("/")
     found = db.execute(
-        """select context_key, context from context
-        where starts_with(agent_id, %(prefix)s) or (
-            starts_with(session_id, %(session)s) and coalesce(starts_with(agent_id, %(agent)s), true)
-            and (agent_id is null) = (%(agent)s = '')
-        )""",
-        {"session": session, "agent": agent, "prefix": prefix},
+        sql_file("lookup/contexts_by_prefix"), {"session": session, "agent": agent, "prefix": prefix}
     ).fetchall()
     if not found:
         raise Misuse(f"--context: no context starts with {prefix!r}. `seatmeter usage --by context` lists them.")

@@ -3,7 +3,7 @@
 import sys
 from datetime import tzinfo
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
@@ -24,13 +24,8 @@ def require_seat(db: Connection, seat: str | None) -> None:
 
 
 def unused_seat_rules(db: Connection) -> list[str]:
-    """A sentence for each rule that names no session. There are none while nothing is stored."""
-    rules = db.execute(
-        """select rank, seat from seat_rule
-        where exists (select from daily_tokens) and not exists (
-            select from context where seat_source = 'rule' and seat_evidence = 'seats[' || rank || ']'
-        ) order by rank"""
-    )
+    """A sentence for each rule that names no session."""
+    rules = db.execute(sql_file("lookup/unused_seat_rules"))
     return [
         f"The rule seats[{rule.rank}], for {rule.seat}, matches nothing, or only what an earlier rule takes. "
         "Check its patterns in the settings."

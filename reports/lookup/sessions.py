@@ -43,7 +43,7 @@ def _show(sessions: Sequence[SessionCost], may_be_more: bool, zone: tzinfo) -> N
         for number, session in enumerate(sessions, 1)
     ]
     note = f"These are the dearest {len(sessions)}. --limit shows more." if may_be_more else ""
-    show_table(Table(["#", "Seat", "Worked on", "Started", "Ran for", "Steps", "Cost"], rows, names=3, note=note))
+    show_table(Table(["#", "Seat", "Mostly on", "Started", "Ran for", "Steps", "Cost"], rows, names=3, note=note))
     heading("To resume one, run this on its machine:")
     for number, session in enumerate(sessions, 1):
         if session.resume_command:

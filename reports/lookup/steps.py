@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-from seatmeter.db.database import Connection, stream
-from seatmeter.reports.costs.scope import RANGE, Scope
+from seatmeter.db.database import Connection, sql_file, stream
+from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
@@ -45,21 +45,7 @@ def print_steps(db: Connection, scope: Scope, choice: StepChoice, format: str, z
     if not choice.dearest and limit and limit <= _FEW_STEPS:
         # A hash join loses the index's order, so finding the latest few steps would take a sort of all history.
         db.execute("set local enable_hashjoin = off")
-    query = f"""select * from (
-        select * from step_costs({RANGE})
-        where {scope.filters}
-            and (%(keys)s::bigint[] is null or context_key = any(%(keys)s::bigint[]))
-            and (%(kind)s::text is null or kind = %(kind)s)
-            and (%(trigger)s::text is null or trigger = %(trigger)s)
-            and (%(agent_type)s::text is null or agent_type = %(agent_type)s)
-            and (not %(idle)s or idle)
-            and (not %(rebuilds)s or rebuilt_tokens > 0)
-            and (not %(boots)s or is_boot)
-        order by case when %(dearest)s then cost_usd end desc nulls last, at desc
-        limit %(limit)s
-    ) as chosen
-    order by case when %(dearest)s then cost_usd end desc nulls last, at, context, position"""
-    with stream(db, query, parameters) as found:
+    with stream(db, sql_file("lookup/steps"), parameters) as found:
         print_as(
             format,
             zone,

@@ -19,6 +19,8 @@ from seatmeter.reports.lookup.filters import nothing_found
 from seatmeter.reports.lookup.groups import groups
 
 _MOST_LINES = 5000
+# Where a row's names are longer than this, the table leaves out the counts of tokens.
+_ROOM_FOR_NAMES = 30
 # A row's output is marked as a lower bound where placeholders leave out more than this share of it.
 _NOTABLY_LOW = 0.1
 
@@ -95,7 +97,8 @@ def _label(row: Any, name: str, zone: tzinfo) -> str:
 
 
 def _show(by: Sequence[str], added: Sequence[str], lines: Sequence[tuple[list[str], _Line]], total: _Line) -> None:
-    sums = added or (["cache_read_tokens", "cache_write_tokens", "output_tokens"] if len(by) < 3 else [])
+    has_room = len(by) == 1 or max(len("  ".join(labels)) for labels, _ in lines) <= _ROOM_FOR_NAMES
+    sums = added or (["cache_read_tokens", "cache_write_tokens", "output_tokens"] if has_room else [])
 
     def cells(labels: Sequence[str], line: _Line) -> list[str]:
         figures = [words.number(line.steps), words.tokens(line.context_per_step)]

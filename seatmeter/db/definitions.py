@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import psycopg
 from psycopg import sql
 
-from seatmeter.db.database import SQL, Connection, setting, store_setting
+from seatmeter.db.database import SQL, Connection, setting, sql_file, store_setting
 from seatmeter.errors import Failure
 
 # Users' own views may lie in our schema, so an upgrade records which names are ours. Format 0004 did not.
@@ -129,4 +129,4 @@ def _drop(db: Connection, kind: str, identity: str) -> bool:
 
 
 def _query(db: Connection, file: str, **parameters: object) -> list[Any]:
-    return db.execute((SQL / "upgrade" / f"{file}.sql").read_bytes(), parameters).fetchall()
+    return db.execute(sql_file(f"upgrade/{file}"), parameters).fetchall()

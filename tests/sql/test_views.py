@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from psycopg.rows import tuple_row
 
 from seatmeter.db.definitions import from_files
 from seatmeter.demo import write_team
@@ -79,3 +80,25 @@ def test_the_examples_in_the_docs_run_in_psql_and_all_that_is_public_is_document
         assert "(0 rows)" not in capfd.readouterr().out
     public = [name for name, definition in from_files().items() if definition.is_public]
     assert examples and [name for name in public if not re.search(rf"\b{name}[`(]", docs)] == []
+
+
+def test_each_functions_columns_are_selected_under_the_names_that_it_declares(loaded):
+    """Postgres matches them by position, so two columns of one type could change places unnoticed."""
+    functions = loaded.sql(
+        """select proname, pg_get_function_sqlbody(oid) as body, proargnames[pronargs + 1:] as declared,
+            (
+                select string_agg(format('null::%s as %I', type::regtype, name), ', ')
+                from unnest(proargtypes::oid[], proargnames[:pronargs]) as parameter (type, name)
+            ) as parameters
+        from pg_proc
+        where pronamespace = 'seatmeter'::regnamespace and 't' = any(proargmodes) and prosqlbody is not null"""
+    )
+    mismatched = {}
+    for name, body, declared, parameters in functions:
+        query = body.removeprefix("BEGIN ATOMIC").removesuffix("END").strip().rstrip(";")
+        found = loaded.db.cursor(row_factory=tuple_row).execute(
+            f"select own.* from (select {parameters or ''}) as {name}, lateral ({query}) as own limit 0"
+        )
+        if pairs := [(a, b.name) for a, b in zip(declared, found.description, strict=True) if a != b.name]:
+            mismatched[name] = pairs
+    assert functions and mismatched == {}

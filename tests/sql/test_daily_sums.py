@@ -1,0 +1,77 @@
+"""The daily sums equal the steps after any history of loads, prices, rules and zones."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+from tests.lines import MONDAY, seat, step
+
+COLUMNS = """day, week_start, seat, machine, runtime, account, project, repository, branch, pull_request, agent_type,
+    model, effort"""
+COUNTS = """steps unpriced_steps context_tokens input_tokens cache_read_tokens cache_write_tokens output_tokens
+    estimated_output_tokens"""
+SUMS = ", ".join(f"sum({count})::bigint as {count}" for count in COUNTS.split())
+# Among them are a tier for long prompts, prices by the time of day, and no price at all.
+MODELS = ["claude-opus-4-8", "claude-sonnet-4-5", "deepseek-v4-pro", "house-model"]
+ZONES = ["UTC", "Asia/Kathmandu", "America/Los_Angeles", "Pacific/Kiritimati"]
+SETTINGS = [
+    '[[seats]]\nname = "ruled"\nsession = "s1"',
+    '[[repositories]]\nname = "shop"\ncwd = "/work/blog"',
+    '[prices."house-model"]\ninput = 1\noutput = 2\ncache_read = 0.1\nfrom = 2026-12-15',
+    '[prices."claude-opus-4-8"]\ninput = 2\noutput = 9\ncache_read = 0.3',
+]
+
+
+def some_lines(chance, earlier):
+    session, at = chance.choice(["s1", "s2", "s3"]), chance.randrange(3 * 86400)
+    match chance.choice(["step"] * 5 + ["link", "seat", "grow", "copy"] if earlier else ["step"]):
+        case "link":
+            stamp = (MONDAY + timedelta(seconds=at)).isoformat()
+            link = {"type": "pr-link", "prNumber": chance.randrange(1, 6), "prRepository": "acme/shop"}
+            return [step(at - 1, session, gitBranch="fix"), link | {"sessionId": session, "timestamp": stamp}]
+        case "seat":
+            return [seat(chance.choice("ab"), session)]
+        case "grow":
+            line = chance.choice(earlier)
+            return [line | {"message": line["message"] | {"usage": line["message"]["usage"] | {"output_tokens": 900}}}]
+        case "copy":
+            return [chance.choice(earlier) | {"sessionId": session}]
+    advisor = {"type": "advisor_message", "model": chance.choice(MODELS), "input_tokens": 500, "output_tokens": 9}
+    earlier.append(
+        step(
+            at, session, read=chance.choice([0, 300_000]), write=chance.choice([0, 7000]), hour=chance.random() < 0.5,
+            model=chance.choice(MODELS), text="x" * 900, message={"stop_reason": chance.choice([None, "end_turn"])},
+            usage={"iterations": [advisor]} if chance.random() < 0.2 else {},
+            cwd=chance.choice(["/work/shop", "/work/blog"]), gitBranch=chance.choice(["main", "fix", "fix"]),
+        )
+    )  # fmt: skip
+    return earlier[-1:]
+
+
+def sums(team, source):
+    rows = team.sql(f"select {COLUMNS}, {SUMS}, sum(cost_usd) as cost_usd from {source} group by {COLUMNS}")
+    return {tuple(row[:-1]): pytest.approx(row.cost_usd) if source == "charge" else row.cost_usd for row in rows}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_daily_sums_equal_the_steps_after_any_history(team, seed):
+    chance, earlier = random.Random(seed), []
+    for _ in range(10):
+        if chance.random() < 0.4:
+            team.settings("\n".join(chance.sample(SETTINGS, 2)), chance.choice(ZONES[: chance.choice([1, 4])]))
+        for _ in range(chance.choice([1, 1, 25])):
+            for line in some_lines(chance, earlier):
+                team.write(f"{line['sessionId']}.jsonl", line)
+        team.run("sync")
+        assert sums(team, "daily_charge") == sums(team, "charge") != {}
+
+
+def test_a_sync_sums_only_the_days_that_it_touched(team):
+    team.write("s1.jsonl", step(0), step(86400))
+    team.run("sync")
+    rows = "select day, xmin::text from daily_tokens order by day"
+    monday, tuesday = team.sql(rows)
+    team.write("s1.jsonl", step(86460))
+    team.run("sync")
+    assert monday in team.sql(rows) and tuesday not in team.sql(rows)
