@@ -18,6 +18,15 @@ def work(team, start, end, usd=10, seat="builder", folder=None, **fields):
     team.write(f"{seat}.jsonl", lines.seat(seat, seat), *steps, folder=folder)
 
 
+def idle_wake_ups(team, start, minutes, seat="coordinator", tokens=900_000, **fields):
+    """A loop wakes the seat once a minute, and it answers "ok". At 900k tokens that costs $0.45."""
+    records = [lines.seat(seat, seat)]
+    for at in (hour(start + minute / 60) for minute in range(minutes)):
+        records.append(lines.prompt(at, seat, "Look again.", isMeta=True, turnOrigin="scheduled"))
+        records.append(lines.step(at, seat, read=tokens, output=0, text="ok", gitBranch="<b>main", **fields))
+    team.write(f"{seat}.jsonl", *records)
+
+
 def seen(hours, percent, session="builder", resets=168):
     return {
         "type": "seatmeter-reading",

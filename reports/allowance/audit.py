@@ -13,10 +13,10 @@ from seatmeter.reports.allowance.parts import load_parts
 from seatmeter.reports.allowance.sentences import Sentences
 from seatmeter.reports.allowance.standing import Standing, find_standing, find_windows
 from seatmeter.reports.allowance.tables import AuditTables
+from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.periods import Period
 
 _INSTANT = timedelta(microseconds=1)
-_SILENT = timedelta(1)
 
 
 class Audit(AuditFigures):
@@ -34,74 +34,57 @@ class Audit(AuditFigures):
         return burn_up(self, height)
 
 
-def audit_at(
-    db: Connection, account: Account, moment: datetime, now: datetime, zone: tzinfo, one_of_several: bool, back: int = 0
-) -> Audit:
-    """The window that holds `moment`, or the one that lies `back` windows before it."""
-    standing = find_standing(db, account, find_windows(db, account, moment, now, zone), moment, now, zone)
-    if back:
-        return audit_at(db, account, standing.ledger.window.start - _INSTANT, now, zone, one_of_several, back - 1)
-    return prepare_audit(db, standing, zone, one_of_several)
+def audits_at(
+    db: Connection, accounts: Sequence[Account], moment: datetime, now: datetime, zone: tzinfo, back: int = 0
+) -> list[Audit]:
+    """Each account's window that holds `moment`, or the one that lies `back` windows before it."""
+    return _worth_showing([_audit_at(db, account, moment, now, zone, back) for account in accounts])
 
 
 def weekly_audits(
     db: Connection, accounts: Sequence[Account], week: Period, now: datetime, zone: tzinfo
 ) -> list[Audit]:
     """Each account's window in which the week ended. One that began on the last day gives way to the one before."""
-    moment, several = now if now < week.end else week.end - _INSTANT, len(accounts) > 1
     audits = []
     for account in accounts:
-        audit = audit_at(db, account, moment, now, zone, several)
+        audit = _audit_at(db, account, now if now < week.end else week.end - _INSTANT, now, zone)
         if audit.reset_known and now >= week.end and audit.period.start > week.end - timedelta(1):
-            audit = audit_at(db, account, audit.period.start - _INSTANT, now, zone, several)
+            audit = _audit_at(db, account, audit.period.start - _INSTANT, now, zone)
         audits.append(audit)
-    return audits
+    return _worth_showing(audits)
 
 
-def prepare_audit(db: Connection, standing: Standing, zone: tzinfo, one_of_several: bool) -> Audit:
+def prepare_audit(db: Connection, standing: Standing, now: datetime, zone: tzinfo) -> Audit:
     account, window = standing.account, standing.ledger.window
+    period = Period(window.start, window.end)
     previous = standing.earlier[-1] if standing.earlier and standing.reset_known else None
     known_before = previous and (previous.window.readings or (account.budget_usd and previous.used))
+    stops = db.execute("select * from limit_stops(%s, %s, %s)", [account.name, window.start, standing.until])
     return Audit(
-        account=account.name,
-        one_of_several=one_of_several,
+        owner=account,
         zone=zone,
-        period=Period(window.start, window.end),
+        period=period,
         reset_known=standing.reset_known,
         running=standing.until < window.end,
         until=standing.until,
-        budget_usd=account.budget_usd,
         ledger=standing.ledger,
         parts=load_parts(db, standing),
         earlier_fit=standing.earlier_fit,
         previous_percent=previous.used if previous and known_before else None,
         forecast=standing.forecast,
-        clearly_short=standing.clearly_short,
-        limit_hits=_limit_hits(db, standing),
-        machines_behind=_machines_behind(db, standing),
+        limit_hits={row.limit_key: row.stops for row in stops},
+        unseen=[stretch for stretch in unseen(db, period, now, zone) if stretch.machine in account.machines],
     )
 
 
-def _limit_hits(db: Connection, standing: Standing) -> dict[str, int]:
-    """Every seat and retry reports one stop anew, so hits with the same reset count once."""
-    rows = db.execute(
-        """select limit_type, count(distinct coalesce(date_trunc('hour', resets_at + '30 minutes'), at))
-        from limit_hit
-        where at >= %s and at < %s and machine = any(%s)
-        group by 1 order by 1""",
-        [standing.ledger.window.start, standing.until, standing.account.machines],
-    )
-    return dict(rows.fetchall())
+def _audit_at(db: Connection, account: Account, moment: datetime, now: datetime, zone: tzinfo, back: int = 0) -> Audit:
+    standing = find_standing(db, account, find_windows(db, account, moment, now, zone), moment, now, zone)
+    if back:
+        return _audit_at(db, account, standing.ledger.window.start - _INSTANT, now, zone, back - 1)
+    return prepare_audit(db, standing, now, zone)
 
 
-def _machines_behind(db: Connection, standing: Standing) -> list[str]:
-    """Those silent for a day, or not synced since a rise that their steps might explain."""
-    rises = [span.end for span in standing.ledger.spans if span.unexplained >= 1]
-    rows = db.execute(
-        """select name from unnest(%s::text[]) as name
-        left join machine as m on m.machine = name
-        where m.retired is not true and coalesce(m.synced_at, '-infinity') < %s
-        order by 1""",
-        [standing.account.machines, max([standing.until - _SILENT, *rises])],
-    )
-    return [row.name for row in rows]
+def _worth_showing(audits: list[Audit]) -> list[Audit]:
+    """Leaves out a login that was not used in its window, unless the settings name it or nothing would be left."""
+    shown = [a for a in audits if a.owner.in_settings or a.parts.steps or a.readings or a.limit_hits]
+    return shown or audits[:1]

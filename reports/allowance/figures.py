@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
 
+from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.fit import CONFIDENCE, Fit
-from seatmeter.reports.allowance.forecast import Forecast
+from seatmeter.reports.allowance.forecast import NEARLY_USED_PERCENT, Forecast
 from seatmeter.reports.allowance.ledger import Drop, Ledger
 from seatmeter.reports.allowance.parts import Parts
 from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.costs.coverage import Unseen
+from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.periods import Period
 
 
@@ -24,22 +27,32 @@ class Rise(NamedTuple):
 class AuditFigures:
     """With no reset known, `period` is the last seven days. `running` says that it has not ended yet."""
 
-    account: str
-    one_of_several: bool
+    owner: Account
     zone: tzinfo
     period: Period
     reset_known: bool
     running: bool
     until: datetime
-    budget_usd: float | None
     ledger: Ledger
     parts: Parts
     earlier_fit: Fit | None
     previous_percent: float | None
     forecast: Forecast | None
-    clearly_short: bool
     limit_hits: dict[str, int]
-    machines_behind: list[str]
+    unseen: list[Unseen]
+
+    @property
+    def account(self) -> str:
+        return self.owner.name
+
+    @property
+    def budget_usd(self) -> float | None:
+        return self.owner.budget_usd
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the cost has all of the account's work in it."""
+        return not self.unseen and is_priced_enough(self.parts.steps, self.parts.unpriced_steps)
 
     @property
     def used_percent(self) -> float | None:
@@ -63,6 +76,11 @@ class AuditFigures:
     @property
     def runs_out_at(self) -> datetime | None:
         return self.forecast.runs_out_at if self.forecast else self.ledger.ran_out_at()
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether it ran out, came near that, or still may."""
+        return (self.used_percent or 0) >= NEARLY_USED_PERCENT or bool(self.forecast and self.forecast.earliest)
 
     @property
     def unexplained(self) -> list[Rise]:
@@ -97,6 +115,9 @@ class AuditFigures:
     def as_json(self) -> dict[str, Any]:
         return {
             "account": self.account,
+            "runtime": self.owner.runtime,
+            "logins": self.owner.logins,
+            "paid_by_key": self.owner.paid_by_key,
             "window": self.period if self.reset_known else {"start": None, "end": None},
             "counted": Period(self.period.start, self.until),
             "began_early": self.ledger.window.began_early,
@@ -118,5 +139,5 @@ class AuditFigures:
             "readings": [{"at": r.at, "percent": r.percent, "source": r.source} for r in self.readings],
             "drops": self.drops,
             "limit_hits": self.limit_hits,
-            "machines_behind": self.machines_behind,
+            "machines_behind": sorted({stretch.machine for stretch in self.unseen}),
         }

@@ -1,34 +1,30 @@
-"""When the allowance runs out, from the recent pace and the team's weekly rhythm."""
+"""When the allowance runs out, and whether that is worth a warning. docs/allowance.md explains the method."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
+from statistics import NormalDist
 
 import numpy as np
 
-from seatmeter.reports.allowance.fit import Z
+from seatmeter.reports.allowance.fit import CONFIDENCE
 from seatmeter.reports.allowance.ledger import Ledger
+from seatmeter.reports.allowance.replay import REPLAYS, History, replay
 from seatmeter.reports.allowance.spend import DAY, HOUR, Floats, moment_at
 
-_SOONEST = timedelta(hours=3)
-_CLEARLY = timedelta(hours=6)
-_WEIGHT_OF_THE_DAY_BEFORE = 0.6
-# How much one day's use differs from the next, until the team's own days say otherwise.
-_USUAL_DAILY_SPREAD = 0.25
-
-
-@dataclass(frozen=True)
-class Rhythm:
-    """`shape` has a weight for each weekday and hour, 1 on average."""
-
-    shape: Floats
-    usd_per_hour: float
-    zone: tzinfo
-
-    def over(self, edges: Floats) -> Floats:
-        """How many average hours each stretch between two edges is worth."""
-        return self.shape[_slots(edges, self.zone)] * np.diff(edges) / HOUR
+# A warning needs this chance of running out, and this much of the allowance used. benchmarks/forecast.py has the curve.
+WARNING_CHANCE = 0.5
+WARNING_PERCENT = 20
+# Passing this is told whatever the forecast says.
+NEARLY_USED_PERCENT = 80
+# Above this chance of running out, nobody is told that the allowance is likely to last.
+_SAFE_CHANCE = 0.25
+_LEAST_HISTORY = 3 * HOUR
+# Dear days come in runs, and a coming week can be unlike any that was seen. So each replay is scaled up or down,
+# and by more where the team's days are uneven. This is the least standard deviation of that factor's logarithm.
+_LEAST_SPREAD = 0.2
+_DEVIATIONS = np.array([NormalDist().inv_cdf((index + 0.5) / REPLAYS) for index in range(REPLAYS)])
 
 
 @dataclass(frozen=True)
@@ -38,9 +34,15 @@ class Forecast:
     runs_out_at: datetime | None
     earliest: datetime | None
     latest: datetime | None
+    # The share of the replays that run out.
+    chance: float
     percent_at_reset: float
     points_per_day: float
+    ordinary_day_points: float
+    # Whether a whole week of earlier days is known.
     follows_rhythm: bool
+    likely_to_last: bool
+    # Whether this calls for a warning.
     clearly_short: bool
     path: Floats
 
@@ -48,94 +50,61 @@ class Forecast:
         return {name: value for name, value in vars(self).items() if name != "path"}
 
 
-def find_rhythm(earlier: Sequence[Ledger], zone: tzinfo) -> Rhythm | None:
-    """Known after two weeks of use. Hours at the limit say nothing of when the team likes to work."""
-    usd, hours = np.zeros((7, 24)), np.zeros((7, 24))
-    for ledger in earlier:
-        edges = _hours(ledger.window.start, ledger.ran_out_at() or ledger.window.end)
-        spent = ledger.spend.before(edges)
-        begun = ledger.spend.before(edges[1:] + DAY) > 0
-        np.add.at(usd, _slots(edges, zone), np.diff(spent))
-        np.add.at(hours, _slots(edges, zone), begun * np.diff(edges) / HOUR)
-    if hours.sum() < 13 * 24 or not usd.any():
-        return None
-    seen = hours > 0
-    mean = np.divide(usd, hours, out=np.zeros_like(usd), where=seen)
-    by_hour = mean.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
-    usual = (seen * by_hour).sum(axis=1)
-    by_day = np.divide(mean.sum(axis=1), usual, out=np.ones(7), where=usual > 0)
-    shape = np.outer(by_day, by_hour)
-    # No hour is ruled out, or work at a new hour would count as an endless pace.
-    return Rhythm(0.97 * shape / shape.mean() + 0.03, float(shape.mean()), zone)
-
-
-def forecast(ledger: Ledger, now: datetime, rhythm: Rhythm | None) -> Forecast | None:
+def forecast(ledger: Ledger, earlier: Sequence[Ledger], now: datetime, zone: tzinfo) -> Forecast | None:
     window, used = ledger.window, ledger.used
-    if used is None or not window.start + _SOONEST <= now < window.end or ledger.ran_out_at():
+    if used is None or not window.start <= now < window.end or ledger.ran_out_at():
         return None
-    past, ahead = _hours(window.start, now), _hours(now, window.end)
-    points = np.diff(ledger.risen(past))
-    worth, worth_ahead = (rhythm.over(edges) if rhythm else np.diff(edges) / HOUR for edges in (past, ahead))
-    days_ago = (past[-1] - (past[1:] + past[:-1]) / 2) // DAY
-    weights = _WEIGHT_OF_THE_DAY_BEFORE**days_ago
-    if not rhythm:
-        # Part of a day would weigh its working hours, or its night, too much.
-        weights[days_ago >= max((past[-1] - past[0]) // DAY, 1)] = 0
-    # A burst is no pace, so the two dearest hours count for no more than twice the third.
-    steady = np.minimum(points, 2 * np.sort(points[weights > 0])[-3])
-    hours = float(weights @ worth)
-    # Until half a usual day has passed, earlier windows stand in for the rest of it.
-    filled = max(12 - hours, 0) if rhythm and ledger.fit else 0
-    usual = filled * rhythm.usd_per_hour / ledger.fit.usd_per_point if rhythm and ledger.fit else 0
-    pace, burst_pace = ((float(weights @ series) + usual) / (hours + filled) for series in (steady, points))
-    # Without a rhythm, the rest of a first day may be a night.
-    slow_pace = pace if rhythm else pace * min(hours / 24, 1)
-
-    days = np.bincount(days_ago.astype(int), worth) / 24
-    by_day = np.bincount(days_ago.astype(int), steady)
-    mean = by_day.sum() / days.sum()
-    strayed = float(((by_day / mean - days) ** 2).sum()) if mean else 0
-    daily_variance = (strayed + 2 * _USUAL_DAILY_SPREAD**2) / (max(days.sum() - 1, 0) + 2)
-    days_ahead = min(worth_ahead.sum(), (100 - used) / pace if pace else math.inf) / 24
-    fit_spread = ledger.fit.spread if ledger.fit else 0.5 / max(used, 1)
-    variance = daily_variance * (24 / max(hours, 24) + 1 / max(days_ahead, 1)) + fit_spread**2
-    factor = math.exp(Z * math.sqrt(variance))
-
-    # The meter itself is an estimate for whatever was spent since the last reading.
-    doubt = Z * fit_spread * max(used - (window.readings[-1].percent if window.readings else 0), 0)
-    elapsed = np.append(0, worth_ahead.cumsum())
-    slow = max(used - doubt, 0) + slow_pace / factor * elapsed
-    likely = used + pace * elapsed
-    # Without a rhythm, the quiet days may have been a weekend, and all that follow as busy as the busiest.
-    busiest = 0 if rhythm else by_day.max() / 24 * (1 + _USUAL_DAILY_SPREAD)
-    fast = used + doubt + max(burst_pace * factor, busiest) * elapsed
-    latest = _reaches_the_limit(ahead, slow)
+    history = _history(ledger, earlier, now)
+    if history.days * DAY < _LEAST_HISTORY:
+        return None
+    times, ahead = replay(history, window.end.timestamp(), zone)
+    # What a point buys is uncertain, and so is the part of the meter that was estimated since its last reading.
+    fit_spread = ledger.fit.spread if ledger.fit else 0
+    estimated = max(used - (window.readings[-1].percent if window.readings else 0), 0)
+    meter_now = np.minimum(used + estimated * np.expm1(fit_spread * _DEVIATIONS), 100)
+    days = history.days_with_work(zone)
+    spread = math.hypot(fit_spread, max(0.8 * days.std() / days.mean(), _LEAST_SPREAD))
+    meters = meter_now[:, None] + ahead * np.exp(spread * _DEVIATIONS)[:, None]
+    tail = round((1 - CONFIDENCE) / 2 * REPLAYS)
+    slow, likely, fast = np.sort(meters, axis=0)[[tail, REPLAYS // 2, -1 - tail]]
+    chance, ordinary_day = float(np.mean(meters[:, -1] > 100)), float(np.median(days))
     return Forecast(
-        runs_out_at=_reaches_the_limit(ahead, likely),
-        earliest=_reaches_the_limit(ahead, fast),
-        latest=latest,
+        runs_out_at=_reaches_the_limit(times, likely),
+        earliest=_reaches_the_limit(times, fast),
+        latest=_reaches_the_limit(times, slow),
+        chance=chance,
         percent_at_reset=min(float(likely[-1]), 100),
-        points_per_day=pace * float(worth_ahead.sum()) / ((ahead[-1] - ahead[0]) / DAY),
-        follows_rhythm=rhythm is not None,
-        clearly_short=is_clearly_short(ledger, now, latest),
-        path=np.array([ahead, slow, likely, fast]),
+        points_per_day=float(likely[-1] - used) * DAY / float(times[-1] - times[0]),
+        ordinary_day_points=ordinary_day,
+        follows_rhythm=history.days >= 7,
+        likely_to_last=chance <= _SAFE_CHANCE and used + ordinary_day < 100 and history.days > 0.95,
+        clearly_short=chance >= WARNING_CHANCE and used >= WARNING_PERCENT,
+        path=np.array([times, slow, likely, fast]),
     )
 
 
-def is_clearly_short(ledger: Ledger, now: datetime, latest: datetime | None) -> bool:
-    """Whether a window is old enough to judge, and ends well before its reset even at the latest."""
-    window = ledger.window
-    return bool(latest and now >= window.start + _CLEARLY and max(latest, now) <= window.end - _CLEARLY)
-
-
-def _hours(start: datetime, end: datetime) -> Floats:
-    return np.append(np.arange(start.timestamp(), end.timestamp(), HOUR), end.timestamp())
-
-
-def _slots(edges: Floats, zone: tzinfo) -> tuple[list[int], list[int]]:
-    middles = [datetime.fromtimestamp(seconds, zone) for seconds in (edges[1:] + edges[:-1]) / 2]
-    return [local.weekday() for local in middles], [local.hour for local in middles]
+def _history(ledger: Ledger, earlier: Sequence[Ledger], now: datetime) -> History:
+    """In points: every dollar at what a point buys now, and the use that no transcript explains."""
+    spend, ledgers = ledger.spend, [*earlier, ledger]
+    times = spend.times[(spend.times >= ledgers[0].window.start.timestamp()) & (spend.times < now.timestamp())]
+    times = np.append(times, now.timestamp())
+    points = spend.before(times) / ledger.fit.usd_per_point if ledger.fit else np.zeros(len(times))
+    for span in (span for each in ledgers for span in each.spans if span.unexplained):
+        points += np.interp(times, [span.start.timestamp(), span.end.timestamp()], [0, span.unexplained])
+    stopped = []
+    for each in earlier:
+        if ran_out_at := each.ran_out_at():
+            stretch = ran_out_at.timestamp(), each.window.end.timestamp()
+            # A team can work on past a budget, or on paid credits.
+            if np.ptp(spend.before(np.array([min(stretch[0] + HOUR, stretch[1]), stretch[1]]))) == 0:
+                stopped.append(stretch)
+    unused = int(np.count_nonzero(points <= points[0]))
+    return History(times[unused - 1 :], points[unused - 1 :], stopped)
 
 
 def _reaches_the_limit(times: Floats, meter: Floats) -> datetime | None:
-    return moment_at(round(np.interp(100, meter, times) / 60) * 60) if meter[-1] > 100 else None
+    if meter[-1] <= 100:
+        return None
+    over = int(np.argmax(meter > 100))
+    around = slice(max(over - 1, 0), over + 1)
+    return moment_at(round(np.interp(100, meter[around], times[around]) / 60) * 60)

@@ -34,10 +34,12 @@ def print_audits(audits: Sequence[Audit], format: str, zone: tzinfo) -> None:
 def _print_audit(audit: Audit) -> None:
     says = audit.says
     say(f"{says.headline}.")
-    for sentence in filter(None, [says.outlook, says.pace, *says.gaps]):
+    for sentence in filter(
+        None, [f"{says.outlook} {says.doubt}".strip(), says.pace, says.next_step, *says.limits, *says.gaps]
+    ):
         say(sentence)
     print()
-    say(f"Window: {says.window}")
+    say(says.window)
     for table in audit.tables.all:
         print()
         show_table(table)

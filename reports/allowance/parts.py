@@ -42,19 +42,15 @@ class Parts:
 def load_parts(db: Connection, standing: Standing) -> Parts:
     account, ledger = standing.account, standing.ledger
     rows = db.execute(
-        """select * from (
-            select *, row_number() over (partition by part order by cost_usd desc, seat, model, context, hour)
-            from allowance_parts(%s::text[], %s, %s, %s, %s::timestamptz[], %s::float8[])
-        ) as ranked
-        where part not in ('context', 'hour') or row_number <= %s
-        order by day, row_number""",
+        """select * from allowance_parts(null, %s, %s, %s, %s::timestamptz[], %s::float8[], %s)
+        where part not in ('context', 'hour') or cost_rank <= %s order by day, cost_rank""",
         [
-            account.machines,
-            account.budget_usd is not None,
+            account.counts_fast_mode,
             ledger.window.start,
             standing.until,
             [span.start for span in ledger.spans],
             [float(span.points_per_usd * span.kept) for span in ledger.spans],
+            account.name,
             _DEAREST,
         ],
     ).fetchall()

@@ -22,36 +22,14 @@ class Reading(NamedTuple):
 
 
 def load_readings(db: Connection, account: Account, since: datetime, until: datetime) -> list[Reading]:
-    rows = db.execute(
-        """select distinct r.at, r.used_percent, r.source, r.resets_at, r.context_key, c.started_at, r.id
-        from meter_reading as r
-        left join context as c using (context_key)
-        where r.at between %(since)s and %(until)s and (
-            r.machine = any(%(machines)s) or r.account = %(name)s
-            or (r.source = 'typed' and r.account is null and %(is_default)s)
-        )
-        order by r.at, r.id, r.used_percent, r.context_key, r.resets_at""",
-        vars(account) | {"since": since, "until": until},
-    )
-    return [Reading(*row[:-1]) for row in rows]
+    query = "select * from account_readings(%s, %s::text[], %s, %s)"
+    return [Reading(**row._asdict()) for row in db.execute(query, [account.name, account.typed_names, since, until])]
 
 
 def nearest_reset(db: Connection, account: Account, moment: datetime, now: datetime) -> list[Reading]:
-    """The last reading before `moment` that carried a reset, however old; else the first since."""
-    rows = db.execute(
-        """with carried as not materialized (
-            select at, used_percent, source, resets_at from meter_reading
-            where machine = any(%(machines)s) and resets_at > at and resets_at < at + interval '7 days'
-        )
-        select * from (
-            (select * from carried where at <= %(moment)s order by at desc limit 1)
-            union all
-            (select * from carried where at > %(moment)s and at <= %(now)s order by at limit 1)
-        ) as either
-        order by at limit 1""",
-        {"machines": account.machines, "moment": moment, "now": now},
-    )
-    return [Reading(*row) for row in rows]
+    """The last reading before `moment` that carried a reset, however old. Else the first one since."""
+    rows = db.execute("select * from nearest_reset(%s, %s, %s)", [account.name, moment, now])
+    return [Reading(**row._asdict()) for row in rows]
 
 
 def new_readings(readings: Sequence[Reading]) -> list[Reading]:
@@ -79,11 +57,14 @@ def new_readings(readings: Sequence[Reading]) -> list[Reading]:
 
 
 def _changes(readings: Sequence[Reading]) -> list[tuple[Reading, bool]]:
-    """Without a session's repeats. True where the session's figure moved, which an idle one's cannot."""
+    """Leaves out a session's repeats, and marks each reading at which its session's figure moved.
+
+    An idle session repeats an old figure, but never changes it. So a figure that moved is a fresh one.
+    """
     shown: dict[int | None, float] = {}
     changes = []
     for reading in readings:
-        if reading.source != "statusline":
+        if reading.source in ("typed", "limit_hit"):
             changes.append((reading, False))
         elif shown.get(reading.session) != reading.percent:
             changes.append((reading, reading.session in shown))

@@ -1,24 +1,27 @@
-"""An audit in words, the same in the terminal, the mails and the PDF."""
+"""An audit in words, the same in the terminal, the mails, chat and the PDF."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from seatmeter.reports.allowance.account import CODEX
 from seatmeter.reports.allowance.figures import AuditFigures
-from seatmeter.reports.allowance.fit import CONFIDENCE
+from seatmeter.reports.allowance.forecast import Forecast
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.moments import moment_label
 
 _LIMITS = {
-    "five_hour": "the five-hour limit was hit",
-    "seven_day_opus": "the weekly Opus limit was hit",
-    "seven_day_sonnet": "the weekly Sonnet limit was hit",
-    "overage": "the limit on extra usage was hit",
-    "throttled": "requests were throttled",
+    "five_hour": "The five-hour limit was hit",
+    "overage": "The spend limit was hit",
+    "throttled": "Requests were throttled",
+    "model": "One model's own limit was hit",
+    "seven_day_overage_included": "One model's own limit was hit",
 }
 
 
 @dataclass(frozen=True)
 class Sentences:
+    """A sentence is empty where there is nothing to say. The headlines have no full stop."""
+
     audit: AuditFigures
 
     def when(self, moment: datetime) -> str:
@@ -30,114 +33,149 @@ class Sentences:
         return self.when(min(max(local, self.audit.until), self.audit.period.end))
 
     @property
-    def subject(self) -> str:
-        noun = "budget" if self.audit.budget_usd else "allowance"
-        return f"the {noun} of {self.audit.account}" if self.audit.one_of_several else f"the {noun}"
-
-    @property
     def window(self) -> str:
-        a = self.audit
-        year = a.period.end.astimezone(a.zone).year
-        span = f"{self.when(a.period.start)} to {self.when(a.period.end)}, {year}"
-        return span if a.reset_known else f"{span} (the reset is not known)"
+        period = self.audit.period
+        span = f"{self.when(period.start)} to {self.when(period.end)}, {period.end.astimezone(self.audit.zone).year}"
+        return f"The window from {span}" if self.audit.reset_known else f"The seven days from {span}"
 
     @property
     def headline(self) -> str:
-        a = self.audit
-        if a.used_percent is None:
-            whose = f" of {a.account}" if a.one_of_several else ""
-            span = "in this window" if a.reset_known else "in seven days"
-            return f"Agents{whose} used {words.usd(a.parts.cost_usd)} {span}; the meter was not read"
-        if a.runs_out_at and not a.forecast:
-            return _sentence(f"{self.subject} ran out{' about' * a.is_estimate} {self.when(a.runs_out_at)}")
-        share = f"{'about ' * a.is_estimate}{a.used_percent:.0f}% of {self.subject}"
-        if not a.running and a.reset_known:
-            return _sentence(f"{share} was used")
-        if a.runs_out_at:
-            verb = "runs" if a.forecast and a.forecast.latest else "may run"
-            return _sentence(f"{share} is used, and it {verb} out about {self.about(a.runs_out_at)}")
-        if a.forecast:
-            return _sentence(f"{share} is used, and it {'is likely to last' if a.forecast.earliest else 'should last'}")
-        return _sentence(f"{share} is used")
+        audit, title = self.audit, self.audit.owner.title
+        if audit.used_percent is None:
+            return self._dollars_only
+        if audit.runs_out_at and not audit.forecast:
+            verb = "probably ran out about" if audit.is_estimate else "ran out on"
+            return _capitalised(f"{title} {verb} {self.when(audit.runs_out_at)}")
+        # 99.6% must not read as all of it.
+        share = f"{'about ' * audit.is_estimate}{min(audit.used_percent, 99):.0f}% of {title}"
+        if not audit.running and audit.reset_known:
+            return _capitalised(f"{share} was used")
+        verdict = self._verdict(audit.forecast, audit.used_percent) if audit.forecast else ""
+        return _capitalised(f"{share} is used{', and ' * bool(verdict)}{verdict}")
+
+    def _verdict(self, forecast: Forecast, used_percent: float) -> str:
+        if forecast.runs_out_at:
+            return (
+                f"it {'runs' if forecast.latest else 'is likely to run'} out about {self.about(forecast.runs_out_at)}"
+            )
+        if used_percent + forecast.ordinary_day_points >= 100:
+            return "one ordinary day would use the rest"
+        if not forecast.likely_to_last:
+            return "it may not last" if forecast.earliest else ""
+        # Missing work must not pass for a low pace.
+        return "it is likely to last" if self.audit.is_complete else ""
+
+    @property
+    def _dollars_only(self) -> str:
+        audit, owner = self.audit, self.audit.owner
+        spent = f"{words.cost(audit.parts, words.decimals_for(audit.parts.cost_usd))}" if audit.parts.cost_usd else ""
+        spent = spent or (words.count(audit.parts.steps, "unpriced step") if audit.parts.steps else "nothing")
+        span = "in this window" if audit.reset_known else "in seven days"
+        who = f"Agents of {owner.name}" if owner.label == owner.name else f"{owner.label} agents".lstrip()
+        end = "on API keys, which draw on no allowance" if owner.paid_by_key else "and the meter was not read"
+        return _capitalised(f"{who} used {spent} {span}, {end}")
 
     @property
     def warning(self) -> str:
-        a = self.audit
-        if not (a.forecast and a.runs_out_at):
+        """The subject of the warning that the allowance will not last."""
+        audit = self.audit
+        if not (audit.forecast and audit.runs_out_at):
             return self.headline
-        early = _length(a.period.end - a.runs_out_at)
-        return _sentence(f"{self.subject} runs out about {self.about(a.runs_out_at)}, {early} early")
+        verb, early = "runs" if audit.forecast.latest else "is likely to run", audit.period.end - audit.runs_out_at
+        return _capitalised(
+            f"{audit.owner.title} {verb} out about {self.about(audit.runs_out_at)}, {_length(early)} early"
+        )
 
     @property
     def outlook(self) -> str:
-        a, ahead = self.audit, self.audit.forecast
-        if a.used_percent is None:
-            option = f" --account {a.account}" if a.one_of_several else ""
-            return (
-                f"To see points, run `seatmeter meter PERCENT{option}` with the weekly figure from /usage in "
-                "Claude Code, or make `seatmeter statusline` its status line."
-            )
-        if not a.reset_known:
-            return f'For a forecast, add reset = "Thu 13:00", with your own time, under [accounts.{a.account}].'
-        reset = f"the reset on {self.when(a.period.end)}"
-        if ahead is None:
-            if a.runs_out_at:
-                return f"That was {_length(a.period.end - a.runs_out_at)} before {reset}."
-            if a.running:
-                return f"It is too early for a forecast to {reset}."
-            return f"That window ended with {reset}."
-        if ahead.runs_out_at and ahead.earliest:
-            last = self.about(ahead.latest) if ahead.latest else "past the reset"
-            return (
-                f"That is {_length(a.period.end - ahead.runs_out_at)} before {reset} "
-                f"({CONFIDENCE:.0%} range: {self.about(ahead.earliest)} to {last})."
-            )
-        risk = ""
-        if ahead.earliest and ahead.earliest < a.period.end - timedelta(hours=3):
-            risk = f", though a fast pace would end it {self.about(ahead.earliest)}"
-        return f"It is on course for {ahead.percent_at_reset:.0f}% at {reset}{risk}."
+        """How the window stands against its reset."""
+        audit, forecast = self.audit, self.audit.forecast
+        if audit.used_percent is None or not audit.reset_known:
+            return ""
+        reset = f"the reset on {self.when(audit.period.end)}"
+        if audit.runs_out_at:
+            early = _length(audit.period.end - audit.runs_out_at)
+            return f"That {'is' if audit.running else 'was'} {early} before {reset}."
+        if forecast:
+            return f"It is on course for {min(forecast.percent_at_reset, 99):.0f}% at {reset}."
+        return f"It is too early for a forecast to {reset}." if audit.running else f"That window ended with {reset}."
+
+    @property
+    def in_brief(self) -> str:
+        """What the weekly mail adds to the headline."""
+        return f"{self.outlook * self.audit.is_tight} {self.shift}".strip()
+
+    @property
+    def doubt(self) -> str:
+        """The forecast's range."""
+        forecast = self.audit.forecast
+        if not (forecast and forecast.earliest):
+            return ""
+        earliest = self.about(forecast.earliest)
+        if forecast.latest:
+            latest = self.about(forecast.latest)
+            return f"It could be any time from {earliest} to {latest}." if latest != earliest else ""
+        quiet = ", and quiet ones could make it last" if forecast.runs_out_at else ""
+        return f"Busy days could end it as early as {earliest}{quiet}."
 
     @property
     def pace(self) -> str:
-        a, lasting = self.audit, self.audit.lasting_points_per_day
-        if lasting is None or a.used_percent is None:
+        audit, lasting = self.audit, self.audit.lasting_points_per_day
+        if lasting is None or audit.used_percent is None:
             return ""
-        if a.period.end - a.until < timedelta(1):
-            return f"{100 - a.used_percent:.0f} points are left for the last {_length(a.period.end - a.until)}."
-        usd = f" ({words.usd(a.lasting_usd_per_day)})" if a.lasting_usd_per_day else ""
-        text = f"A pace of {lasting:.1f} points{usd} a day would last"
-        if not a.forecast:
-            return f"{text}."
-        basis = "the recent pace and the weekly rhythm give" if a.forecast.follows_rhythm else "the recent pace is"
-        return f"{text}; {basis} {a.forecast.points_per_day:.1f}."
+        if audit.period.end - audit.until < timedelta(1):
+            return f"{_share(100 - audit.used_percent)} is left for the last {_length(audit.period.end - audit.until)}."
+        usd = f" ({words.usd(audit.lasting_usd_per_day)})" if audit.lasting_usd_per_day else ""
+        limit = f"To last until the reset, stay under {_share(lasting)}{usd} a day."
+        if not audit.forecast:
+            return limit
+        return f"Going by your earlier days, you will use {_share(audit.forecast.points_per_day)} a day. {limit}"
+
+    @property
+    def next_step(self) -> str:
+        """What the reader can do to get a percentage, or a forecast."""
+        audit, owner = self.audit, self.audit.owner
+        if not owner.has_meter:
+            return ""
+        if audit.used_percent is None and owner.runtime == CODEX:
+            return "Codex logged no weekly meter with these steps."
+        if audit.used_percent is None:
+            option = f" --account {owner.name}" if owner.label == owner.name else ""
+            return (
+                f"To see how much of the allowance that is, run `seatmeter meter PERCENT{option}` with the weekly "
+                "figure from /usage in Claude Code, or make `seatmeter statusline` its status line."
+            )
+        if audit.reset_known:
+            return ""
+        return f'For a forecast, add reset = "Thu 13:00", with your own time, under [accounts.{owner.name}].'
 
     @property
     def look_at(self) -> str:
         seats = [seat for seat in self.audit.parts.seats[:3] if (seat.percent or 0) >= 0.5]
-        named = [f"{words.clipped(str(seat.name), 40)} ({seat.percent:.0f})" for seat in seats]
-        return f"The most points went to {words.listed(named)}." if named else ""
+        named = [f"{words.clipped(str(seat.name), 40)} ({seat.percent:.0f}%)" for seat in seats]
+        return f"The most went to {words.listed(named)}." if named and len(self.audit.parts.seats) > 1 else ""
 
     @property
     def worth(self) -> str:
-        a, fit = self.audit, self.audit.ledger.fit
-        if a.budget_usd:
-            return f"{words.usd(a.parts.cost_usd)} is spent of a weekly budget of {words.usd(a.budget_usd)}."
+        audit, fit = self.audit, self.audit.ledger.fit
+        if audit.budget_usd:
+            return f"That is {words.usd(audit.parts.cost_usd)} of a weekly budget of {words.usd(audit.budget_usd)}."
         if fit is None:
-            return "The readings are too few to say what a point buys." if a.readings else ""
-        basis = words.count(len(a.readings), "reading") if a.ledger.own else "earlier windows' readings"
+            return "The readings are too few to say what 1% of the allowance buys." if audit.readings else ""
+        basis = words.count(len(audit.readings), "reading") if audit.ledger.own else "earlier windows' readings"
         return (
-            f"A point buys about {words.unit_usd(fit.usd_per_point)} at list prices ({CONFIDENCE:.0%} range: "
-            f"{words.unit_usd(fit.low)} to {words.unit_usd(fit.high)}), from {basis}."
+            f"Going by {basis}, 1% of the allowance buys about {words.unit_usd(fit.usd_per_point)} at list prices "
+            f"(between {words.unit_usd(fit.low)} and {words.unit_usd(fit.high)})."
         )
 
     @property
     def shift(self) -> str:
-        a, own, earlier = self.audit, self.audit.ledger.own, self.audit.earlier_fit
-        if not (a.point_buys and own and earlier):
+        audit, own, earlier = self.audit, self.audit.ledger.own, self.audit.earlier_fit
+        if not (audit.point_buys and own and earlier):
             return ""
         return (
-            f"A point buys clearly {a.point_buys} than in earlier windows: "
-            f"{words.unit_usd(own.usd_per_point)} against {words.unit_usd(earlier.usd_per_point)}."
+            f"The allowance buys clearly {audit.point_buys} than in earlier windows: "
+            f"{words.unit_usd(own.usd_per_point)} for each 1%, where it was {words.unit_usd(earlier.usd_per_point)}."
         )
 
     @property
@@ -147,57 +185,62 @@ class Sentences:
             return ""
         most = max(rises, key=lambda rise: rise.percent)
         return (
-            f"No transcript explains {words.count(round(points), 'point')}, "
-            f"{'most of all ' * (len(rises) > 1)}between {self.when(most.start)} and {self.when(most.end)}: "
-            "chat, or a machine that is not synced."
+            f"No transcript explains {points:.0f}% of the allowance. {'The largest such rise' if rises[1:] else 'It'} "
+            f"came between {self.when(most.start)} and {self.when(most.end)}, perhaps from chat or another machine."
         )
 
     @property
-    def caveat(self) -> str:
-        if self.audit.budget_usd or not self.audit.ledger.fit:
-            return ""
-        return "Steady outside use cannot be told from the team's own, and counts as the seats'."
+    def limits(self) -> list[str]:
+        """The stops by any limit but the weekly one, which the headline tells."""
+        stops: dict[str, int] = {}
+        for key, count in self.audit.limit_hits.items():
+            if key != "seven_day":
+                stops[_limit_text(key)] = stops.get(_limit_text(key), 0) + count
+        return [f"{text} {'once' if count == 1 else words.count(count, 'time')}." for text, count in stops.items()]
 
     @property
     def gaps(self) -> list[str]:
-        a = self.audit
-        said = []
-        if a.machines_behind:
-            verb = "has" if len(a.machines_behind) == 1 else "have"
-            said.append(f"{words.listed(a.machines_behind)} {verb} not been synced lately; steps may be missing.")
-        if a.parts.unpriced_steps:
-            said.append(f"The cost leaves out {words.count(a.parts.unpriced_steps, 'step')} with no price.")
+        said = [stretch.text for stretch in self.audit.unseen[:5]]
+        if self.audit.parts.unpriced_steps:
+            said.append(f"The cost leaves out {words.count(self.audit.parts.unpriced_steps, 'step')} with no price.")
         return said
 
     @property
     def notes(self) -> list[str]:
-        a = self.audit
+        audit, owner = self.audit, self.audit.owner
         said = [self.worth, self.shift, self.outside]
-        if a.readings:
-            said.append(f"The meter last read {a.readings[-1].percent:g}% on {self.when(a.readings[-1].at)}.")
-        if a.previous_percent is not None:
-            said.append(f"The window before ended at {a.previous_percent:.0f}%.")
-        if a.ledger.window.began_early:
+        if audit.readings:
+            said.append(f"The meter last read {audit.readings[-1].percent:g}% on {self.when(audit.readings[-1].at)}.")
+        if audit.previous_percent is not None:
+            said.append(f"The window before ended at {audit.previous_percent:.0f}%.")
+        if audit.ledger.window.began_early:
             said.append("This window began with an early reset.")
         said += [
-            f"The meter dropped from {drop.before:.0f}% to {drop.after:.0f}% by {self.when(drop.at)}; "
-            "the points used until then are scaled down to match."
-            for drop in a.drops[-3:]
+            f"The meter dropped from {drop.before:.0f}% to {drop.after:.0f}% by {self.when(drop.at)}, "
+            "so the use until then is scaled down to match."
+            for drop in audit.drops[-3:]
         ]
-        hits = [
-            f"{text} {'once' if a.limit_hits[name] == 1 else words.count(a.limit_hits[name], 'time')}"
-            for name, text in _LIMITS.items()
-            if name in a.limit_hits
-        ]
-        if hits:
-            said.append(_sentence(f"{words.listed(hits, len(hits))}."))
-        if a.parts.fast_usd:
-            said.append(f"Fast mode cost {words.usd(a.parts.fast_usd)} more, outside the allowance.")
-        return [sentence for sentence in (*said, self.caveat) if sentence]
+        if audit.parts.fast_usd:
+            said.append(f"Fast mode cost {words.usd(audit.parts.fast_usd)} more, outside the allowance.")
+        if owner.has_meter and audit.ledger.fit:
+            said.append("Steady outside use cannot be told from the team's own, and counts as the seats'.")
+        if owner.logins and owner.label == owner.name and not owner.in_settings:
+            said.append(f'To name this account, add logins = ["{owner.logins[0]}"] under [accounts.NAME].')
+        return [sentence for sentence in said if sentence]
 
 
-def _sentence(text: str) -> str:
+def _limit_text(key: str) -> str:
+    if key.startswith("seven_day_") and key not in _LIMITS:
+        return f"The {words.clipped(key.removeprefix('seven_day_').capitalize())} limit was hit"
+    return _LIMITS.get(key, "A limit that Seatmeter does not know was hit")
+
+
+def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
+
+
+def _share(points: float) -> str:
+    return f"{points:.0f}%" if points >= 9.95 else f"{round(points, 1):g}%"
 
 
 def _length(span: timedelta) -> str:

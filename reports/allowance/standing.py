@@ -6,13 +6,13 @@ from datetime import datetime, time, tzinfo
 from seatmeter.db.database import Connection
 from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.fit import Fit, pooled
-from seatmeter.reports.allowance.forecast import Forecast, find_rhythm, forecast, is_clearly_short
+from seatmeter.reports.allowance.forecast import Forecast, forecast
 from seatmeter.reports.allowance.ledger import Ledger, budget_ledger, meter_ledger
 from seatmeter.reports.allowance.readings import load_readings, nearest_reset, new_readings
 from seatmeter.reports.allowance.spend import load_spend
 from seatmeter.reports.allowance.windows import WEEK, Window, carries_reset, lay_out, split_at_early_resets
 
-_EARLIER_WINDOWS = 3
+_EARLIER_WINDOWS = 4
 
 
 @dataclass(frozen=True)
@@ -25,22 +25,18 @@ class Standing:
     forecast: Forecast | None
 
     @property
-    def clearly_short(self) -> bool:
-        if self.forecast:
-            return self.forecast.clearly_short
-        return self.reset_known and is_clearly_short(self.ledger, self.until, self.ledger.ran_out_at())
-
-    @property
     def earlier_fit(self) -> Fit | None:
         fits = [ledger.own for ledger in self.earlier if ledger.own]
         return pooled(fits) if fits else None
 
 
 def find_windows(db: Connection, account: Account, moment: datetime, now: datetime, zone: tzinfo) -> list[Window]:
-    """The window that holds `moment`, last, and a few before it. None where the reset is not known."""
+    """The window that holds `moment`, last, and a few before it. The list is empty if the reset is not known."""
     since = moment - _EARLIER_WINDOWS * WEEK
     if account.budget_usd is not None:
         return lay_out([], account.reset or (0, time()), since, moment, zone)
+    if account.paid_by_key:
+        return lay_out([], account.reset, since, moment, zone)
     readings = load_readings(db, account, since - 2 * WEEK, min(moment + 2 * WEEK, now))
     if not account.reset and not any(map(carries_reset, readings)):
         readings = nearest_reset(db, account, moment, now) + readings
@@ -68,5 +64,5 @@ def find_standing(
             ledgers.append(meter_ledger(window, spend, min(window.end, now), fit))
             fit = ledgers[-1].fit
     *earlier, ledger = ledgers
-    ahead = forecast(ledger, now, find_rhythm(earlier, zone)) if reset_known else None
+    ahead = forecast(ledger, earlier, now, zone) if reset_known else None
     return Standing(account, min(ledger.window.end, now), reset_known, ledger, earlier, ahead)

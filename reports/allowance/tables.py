@@ -28,7 +28,8 @@ class AuditTables:
             self._dearest("Dearest contexts", parts.contexts),
             self._dearest("Dearest hours", parts.hours),
         ]
-        return [table for table in tables[: None if parts.steps else 1] if table.rows]
+        # One row would only repeat the total.
+        return [table for table in tables if len(table.rows) > 1] or [table for table in tables[:1] if table.rows]
 
     def _with_total(self, heading: str, parts: list[Part], most: int) -> Table:
         audit, cost_usd = self.audit, self.audit.parts.cost_usd
@@ -48,8 +49,8 @@ class AuditTables:
         return self._table(heading, [self._row(part, part.cost_usd, part.percent or 0) for part in parts])
 
     def _table(self, heading: str, rows: list[list[str]], total: list[str] | None = None) -> Table:
-        table = Table([heading, "Steps", "Cost", "Points"], rows, total=total)
-        return table.without("Points") if self.audit.used_percent is None else table
+        table = Table([heading, "Steps", "Cost", "Used"], rows, total=total)
+        return table.without("Used") if self.audit.used_percent is None else table
 
     def _row(self, part: Part, cost_usd: float, points: float) -> list[str]:
         cost = words.usd(cost_usd, words.decimals_for(self.audit.parts.cost_usd))
@@ -69,4 +70,4 @@ def _sum_of(name: str, parts: Sequence[Part]) -> Part:
 
 
 def _points(points: float | None) -> str:
-    return "–" if points is None else f"{points:.1f}"
+    return "–" if points is None else f"{points:.1f}%"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from typing import Any
 
-from seatmeter.db.database import Connection, one
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.reports.allowance.account import DEFAULT, Account
 from seatmeter.reports.layout.formats import print_as
@@ -13,7 +13,7 @@ from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import say, show_table
 
 _IN_A_TABLE = 40
-_SOURCES = {"typed": "typed", "statusline": "status line", "limit_hit": "limit hit"}
+_SOURCES = {"typed": "typed", "statusline": "status line", "limit_hit": "limit hit", "transcript": "transcript"}
 
 
 def parse_percent(text: str) -> float:
@@ -43,14 +43,9 @@ def remove_reading(db: Connection, text: str) -> float:
 
 
 def print_readings(db: Connection, accounts: Sequence[Account], only: str | None, format: str, zone: tzinfo) -> None:
-    by_machine = {machine: account.name for account in accounts for machine in account.machines}
-    default = next((account.name for account in accounts if account.is_default), DEFAULT)
-    found = db.execute(
-        """select id, min(at) as at, used_percent, source, machine, account, resets_at from meter_reading
-        group by id, used_percent, source, machine, account, resets_at
-        order by 2, id, used_percent"""
-    )
-    rows = [row._asdict() | {"account": row.account or by_machine.get(row.machine, default)} for row in found]
+    names = {typed_name: account.name for account in accounts for typed_name in account.typed_names}
+    found = db.execute(sql_file("allowance/distinct_readings"))
+    rows = [row._asdict() | {"account": names.get(row.account or "", row.account or DEFAULT)} for row in found]
     rows = [row for row in rows if only in (None, row["account"])]
     columns = ["id", "at", "account", "used_percent", "source", "machine", "resets_at"]
     print_as(format, zone, terminal=lambda: _show_readings(rows, zone), columns=columns, rows=rows)

@@ -32,9 +32,10 @@ def meter(
     if what != "remove" and number not in (None, "%"):
         raise Misuse(f"meter: {number!r} is one word too many. Write `seatmeter meter 25 --at TIME`.")
     with open_session(context.obj) as session:
-        from seatmeter.job.accounts import choose_account, team_accounts
+        from seatmeter.job.accounts import account_for_reading, choose_account, team_accounts
         from seatmeter.reports.allowance import typed_readings
 
+        session.refresh()
         accounts = team_accounts(session)
         if what == "list":
             only = choose_account(accounts, account).name if account else None
@@ -43,15 +44,10 @@ def meter(
             raise Misuse("--format: it goes with `seatmeter meter list` only. Leave it out.")
         if what == "remove":
             return print(f"Removed reading {number}: {typed_readings.remove_reading(session.db, number or ''):g}%.")
-        percent, chosen = typed_readings.parse_percent(what), choose_account(accounts, account)
+        percent, chosen = typed_readings.parse_percent(what), account_for_reading(session, accounts, account)
         moment = session.time(at, "--at") if at else session.now
         if moment > session.now:
             raise Misuse(f"--at: {at!r} is in the future. Give the time at which the meter was read.")
-        if chosen.budget_usd is not None:
-            raise Misuse(
-                f"accounts.{chosen.name}: it has a weekly budget, so no meter. "
-                "Remove weekly_budget_usd to use readings."
-            )
         added = typed_readings.add_reading(session.db, chosen, moment, percent)
         whose = f" for {chosen.name}" if len(accounts) > 1 else ""
         local = moment.astimezone(session.zone)
@@ -100,7 +96,7 @@ def allowance(
 
     with open_session(context.obj) as session, session.snapshot() as db:
         from seatmeter.job.accounts import choose_account, team_accounts
-        from seatmeter.reports.allowance.audit import audit_at
+        from seatmeter.reports.allowance.audit import audits_at
         from seatmeter.reports.allowance.output import print_audits, write_audits
 
         moment = session.time(at, "--at") if at else session.now
@@ -108,7 +104,7 @@ def allowance(
             raise Misuse(f"--at: {at!r} is in the future. Leave it out for the current window.")
         accounts = team_accounts(session)
         chosen = [choose_account(accounts, account)] if account else accounts
-        audits = [audit_at(db, one, moment, session.now, session.zone, len(accounts) > 1, back) for one in chosen]
+        audits = audits_at(db, chosen, moment, session.now, session.zone, back)
     if out:
         write_audits(audits, out, session.zone)
     print_audits(audits, format, session.zone)

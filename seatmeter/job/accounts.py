@@ -1,43 +1,77 @@
-"""The team's accounts as the settings and the machines give them, and their audits."""
+"""The team's accounts, as the settings and the transcripts give them."""
 
-from seatmeter.db.database import Connection
+from dataclasses import replace
+from datetime import timedelta
+
 from seatmeter.errors import Misuse
+from seatmeter.job.account_rules import CLAUDE_CODE, KEY, Assignment, find_assignment, login_name
 from seatmeter.job.session import Session
-from seatmeter.reports.allowance.account import DEFAULT, Account
-from seatmeter.reports.allowance.audit import Audit, weekly_audits
+from seatmeter.reports.allowance.account import CODEX, DEFAULT, Account
 from seatmeter.reports.layout.words import listed
-from seatmeter.reports.periods import Period
 from seatmeter.settings.allowance import AccountSettings
 from seatmeter.settings.times import parse_weekly
 
 
 def team_accounts(session: Session) -> list[Account]:
-    """A machine that names no account belongs to the only one, or else to `default`."""
-    settings = session.settings
-    named = {row.machine: row.account for row in session.db.execute("select machine, account from machine")}
-    named |= {name: m.account for name, m in settings.machines.items() if name in named or not m.retired}
-    names = list(dict.fromkeys([*settings.accounts, *sorted(filter(None, named.values()))]))
-    default = names[0] if len(names) == 1 else DEFAULT
-    if default not in names and (not names or None in named.values()):
-        names.append(default)
-    accounts = []
-    for name in names:
-        own = settings.accounts.get(name, AccountSettings())
-        machines = sorted(machine for machine, account in named.items() if (account or default) == name)
-        reset = parse_weekly(own.reset, f"accounts.{name}.reset") if own.reset else None
-        accounts.append(Account(name, machines, name == default, reset, own.weekly_budget_usd))
-    return accounts
+    """Those of the settings come first."""
+    found = find_assignment(session.db, session.settings)
+    names = [*found.named, *(found.account_of[payer] for payer in found.seen), *found.account_of.values()]
+    accounts = [_account(session, found, name) for name in dict.fromkeys(names or [found.default])]
+    return [replace(account, label=_label(account, accounts)) for account in accounts]
 
 
-def choose_account(accounts: list[Account], name: str | None) -> Account:
+def choose_account(accounts: list[Account], name: str) -> Account:
+    for account in accounts:
+        if account.name == name:
+            return account
     known = listed([account.name for account in accounts], 12)
-    matching = [account for account in accounts if name in (None, account.name)]
-    if not matching:
-        raise Misuse(f"--account: there is no account {name!r}. Use {known}, or add it to the settings.")
-    if len(matching) > 1:
-        raise Misuse(f"--account: there are several accounts, {known}. Name one.")
-    return matching[0]
+    raise Misuse(f"--account: there is no account {name!r}. Use {known}, or add it to the settings.")
 
 
-def weekly_allowance(session: Session, db: Connection, week: Period) -> list[Audit]:
-    return weekly_audits(db, team_accounts(session), week, session.now, session.zone)
+def account_for_reading(session: Session, accounts: list[Account], name: str | None) -> Account:
+    """The account that a typed reading is for. Codex logs its own, and a login unused for a week is not meant."""
+    if name is None and len(accounts) > 1:
+        rows = session.db.execute(
+            "select distinct account from charges(%s, %s)", [session.now - timedelta(7), session.now]
+        )
+        used = {row.account for row in rows}
+        metered = [account for account in accounts if account.has_meter and account.runtime != CODEX] or accounts
+        accounts = [account for account in metered if account.in_settings or account.name in used] or metered
+        if len(accounts) > 1:
+            known = listed([account.name for account in accounts], 12)
+            raise Misuse(f"--account: there are several accounts, {known}. Name one.")
+    account = choose_account(accounts, name) if name else accounts[0]
+    if account.budget_usd is not None:
+        raise Misuse(
+            f"accounts.{account.name}: it has a weekly budget, so no meter. Remove weekly_budget_usd to use readings."
+        )
+    if account.paid_by_key:
+        raise Misuse(f"--account: API keys pay for {account.name}, so it has no meter. Name another account.")
+    return account
+
+
+def _account(session: Session, found: Assignment, name: str) -> Account:
+    own = session.settings.accounts.get(name, AccountSettings())
+    payers = [payer for payer, account in found.account_of.items() if account == name]
+    seen = [payer for payer in found.seen if found.account_of[payer] == name]
+    logins = sorted({payer.login for payer in seen} - {"", KEY})
+    all_logins = [payer.login for payer in found.seen]
+    return Account(
+        name,
+        machines=sorted({payer.machine for payer in payers}),
+        runtime=seen[0].runtime if seen else CODEX if name == CODEX else CLAUDE_CODE,
+        logins=logins,
+        # A reading follows its account when the settings give that a name.
+        typed_names=[name, *(login_name(login, all_logins) for login in logins), *[""] * (name == found.default)],
+        reset=parse_weekly(own.reset, f"accounts.{name}.reset") if own.reset else None,
+        budget_usd=own.weekly_budget_usd,
+        paid_by_key=bool(seen) and all(payer.login == KEY for payer in seen),
+        in_settings=name in found.named,
+    )
+
+
+def _label(account: Account, accounts: list[Account]) -> str:
+    others = [other for other in accounts if other is not account and (other.has_meter or other.budget_usd)]
+    if account.name in (DEFAULT, CODEX) and all(other.runtime != account.runtime for other in others):
+        return "Codex" if account.runtime == CODEX else "Claude Code" if others else ""
+    return account.name if others or (account.paid_by_key and len(accounts) > 1) else ""

@@ -1,78 +1,64 @@
-"""The one warning that a window gets, when the allowance will clearly not last."""
+"""The warnings that hold now. Each has a key, under which `run` tells it once.
 
-from collections.abc import Container
-from datetime import UTC, datetime
-from itertools import pairwise
+Every run comes through here, so nothing slow is imported or read until there may be something to say.
+"""
+
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
-from seatmeter.db.database import one
+from seatmeter.db.database import Connection, setting, store_setting
 from seatmeter.job.accounts import team_accounts
+from seatmeter.job.allowance_check import can_run_out, needs_a_look
 from seatmeter.job.session import Session
-from seatmeter.reports.allowance.account import Account
-from seatmeter.reports.allowance.audit import prepare_audit
-from seatmeter.reports.allowance.standing import Standing, find_standing, find_windows
-from seatmeter.reports.allowance.windows import Window
+from seatmeter.reports.allowance.runaway import ActiveContext, active_contexts, find_bar, find_runaways
 
 if TYPE_CHECKING:
     from seatmeter.letter import Letter
 
+_KNOWN_BAR = "runaway_bar"
+
 
 def due_warnings(session: Session, told: Container[str] = ()) -> list[tuple[str, "Letter"]]:
-    """Each with a key that stays the same for as long as the account's window does."""
-    if session.settings.mail and not session.settings.mail.allowance_warning:
-        return []
-    accounts = team_accounts(session)
+    """Leaves out those whose keys are in `told`."""
+    alerts, mail = session.settings.alerts, session.settings.mail
+    warnings: list[tuple[str, Letter]] = []
     with session.snapshot() as db:
-        short = [standing for account in accounts if (standing := _running_short(session, account))]
-        audits = [prepare_audit(db, standing, session.zone, len(accounts) > 1) for standing in short]
-    due = []
-    for audit in audits:
-        from seatmeter.reports.layout.mail import letter
+        if alerts.runaway:
+            warnings += _runaway_warnings(session, db, told)
+        if alerts.allowance and (mail is None or mail.allowance_warning):
+            for account in team_accounts(session):
+                if needs_a_look(db, account, session.now):
+                    from seatmeter.job.window_warnings import window_warnings
 
-        due_at = _first_due(session, audit.account, audit.ledger.window)
-        if due_at is None:
-            due_at = session.now
-            session.db.execute(
-                "insert into allowance_warning values (%s, %s) on conflict do nothing",
-                [audit.account, due_at],
-            )
-        mail = letter(audit.says.warning, "allowance/templates/warning", audit=audit, zone=session.zone)
-        due.append((_key(audit.account, due_at), mail))
-    return [(key, letter) for key, letter in due if key not in told]
+                    warnings += window_warnings(db, account, told, session.now, session.zone)
+    return warnings
 
 
-def _running_short(session: Session, account: Account) -> Standing | None:
-    """Reads as few steps as it can: none, then this window's, and earlier ones only in a close case."""
-    db, now, zone = session.db, session.now, session.zone
-    windows = find_windows(db, account, now, now, zone)
-    if not (account.budget_usd or any(window.readings for window in windows)):
-        return None
-    if _was_sent(session, account, windows[-1]):
-        return None
-    if account.budget_usd or windows[-1].readings:
-        alone = find_standing(db, account, windows[-1:], now, now, zone)
-        if alone.ledger.fit and alone.forecast and not alone.forecast.earliest:
-            return None
-    standing = find_standing(db, account, windows, now, now, zone)
-    return standing if standing.clearly_short else None
+def spent_allowances(session: Session, db: Connection) -> list[str]:
+    """A sentence for each account that is used up now."""
+    accounts = [account for account in team_accounts(session) if can_run_out(db, account, session.now)]
+    if not accounts:
+        return []
+    from seatmeter.reports.allowance.audit import audits_at
+
+    audits = audits_at(db, accounts, session.now, session.now, session.zone)
+    return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
 
 
-def _was_sent(session: Session, account: Account, window: Window) -> bool:
-    # A fall of the meter may be an early reset, and so a new window.
-    if any(after.percent < before.percent for before, after in pairwise(window.readings)):
-        return False
-    due_at = _first_due(session, account.name, window)
-    query = """select bool_or(state = 'sent') and not bool_or(state = 'waiting') as done
-        from outbox join delivery on outbox_id = id
-        where kind = 'warning' and key = %s"""
-    return bool(due_at and one(session.db, query, [_key(account.name, due_at)]).done)
+def _runaway_warnings(session: Session, db: Connection, told: Container[str]) -> Iterator[tuple[str, "Letter"]]:
+    def key(context: ActiveContext) -> str:
+        return f"runaway {context.context} {context.last_step_at.astimezone(session.zone).date()}"
 
+    own_usd, today = session.settings.alerts.runaway_usd_per_hour, str(session.now.date())
+    active = [context for context in active_contexts(db, session.now) if key(context) not in told]
+    # A team whose ordinary hours are dear would otherwise have four weeks of steps read at every run.
+    day, _, known_usd = (setting(db, _KNOWN_BAR) or "").partition(" ")
+    if day == today and not own_usd:
+        active = [context for context in active if context.wakes_for_nothing or context.cost_usd >= float(known_usd)]
+    bar = find_bar(db, active, session.now, own_usd)
+    if bar.usual_usd:
+        store_setting(db, _KNOWN_BAR, f"{today} {bar.usd}")
+    for runaway in find_runaways(active, bar):
+        from seatmeter.reports.allowance.letters import runaway_letter
 
-def _first_due(session: Session, account: str, window: Window) -> datetime | None:
-    query = "select min(due_at) from allowance_warning where account = %s and due_at >= %s and due_at < %s"
-    first: datetime | None = one(session.db, query, [account, window.start, window.end]).min
-    return first
-
-
-def _key(account: str, due_at: datetime) -> str:
-    return f"{account} {due_at.astimezone(UTC):%Y-%m-%dT%H:%M}"
+        yield key(runaway.active), runaway_letter(runaway)

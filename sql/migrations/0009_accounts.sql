@@ -9,8 +9,24 @@ create table account_of (
 );
 create index context_by_logins on context (runtime, machine, logins, started_at) where started_at is not null;
 
--- A window now gets up to three warnings: `forecast`, `nearly_used` and `used_up`.
+-- A window now gets a warning of each kind. Its key is kept here, since the window's reset time can still move.
 alter table allowance_warning
     add column kind text not null default 'forecast',
+    add column key text,
     drop constraint allowance_warning_pkey,
     add primary key (account, kind, due_at);
+update allowance_warning set key = account || to_char(due_at at time zone 'UTC', ' YYYY-MM-DD"T"HH24:MI');
+alter table allowance_warning alter key set not null;
+
+-- The last time that `run` found nothing to say about an account. It need not look again until something changes.
+create table allowance_check (
+    account text primary key,
+    checked_at timestamptz not null,
+    valid_until timestamptz not null,
+    -- The account's settings and readings at the time, as text.
+    inputs text not null,
+    window_start timestamptz not null,
+    -- The window's cost at the time, and how much more may be spent before the next look.
+    cost_usd float8 not null,
+    spare_usd float8 not null
+);

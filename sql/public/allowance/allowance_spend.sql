@@ -1,12 +1,18 @@
 -- One row per span that has a cost. Span n runs from the nth of `edges` up to the next.
+-- It counts the steps of `machines`, or of all machines if that is null, and of `only_account` if one is given.
 create or replace function allowance_spend(
-    machines text[], with_fast boolean, since timestamptz, until timestamptz, edges timestamptz[]
+    machines text[], with_fast boolean, since timestamptz, until timestamptz, edges timestamptz[],
+    only_account text default null
 )
 returns table (span integer, cost_usd float8)
 language sql stable parallel safe
 begin atomic
-    select width_bucket(at, edges), coalesce(sum(cost_usd), 0)
+    select
+        width_bucket(at, edges) as span,
+        coalesce(sum(cost_usd), 0) as cost_usd
     from charges(since, until)
-    where machine = any(machines) and (with_fast or not fast)
-    group by 1;
+    where (machines is null or machine = any(machines))
+        and (only_account is null or account = only_account)
+        and (with_fast or not fast)
+    group by span;
 end;

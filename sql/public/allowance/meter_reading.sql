@@ -1,5 +1,5 @@
 -- One row per sighting of the weekly meter, repeats included. A weekly limit hit is a reading of 100%.
--- A typed reading has an id and may name an account; the others have a machine.
+-- A typed reading has an id, and has no account if it is the default account's. The others have a machine.
 create or replace view meter_reading as
 select
     at,
@@ -9,9 +9,19 @@ select
     id,
     account,
     null::text as machine,
-    null::bigint as context_key
+    null::bigint as context_key,
+    null::timestamptz as session_started_at
 from typed_reading
 union all
-select at, least(used_percent, 100), source, resets_at, null, null, machine, context_key
-from meter_sighting
-where limit_type = 'seven_day';
+select
+    at,
+    least(used_percent, 100) as used_percent,
+    source,
+    resets_at,
+    null as id,
+    account collate "default" as account,
+    machine,
+    context_key,
+    session_started_at
+from account_sighting
+where limit_type = 'seven_day' and limit_name = '' and account is not null;

@@ -237,7 +237,7 @@ def test_the_forecast_follows_the_weekly_rhythm_over_a_weekend(team):
 def test_a_silent_machine_is_named(team):
     work(team, 0, 5)
     team.run("sync", now=hour(5))
-    assert "studio has not been synced" in said(team, 40)
+    assert "studio has not reported" in said(team, 40)
 
 
 def test_names_stay_text_in_csv_and_the_terminal(team):

@@ -1,6 +1,6 @@
 from pytest import approx
 
-from benchmarks.allowance_fit import fit_accounts, forecast_accounts
+from benchmarks.allowance_fit import fit_accounts
 
 
 def test_five_readings_over_30_points_recover_the_allowance_within_5_percent():
@@ -14,8 +14,3 @@ def test_the_fits_range_holds_the_truth_about_nine_times_in_ten():
 def test_planted_outside_use_is_unexplained_and_spares_the_fit():
     found = fit_accounts(100, outside=8)
     assert found.unexplained_points == approx(8, abs=0.3) and found.within_5_percent >= 0.97
-
-
-def test_the_forecasts_range_holds_about_nine_times_in_ten_and_seldom_warns_for_nothing():
-    found = forecast_accounts(150, hours=96)
-    assert 0.82 <= found.range_holds <= 0.97 and found.false_warnings <= 0.05

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from seatmeter.reports.allowance.forecast import find_rhythm, forecast
+from seatmeter.reports.allowance.forecast import forecast
 from seatmeter.reports.allowance.ledger import meter_ledger
 from seatmeter.reports.allowance.readings import Reading
 from seatmeter.reports.allowance.spend import Spend
@@ -45,5 +45,5 @@ def test_whatever_the_readings_the_windows_tile_and_the_parts_sum_to_the_meter(r
         ]
         assert min(parts) >= 0 and sum(parts) == approx(ledger.used or 0, abs=1e-6) and sum(parts) < 100.001
         ledgers.append(ledger)
-    if ahead := forecast(ledgers[-1], hour(NOW), find_rhythm(ledgers[:-1], UTC)):
+    if ahead := forecast(ledgers[-1], ledgers[:-1], hour(NOW), UTC):
         assert np.isfinite(ahead.path).all() and (np.diff(ahead.path[1:], axis=0) >= -1e-9).all()

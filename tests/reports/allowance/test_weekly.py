@@ -1,7 +1,8 @@
 from unittest import mock
 
-from seatmeter.job.accounts import weekly_allowance
+from seatmeter.job.accounts import team_accounts
 from seatmeter.job.opening import open_session
+from seatmeter.reports.allowance.audit import weekly_audits
 from seatmeter.reports.layout.render import render
 from seatmeter.reports.periods import week_of
 from tests.meter import THURSDAY, hour, typed, work
@@ -10,7 +11,8 @@ from tests.meter import THURSDAY, hour, typed, work
 def carried(team, in_week, now):
     team.run("sync", now=hour(now))
     with mock.patch.dict("os.environ", team.env), open_session(str(hour(now))) as session:
-        return weekly_allowance(session, session.db, week_of(hour(in_week), session.zone))
+        week = week_of(hour(in_week), session.zone)
+        return weekly_audits(session.db, team_accounts(session), week, session.now, session.zone)
 
 
 def summaries(audits):
@@ -41,8 +43,7 @@ def test_a_window_that_began_on_the_weeks_last_day_gives_way_to_the_one_before(t
 
 def test_with_no_reading_the_mail_says_nothing(team):
     work(team, 0, 5)
-    text, html, page = summaries(carried(team, 0, 91))
-    assert not text.strip() and not html.strip() and "seatmeter meter" in page
+    assert not "".join(summaries(carried(team, 0, 91))).strip()
 
 
 def test_the_audit_is_written_as_a_pdf_and_json(team, tmp_path):

@@ -1,3 +1,6 @@
+import sys
+from unittest import mock
+
 import pytest
 
 from tests import lines
@@ -7,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("written")
 
 
 def warnings(post):
-    return [mail for mail in post.messages if "out" in mail["Subject"]]
+    return [mail for mail in post.messages if "allowance" in mail["Subject"] or "budget" in mail["Subject"]]
 
 
 def test_a_quarter_in_a_steady_day_is_warned_of_once_though_the_reset_jitters(team, post):
@@ -18,7 +21,9 @@ def test_a_quarter_in_a_steady_day_is_warned_of_once_though_the_reset_jitters(te
         team.run("run", now=hour(hours))
     [mail] = warnings(post)
     assert mail["Subject"] == "The allowance runs out about Mon Dec 14 13:00, 3 days early"
-    assert "builder (19) and <b>tester (6)" in " ".join(mail.get_body("plain").get_content().split())
+    text = " ".join(mail.get_body("plain").get_content().split())
+    assert "builder $360 18.7% <b>tester $120 6.3%" in text
+    assert "you will use 25% a day. To last until the reset, stay under 12% ($240) a day." in text
     assert "&lt;b&gt;tester" in mail.get_body("html").get_content()
 
 
@@ -56,3 +61,54 @@ def test_the_warning_can_be_turned_off(team, post):
     typed(team, (24, 25))
     team.run("run", now=hour(24))
     assert warnings(post) == []
+
+
+def test_the_forecast_passing_80_percent_and_running_out_are_each_told_once(team, post):
+    post.settings(f"{THURSDAY}weekly_budget_usd = 960")
+    work(team, 0, 120)
+    for hours in (24, 48, 76, 77, 80, 95, 96, 97, 110):
+        team.run("run", now=hour(hours))
+    assert [mail["Subject"] for mail in warnings(post)] == [
+        "The budget runs out about Mon Dec 14 13:00, 3 days early",
+        "80% of the budget is used, and it runs out about Mon Dec 14 14:00",
+        "The budget ran out on Mon Dec 14 12:45",
+    ]
+
+
+def test_warnings_that_fall_due_together_are_one_letter(team, post):
+    post.settings(f"{THURSDAY}weekly_budget_usd = 960")
+    work(team, 0, 90)
+    for hours in (80, 82, 90):
+        team.run("run", now=hour(hours))
+    assert len(warnings(post)) == 1
+
+
+def test_a_run_within_the_hour_sees_a_new_reading_and_steps_that_came_late(team):
+    team.settings(THURSDAY)
+    work(team, 0, 160, 1)
+    typed(team, (160, 50))
+    assert "allowance" not in team.run("run", now=hour(160.1)).out
+    typed(team, (160.2, 81))
+    assert "81% of the allowance is used" in team.run("run", now=hour(160.3)).out
+    assert "allowance" not in team.run("run", now=hour(160.4)).out
+    team.write("late.jsonl", lines.step(hour(160.25), "late", output=100 * 40_000))
+    assert "The allowance probably ran out" in team.run("run", now=hour(160.5)).out
+
+
+def test_a_warning_keeps_its_key_when_the_database_has_forgotten_it(team, post):
+    post.settings(f"{THURSDAY}weekly_budget_usd = 960")
+    work(team, 0, 30)
+    team.run("run", now=hour(24))
+    team.db.execute("delete from allowance_warning")
+    team.run("run", now=hour(30))
+    assert len(warnings(post)) == 1
+
+
+def test_a_quiet_run_does_not_import_the_forecast(team):
+    team.settings(f"{THURSDAY}weekly_budget_usd = 9600")
+    work(team, 0, 24)
+    team.run("run", now=hour(24))
+    with mock.patch.dict(sys.modules, {"seatmeter.job.window_warnings": None}):
+        team.run("run", now=hour(24.25))
+        with pytest.raises(ImportError):
+            team.run("run", now=hour(25.25))

@@ -1,0 +1,53 @@
+"""The warnings, as letters for mail and chat."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from seatmeter.letter import Letter
+from seatmeter.reports.allowance.runaway import Runaway
+from seatmeter.reports.layout.mail import letter
+from seatmeter.reports.layout.table import Table
+
+# A runaway's letter has no need of the audit, whose import is slow.
+if TYPE_CHECKING:
+    from seatmeter.reports.allowance.audit import Audit
+
+
+def allowance_letter(audit: "Audit", is_forecast: bool) -> Letter:
+    says, has_seats = audit.says, len(audit.parts.seats) > 1
+    # The forecast's subject says when it runs out, so chat begins with how much is used.
+    used = f"{audit.used_percent:.0f}% is used, and the reset is on {says.when(audit.period.end)}."
+    opening = used if is_forecast else says.outlook
+    lines = [opening, says.pace, says.look_at, says.shift, says.outside, *says.gaps]
+    return _warning(
+        says.warning if is_forecast else says.headline,
+        says.headline,
+        [f"{says.outlook} {says.doubt}", says.pace, f"{says.shift} {says.outside}"],
+        lines,
+        "`seatmeter now` shows what is running, and `seatmeter allowance` has the whole audit. "
+        "Each warning comes once a window. `allowance = false` under `[alerts]` turns them off.",
+        says.gaps,
+        audit.tables.seats(6).without("Steps") if has_seats else None,
+    )
+
+
+def runaway_letter(runaway: Runaway) -> Letter:
+    paragraphs = [f"{runaway.where} {runaway.evidence}", runaway.action, f"To see its steps: `{runaway.command}`"]
+    footer = "This comes once a day for each context. `runaway = false` under `[alerts]` turns it off."
+    return _warning(f"Runaway seat: {runaway.headline}", runaway.headline, paragraphs, paragraphs, footer)
+
+
+def _warning(
+    subject: str,
+    headline: str,
+    paragraphs: Sequence[str],
+    chat_lines: Sequence[str],
+    footer: str,
+    gaps: Sequence[str] = (),
+    table: Table | None = None,
+) -> Letter:
+    paragraphs = [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]
+    template = "allowance/templates/warning"
+    mail = letter(subject, template, headline=headline, paragraphs=paragraphs, gaps=gaps, table=table, footer=footer)
+    return replace(mail, lines=[line for line in chat_lines if line])

@@ -1,0 +1,5 @@
+-- One row per typed reading, and per figure that a machine saw for a reset, at its first sighting.
+select id, min(at) as at, used_percent, source, machine, account, min(resets_at) as resets_at
+from meter_reading
+group by id, used_percent, source, machine, account, date_trunc('hour', resets_at + interval '30 minutes')
+order by min(at), id, used_percent;

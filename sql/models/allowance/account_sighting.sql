@@ -1,0 +1,29 @@
+-- One row per sighting of a meter or a limit, with the account that it speaks of.
+create or replace view account_sighting as
+select
+    m.at,
+    a.account,
+    m.runtime,
+    m.machine,
+    m.context_key,
+    c.started_at as session_started_at,
+    m.source,
+    m.limit_type,
+    m.limit_name,
+    m.used_percent,
+    m.resets_at
+from meter_sighting as m
+left join context as c using (context_key)
+cross join lateral (
+    -- A status line does not know the login, so it takes the one that its session was using.
+    select coalesce(
+        nullif(m.login, ''),
+        case when cardinality(c.logins) > 1 then (
+            select s.login from step as s where s.context_key = m.context_key and s.at <= m.at order by s.at desc limit 1
+        ) end,
+        c.logins[1],
+        c.login,
+        ''
+    ) as login
+) as used
+left join account_of as a on (a.runtime, a.machine, a.login) = (m.runtime, coalesce(c.machine, m.machine), used.login);
