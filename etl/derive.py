@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from typing import Any, LiteralString
 
 from psycopg import sql
+from psycopg.pq import TransactionStatus
 
 from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
 
@@ -24,18 +25,20 @@ _Changes = dict[int, datetime | None]
 def derive(db: Connection, conninfo: str) -> None:
     """Marks are removed last, so after a crash the next call simply does the work again."""
     with locked(db, Lock.DERIVE):
+        # Other connections could not see what the caller's transaction has loaded.
+        in_transaction = db.info.transaction_status != TransactionStatus.IDLE
         worked = False
         while marks := db.execute("select * from pending order by id limit %s", [_MARKS_TO_A_ROUND]).fetchall():
             worked = True
             with ExitStack() as stack:
-                if len(marks) > 2 * _BATCH:
+                if len(marks) > 2 * _BATCH and not in_transaction:
                     connections = [db, *(stack.enter_context(connect(conninfo)) for _ in range(cores() - 1))]
                 else:
                     connections = [db]
                     stack.enter_context(db.transaction())
                 _derive_marks(connections, marks)
                 db.execute("delete from pending where id = any(%b)", [[mark.id for mark in marks]])
-        if worked:
+        if worked and not in_transaction:
             _tidy(db)
 
 

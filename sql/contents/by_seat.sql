@@ -1,0 +1,8 @@
+select
+    seat, machine, source, name, detail,
+    sum(tokens)::bigint as tokens,
+    sum(carried_tokens)::bigint as carried_tokens,
+    sum(cost_usd) as cost_usd
+from contents(%s, %s, %s)
+group by seat, machine, source, name, detail
+order by cost_usd desc, seat, machine, source, name, detail;

@@ -1,0 +1,4 @@
+select cycle, position, at, context_tokens, is_new, source, name, detail, tokens
+from content_pieces(%s, %s, only_contexts => array[%s::bigint])
+where position is not null
+order by cycle, position;

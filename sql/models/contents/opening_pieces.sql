@@ -1,0 +1,35 @@
+-- One row per piece of the `tokens` that a cycle's first known step holds besides its prompt: the boot, by its
+-- logged parts, and then a compaction's summary or history that is not on record.
+create or replace function opening_pieces(key bigint, cycle integer, place integer, intake text, tokens float8)
+returns table (source text, name text, detail text, tokens float8)
+language sql stable parallel safe
+begin atomic
+    with part as (select * from intake_pieces(intake) where source = 'boot' and chars > 0),
+    boot as (
+        select
+            -- 31,000 tokens is the median boot of public transcripts.
+            least(opening_pieces.tokens, coalesce(boot_tokens, 31000)) as tokens,
+            boot_tokens is null as is_estimate,
+            (select sum(chars) from part) as chars,
+            (select array_agg(name) from part) @> '{system prompt, built-in tools}' as is_all_logged
+        from (select (select boot_tokens from context where context_key = key)) as known (boot_tokens)
+    ),
+    named as (
+        select *, coalesce(case when is_all_logged then tokens else least(tokens, tokens_in(chars)) end, 0) as named_tokens
+        from boot
+        where chars is not null
+    )
+    select source, name, detail, named.named_tokens * part.chars / named.chars as tokens
+    from part
+    cross join named
+    union all
+    select 'boot', null, case when is_estimate then 'estimated' end, tokens - coalesce((select named_tokens from named), 0)
+    from boot
+    union all
+    select
+        case when cycle > 0 and place = 1 then 'summary' else 'other' end,
+        case when cycle = 0 or place > 1 then 'earlier history' end,
+        null,
+        opening_pieces.tokens - boot.tokens
+    from boot;
+end;
