@@ -1,5 +1,8 @@
 FROM debian:bookworm-slim
 
+# Transcripts can be read only by their owner, so compose.yaml can set this to that user.
+ARG UID=1000
+
 # Debian keeps only the newest build of a package, so a pinned version would stop installing.
 # hadolint ignore=DL3008
 RUN mkdir -p /etc/postgresql-common \
@@ -10,7 +13,7 @@ RUN mkdir -p /etc/postgresql-common \
         ca-certificates python3 python3-venv postgresql tini \
         libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-inter fonts-noto-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 1000 --create-home seatmeter \
+    && useradd --uid "$UID" --non-unique --create-home seatmeter \
     && install -d -m 700 -o seatmeter -g seatmeter /data
 
 ENV PATH=/opt/seatmeter/bin:$PATH SEATMETER_HOME=/data LANG=C.UTF-8
@@ -20,7 +23,7 @@ RUN python3 -m venv /opt/seatmeter && pip install --no-cache-dir -r /src/require
 COPY . /src/
 RUN pip install --no-cache-dir --no-deps /src
 
-USER 1000
+USER $UID
 WORKDIR /data
 VOLUME /data
 HEALTHCHECK --interval=5m --timeout=1m --start-period=5m CMD ["seatmeter", "status", "--alive"]
