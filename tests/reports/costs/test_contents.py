@@ -81,7 +81,7 @@ def test_history_without_lengths_is_split_by_its_growth_and_its_tools(two_reads)
 def test_a_cleared_result_stops_costing_and_the_rest_stays(team):
     team.write(
         "s1.jsonl",
-        prompt(0, text="", parentUuid=None),
+        prompt(0, text="x" * 270, parentUuid=None),
         step(1, write=30_000, output=0, tools=[call("a", "Read", file_path="cart.py")]),
         result(2, "a", 27_000),
         step(3, read=30_000, write=10_000, output=0),
@@ -90,7 +90,8 @@ def test_a_cleared_result_stops_costing_and_the_rest_stays(team):
         step(5, read=30_000, output=0),
     )  # fmt: skip
     team.run("sync")
-    assert costs(team) == approx({"boot": 30_000 * 11e-6, "tool_result Read whole file": 10_000 * 10e-6}, rel=1e-3)
+    expected = {"boot": 29_900 * 11e-6, "prompt": 100 * 11e-6, "tool_result Read whole file": 10_000 * 10e-6}
+    assert costs(team) == approx(expected)
 
 
 def known_context(rng, session):
