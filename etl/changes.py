@@ -6,14 +6,18 @@ from functools import cache
 from psycopg import sql
 
 from seatmeter.db.database import Connection, sql_file
-from seatmeter.etl.files import Entry, Job, ReadPosition, printable
+from seatmeter.etl.files import Entry, Job, ReadPosition
+from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.reader import job_for
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 
 _VERSIONS = [runtime.name for runtime in RUNTIMES], [runtime.parser_version for runtime in RUNTIMES]
+_NO_PRIVATE_FOLDERS = Privacy([])
 
 
-def changed_files(db: Connection, positions: str, machine: str, entries: Sequence[Entry]) -> list[Job]:
+def changed_files(
+    db: Connection, positions: str, machine: str, entries: Sequence[Entry], privacy: Privacy = _NO_PRIVATE_FOLDERS
+) -> list[Job]:
     """`positions` names the table or view of read positions. Only listed files are looked up in it."""
     if not entries:
         return []
@@ -21,7 +25,7 @@ def changed_files(db: Connection, positions: str, machine: str, entries: Sequenc
     parameters = {
         "machine": machine,
         # Joining strings is several times quicker than sending arrays. No path holds two slashes in a row.
-        "paths": printable("//".join(paths)),
+        "paths": privacy.hide("//".join(paths)),
         "sizes": "{" + ",".join(map(str, sizes)) + "}",
         "stamps": "{" + ",".join(map(str, stamps)) + "}",
         "runtimes": _VERSIONS[0],
@@ -32,7 +36,7 @@ def changed_files(db: Connection, positions: str, machine: str, entries: Sequenc
         entry = entries[index]
         runtime = runtime_of(entry.path)
         assert runtime
-        jobs.append(job_for(entry, ReadPosition(*stored) if stored[0] else None, runtime))
+        jobs.append(job_for(entry, ReadPosition(*stored) if stored[0] else None, runtime, privacy.digest))
     return jobs
 
 

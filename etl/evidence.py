@@ -162,6 +162,21 @@ class Evidence:
             context = self.contexts[session_id, agent_id] = Context(context_key(*ids), *ids)
         return context
 
+    def take_from(self, other: "Evidence") -> None:
+        for ids, taken in other.contexts.items():
+            context = self.context(*ids)
+            for (kind, value), at in taken.facts.items():
+                context.note(kind, value, at)
+            if taken.claimed_cost is not None:
+                context.claimed_cost = max(context.claimed_cost or 0, taken.claimed_cost)
+        self.sightings += other.sightings
+        self.events |= other.events
+        self.step_marks |= other.step_marks
+        self.work_events |= other.work_events
+        self.agent_reports |= other.agent_reports
+        self.meter_sightings |= other.meter_sightings
+        other.clear()
+
     def tables(self) -> list[Table]:
         return [
             Table("sighting", Sighting.__struct_fields__, self.sightings),
@@ -207,3 +222,9 @@ class Evidence:
 def piece_label(source: IntakeSource, name: str = "", detail: str = "") -> str:
     """A line of a sighting's intake is a length, a tab and this label. Lines are joined by newlines."""
     return f"{source}\t{clean(name)}\t{clean(detail)}"
+
+
+def label_without_names(label: str) -> str:
+    """The label, less the name of a skill or a server."""
+    source, _, detail = label.split("\t")
+    return f"{source}\t\t{detail}" if source == "skill" or detail == MCP_SERVER else label

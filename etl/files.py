@@ -42,6 +42,8 @@ class ReadPosition(Struct):
     drift: str | None = None
     drift_from: datetime | None = None
     drift_to: datetime | None = None
+    private: bool = False
+    private_rules: str = ""
 
     def note_skipped(self, line: int, near: datetime | None) -> None:
         """Counts a line that lost something. `near` is the time of a line before it."""

@@ -9,24 +9,14 @@ from msgspec.structs import replace
 from seatmeter.db.database import Connection, setting
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.evidence import Evidence, Table
-from seatmeter.etl.files import Entry, Opener, ReadPosition, printable, unreadable
-from seatmeter.etl.files import Job as Job
-from seatmeter.etl.reader import FileReader, is_compressed, job_for, resume
+from seatmeter.etl.files import Job, Opener, ReadPosition, unreadable
+from seatmeter.etl.privacy import Privacy
+from seatmeter.etl.reader import FileReader, is_compressed, resume
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 from seatmeter.etl.runtimes.runtime import Runtime, TeamRules
 from seatmeter.etl.writer import Writer
 
 _LINES_TO_A_COMMIT = 50_000
-_FILES_TO_A_QUERY = 20_000
-
-# Only listed files are looked up, so files that were deleted long ago cost nothing.
-_CHANGED_FILES = f"""
-    select listed.n - 1 as index, {", ".join(f"f.{name}" for name in ReadPosition.__struct_fields__)}
-    from rows from (unnest(%b::text[]), unnest(%b::bigint[]), unnest(%b::bigint[]), unnest(%b::smallint[]))
-        with ordinality as listed (path, size, stamp, parser_version, n)
-    left join lateral (select * from transcript_file where machine = %s and path = listed.path limit 1) as f on true
-    where (f.size, f.stamp) is distinct from (listed.size, listed.stamp) or f.parser_version < listed.parser_version
-""".encode()
 
 
 @dataclass
@@ -43,25 +33,6 @@ class Loaded:
         self.damaged |= other.damaged
 
 
-def changed_files(db: Connection, machine: str, entries: Sequence[Entry]) -> list[Job]:
-    """The files with something new, oldest first, so that steps lie in about the order of time."""
-    jobs = []
-    # In the index's order, each look-up finds its page at hand.
-    entries = sorted(entries)
-    for start in range(0, len(entries), _FILES_TO_A_QUERY):
-        listed = [(e, runtime) for e in entries[start : start + _FILES_TO_A_QUERY] if (runtime := runtime_of(e.path))]
-        columns = (
-            [printable(entry.path) for entry, _ in listed],
-            [entry.size for entry, _ in listed],
-            [entry.stamp for entry, _ in listed],
-            [runtime.parser_version for _, runtime in listed],
-        )
-        for index, *values in db.execute(_CHANGED_FILES, [*columns, machine]):
-            entry, runtime = listed[index]
-            jobs.append(job_for(entry, ReadPosition(*values) if values[0] else None, runtime))
-    return sorted(jobs, key=lambda job: job.entry.modified)
-
-
 class Loader:
     """Loads one machine's files over one connection.
 
@@ -71,6 +42,7 @@ class Loader:
     def __init__(self, db: Connection, machine: str, prefix: str = "", private: Sequence[str] = ()) -> None:
         self._db = db
         self._machine = machine
+        self._privacy = Privacy(private)
         self._writer = Writer(db, prefix)
         # The hub's lists apply, so a laptop that pushes extracts just what the hub would.
         programs = dict(db.execute("select action, kind from action_kind where action like '$%'").fetchall())
@@ -104,13 +76,18 @@ class Loader:
     def _load_file(self, source: Opener, job: Job, runtime: Runtime) -> ReadPosition:
         with source.open(job.entry.path) as file:
             position = resume(file, job, self._machine, runtime)
+            position.path = self._privacy.hide(job.entry.path)
             reread = job.stored is not None and position.read_to == 0
             self._reread |= reread
             if is_compressed(job.entry.path):
                 # If unpacking fails halfway, this tells the next try that some evidence is stored already.
                 self._positions[position.path] = replace(position)
-            reader = FileReader(runtime, position, self._evidence[runtime.name], self._rules)
-            for lines in reader.read(file, job.entry):
+            kept = self._evidence[runtime.name]
+            found = Evidence(self._machine, runtime.name) if self._privacy.digest else kept
+            for lines in FileReader(runtime, position, found, self._rules).read(file, job.entry):
+                if found is not kept:
+                    self._privacy.screen(found, position, job.entry.path, runtime)
+                    kept.take_from(found)
                 self._positions[position.path] = replace(position)
                 self._lines += lines
                 self._reread |= reread

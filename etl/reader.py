@@ -28,10 +28,11 @@ def start_of(path: str, machine: str, runtime: Runtime) -> ReadPosition:
     return ReadPosition(machine, printable(path), runtime.name, runtime.parser_version)
 
 
-def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime) -> Job:
-    """A file is read from its start if it is compressed, or if another version of the parser read it."""
-    if stored and (stored.parser_version != runtime.parser_version or is_compressed(entry.path)):
-        stored = start_of(entry.path, stored.machine, runtime)
+def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime, private_rules: str = "") -> Job:
+    """A file is read from its start if it is compressed, or was read by another parser or under other rules."""
+    read_as = runtime.parser_version, private_rules
+    if stored and ((stored.parser_version, stored.private_rules) != read_as or is_compressed(entry.path)):
+        stored = start_of(stored.path, stored.machine, runtime)
     return Job(entry, stored)
 
 

@@ -47,8 +47,8 @@ def prompt(at=0, session="s1", text="Fix the cart.", **fields):
     return _line("user", at, session, {"message": {"role": "user", "content": text}, **fields})
 
 
-def tool_result(at=0, session="s1", result=None, call="toolu_1", **fields):
-    content = [{"type": "tool_result", "tool_use_id": call, "content": "done"}]
+def tool_result(at=0, session="s1", result=None, call="toolu_1", output="done", failed=False, **fields):
+    content = [{"type": "tool_result", "tool_use_id": call, "content": output, "is_error": failed}]
     return prompt(at, session, content, toolUseResult=result, **fields)
 
 
@@ -59,3 +59,24 @@ def compaction(at=0, session="s1", **fields):
 def seat(name, session="s1"):
     """Names a session's seat, as `claude --agent` does."""
     return {"type": "agent-setting", "agentSetting": name, "sessionId": session}
+
+
+def call(name, id="toolu_1", **given):
+    """A tool's call, for a step's `tools`."""
+    return {"type": "tool_use", "id": id, "name": name, "input": given}
+
+
+def attachment(type, at=0, session="s1", rendered=None, **given):
+    fields = {"rendered": [{"content": rendered}]} if rendered else {}
+    return _line("attachment", at, session, {"attachment": {"type": type, **given}, **fields})
+
+
+def shape(system, tools, session="s1"):
+    """The system prompt and the tools' definitions. `tools` maps each name to its description."""
+    definitions = [{"name": name, "description": text} for name, text in tools.items()]
+    body = {"system": [{"type": "text", "text": system}], "tools": definitions}
+    return {"type": "api-request-shape", "sessionId": session, "shape": body}
+
+
+def pull_request_link(number, repository="acme/shop", at=0, session="s1"):
+    return _line("pr-link", at, session, {"prNumber": number, "prRepository": repository})

@@ -40,12 +40,6 @@ def kinds_of_actions(
     }
 
 
-def action_kinds(tools: Mapping[str, Sequence[str]], programs: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    from seatmeter.etl.runtimes import registry
-
-    return registry.action_kinds(tools, programs)
-
-
 def _actions(prefix: str, lists: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, str]]:
     for kind, names in lists.items():
         for name in names:

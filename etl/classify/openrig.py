@@ -32,7 +32,7 @@ def trigger(prompt: str) -> str | None:
     if prompt.startswith(_WATCHDOG, body):
         return "watchdog"
     if not envelope:
-        return None
+        return "script" if identity(prompt) else None
     if _QUEUE.match(prompt, body, body + 500):
         return "queue"
     return "human" if _PERSON.fullmatch(envelope["sender"]) else "agent_message"

@@ -70,5 +70,8 @@ class Runtime(Protocol):
     def is_one_record(self, path: str) -> bool:
         """Whether the file is a single JSON value, and not one to a line."""
 
+    def state_without_names(self, state: str) -> str:
+        """A parser's state as it may be stored for a private folder: with no branch, skill, server or pull request."""
+
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         """A parser that goes on from `position.state`, which is '' at a file's start, and notes drift there."""

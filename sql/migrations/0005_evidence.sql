@@ -8,8 +8,6 @@ alter table context_fact
     add column loaded_at timestamptz not null default now(),
     add column parser_version smallint not null default 0;
 create index context_fact_by_openrig_name on context_fact (value) where kind in ('openrig_title', 'openrig_stem');
--- `claude agents` gives this name to every session that it starts, so it is no seat.
-delete from context_fact where kind = 'agent_setting' and value = 'claude';
 
 alter table sighting
     add column branch text collate "C" not null default '',
@@ -89,5 +87,8 @@ alter table transcript_file
     add column drift text,
     add column drift_from timestamptz,
     add column drift_to timestamptz,
+    -- Whether a line was in a private folder, and a digest of the list of such folders that this was judged by.
+    add column private boolean not null default false,
+    add column private_rules text not null default '',
     add constraint transcript_file_drift check (drift in ('usage', 'steps'));
 create index transcript_file_drifted on transcript_file (machine) where drift is not null;

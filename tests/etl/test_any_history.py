@@ -5,7 +5,7 @@ import json
 import shutil
 from collections import defaultdict
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
@@ -114,6 +114,8 @@ class Files(RuleBasedStateMachine):
         path = self.root / name
         if not path.exists():
             return
+        # Otherwise the rest of one torn line could finish another, into a record that nobody wrote.
+        self.unwritten.clear()
         if how == "truncate":
             path.write_bytes(path.read_bytes()[: int(keep * path.stat().st_size)])
         elif how == "delete":
@@ -135,6 +137,10 @@ def test_the_figures_match_a_simple_model_and_deriving_again_changes_nothing(ser
     run_state_machine_as_test(
         lambda: Files(server, tmp_path_factory.mktemp("files")),
         settings=settings(
-            max_examples=20, stateful_step_count=25, deadline=None, suppress_health_check=list(HealthCheck)
+            max_examples=20,
+            stateful_step_count=25,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+            phases=[Phase.generate],
         ),
     )

@@ -9,6 +9,7 @@ from seatmeter.etl import reader
 from seatmeter.etl.runtimes.claude_code.records import RECORDS
 from seatmeter.etl.salvage import ShortenedLine
 from seatmeter.etl.sources.local import LocalSource
+from tests.etl.fuzzing import SEEDS, check_any_bytes
 from tests.lines import prompt, seat, step
 
 
@@ -138,3 +139,10 @@ def test_only_the_new_bytes_of_a_file_are_read(team):
     team.write("s1.jsonl", added := line(step(1)) + b"\n")
     assert f"read {len(added)} bytes in 1 file" in team.run("sync").out
     assert team.sql("select count(*) from sighting") == [(2,)]
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.sampled_from(SEEDS), st.sampled_from(SEEDS), st.floats(0, 1), st.binary(max_size=3))
+def test_spliced_lines_give_rows_that_fit_their_columns(first, second, where, junk):
+    cut = int(where * len(first))
+    check_any_bytes(first[:cut] + junk + first[cut:] + second)

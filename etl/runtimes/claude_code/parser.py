@@ -30,8 +30,6 @@ from seatmeter.etl.runtimes.claude_code.state import Call, Thread
 from seatmeter.etl.runtimes.claude_code.titles import note_title
 from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, Unusable, sane_time
 
-SIDECAR_SUFFIX = ".meta.json"
-
 # How far a sighting is from the original. These add up.
 _NESTED, _IN_SUBAGENT, _FORKED = 4, 2, 1
 _COMMAND = re.compile(r"<command-name>([^<]{1,100})</command-name>")
@@ -160,6 +158,8 @@ class TranscriptParser:
             self._results(record, [], [])
         elif content is not None:
             self._prompt(record, content)
+        else:
+            self._drift.user_line(record, answers_unseen_call=False)
 
     def _results(self, record: Record, results: list[Block], content: list[Block]) -> None:
         logged = record.toolUseResult if isinstance(record.toolUseResult, ToolResult) else None

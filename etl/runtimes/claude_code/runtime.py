@@ -58,6 +58,11 @@ class ClaudeCode:
     def is_one_record(self, path: str) -> bool:
         return path.endswith(_SIDECAR)
 
+    def state_without_names(self, state: str) -> str:
+        from seatmeter.etl.runtimes.claude_code.state import without_names
+
+        return without_names(state)
+
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # A sync that finds nothing new needs no parser.
         from seatmeter.etl.runtimes.claude_code.agents import SidecarParser

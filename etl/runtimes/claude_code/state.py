@@ -1,10 +1,13 @@
 """What the parser remembers from one line to the next. It is stored as JSON, so each part of it has a bound."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
+
+from seatmeter.etl.evidence import label_without_names
 
 _MOST_REMEMBERED = 100
 
@@ -81,6 +84,25 @@ def load(stored: str) -> FileState:
 
 def dump(state: FileState) -> str:
     return msgspec.json.encode(state).decode()
+
+
+def without_names(stored: str) -> str:
+    state = load(stored)
+    for thread in state.threads.values():
+        thread.branch, thread.skill, thread.linked = "", "", {}
+        thread.loading = [""] * len(thread.loading)
+        thread.calls = {
+            call_id: call._replace(label=label_without_names(call.label), skill=call.skill and "private")
+            for call_id, call in thread.calls.items()
+        }
+        thread.intake = [(chars, label_without_names(label)) for chars, label in thread.intake]
+        thread.results = {end: (chars, label_without_names(label)) for end, (chars, label) in thread.results.items()}
+        shape: Counter[str] = Counter()
+        for label, chars in thread.shape.items():
+            shape[label_without_names(label)] += chars
+        thread.shape = dict(shape)
+    # The state of a file of model calls has no threads, and no names.
+    return dump(state) if state.threads else stored
 
 
 def remember(memory: dict[Key, Value], key: Key, value: Value) -> None:

@@ -4,7 +4,7 @@ select distinct on (machine, path) *
 from (
     select id, machine, path, runtime, parser_version, size, stamp, modified_at, read_to, lines,
         fingerprint, state, skipped_lines, oversized_lines, first_skipped_line, skipped_from, skipped_to, ends_torn,
-        drift, drift_from, drift_to
+        drift, drift_from, drift_to, private, private_rules
     from inbox_transcript_file
     where pushed_by = session_user
 
@@ -12,7 +12,7 @@ from (
 
     select 0 as id, machine, path, runtime, parser_version, size, stamp, modified_at, read_to, lines,
         fingerprint, state, skipped_lines, oversized_lines, first_skipped_line, skipped_from, skipped_to, ends_torn,
-        drift, drift_from, drift_to
+        drift, drift_from, drift_to, private, private_rules
     from transcript_file
     where machine = any(array(select machine from machine where login = session_user))
 ) as positions
