@@ -1,6 +1,6 @@
--- One row per piece of the `tokens` that a cycle's first known step holds besides its prompt: the boot, by its
+-- One row per piece of the tokens that a cycle's first known step has `held` besides its prompt: the boot, by its
 -- logged parts, and then a compaction's summary or history that is not on record.
-create or replace function opening_pieces(key bigint, cycle integer, place integer, intake text, tokens float8)
+create or replace function opening_pieces(key bigint, cycle integer, place integer, intake text, held float8)
 returns table (source text, name text, detail text, tokens float8)
 language sql stable parallel safe
 begin atomic
@@ -8,7 +8,7 @@ begin atomic
     boot as (
         select
             -- 31,000 tokens is the median boot of public transcripts.
-            least(opening_pieces.tokens, coalesce(boot_tokens, 31000)) as tokens,
+            least(held, coalesce(boot_tokens, 31000)) as tokens,
             boot_tokens is null as is_estimate,
             (select sum(chars) from part) as chars,
             (select array_agg(name) from part) @> '{system prompt, built-in tools}' as is_all_logged
@@ -30,6 +30,6 @@ begin atomic
         case when cycle > 0 and place = 1 then 'summary' else 'other' end,
         case when cycle = 0 or place > 1 then 'earlier history' end,
         null,
-        opening_pieces.tokens - boot.tokens
+        held - boot.tokens
     from boot;
 end;
