@@ -11,14 +11,11 @@ from seatmeter.reports.compare.jackknife import FEWEST_UNITS, Estimate, mix
 from seatmeter.reports.compare.units import SeatPeriod, SeatUnits
 from seatmeter.reports.compare.verdict import Judgement, Move, Verdict, judge
 from seatmeter.reports.compare.windows import Windows, days_in
-from seatmeter.reports.costs.totals import steps_between
+from seatmeter.reports.costs.totals import is_priced_enough, steps_between
 from seatmeter.reports.layout.words import growth, ratio
 from seatmeter.reports.periods import Period, shift
 
-Lack = Literal["prices", "units_before", "units_after", "common_seat", "cost"]
-
-# Beyond this share, the steps that do have a price no longer stand for the rest.
-_MOST_UNPRICED = 0.05
+Lack = Literal["coverage", "prices", "units_before", "units_after", "common_seat", "cost"]
 
 
 @dataclass(frozen=True)
@@ -38,13 +35,13 @@ class Assessment:
     more_days_needed: int | None
 
 
-def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float) -> Assessment:
-    """`weeks_after` is how many weeks of work the time after holds."""
+def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float, is_seen: bool) -> Assessment:
+    """`weeks_after` is how many weeks of work the time after holds. Work that was not fully seen gets no verdict."""
     priced = [seat for seat in seats if not lacks_prices([seat])]
     unpriced = lacks_prices(seats) or bool(seats and not priced)
     judged = seats if unpriced else priced
     judgement = judge([seat.pair for seat in judged])
-    if unpriced:
+    if unpriced or not is_seen:
         figures = judgement.cost_per_working_step._replace(change=None, low=None, high=None)
         judgement = replace(
             judgement,
@@ -61,25 +58,25 @@ def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float) -> 
         worth = cost.before * cost.change * steps_a_week
     before, after = [seat.before for seat in seats], [seat.after for seat in seats]
     baseline = min((seat.baseline.period for seat in compared), key=lambda period: period.start, default=windows.before)
-    lacks = "prices" if unpriced else _lack(judgement, bool(compared))
+    lacks = "coverage" if not is_seen else "prices" if unpriced else _lack(judgement, bool(compared))
     return Assessment(
         judgement.verdict,
         cost,
         worth,
         judgement.cost_per_working_wake_up,
-        _working_steps(before, after),
+        _working_steps(before, after, is_seen),
         Move.of(_context_per_step(before), _context_per_step(after)),
         baseline,
         judgement.units_before,
         judgement.units_after,
         lacks,
-        _more_days(judgement, baseline, windows.after) if lacks == "units_after" else None,
+        _more_days(judgement, baseline, windows) if lacks == "units_after" else None,
     )
 
 
 def lacks_prices(seats: Sequence[SeatUnits]) -> bool:
-    return any(
-        sum(part.unpriced_steps for part in side) > _MOST_UNPRICED * sum(s.steps for s in side)
+    return not all(
+        is_priced_enough(sum(part.steps for part in side), sum(part.unpriced_steps for part in side))
         for side in ([seat.baseline for seat in seats], [seat.after for seat in seats])
     )
 
@@ -98,10 +95,11 @@ def weeks_of_work(db: Connection, windows: Windows, zone: tzinfo) -> float:
     return days / 7
 
 
-def _working_steps(*sides: Sequence[SeatPeriod]) -> Move:
+def _working_steps(before: Sequence[SeatPeriod], after: Sequence[SeatPeriod], is_seen: bool) -> Move:
     """The change is in steps a day, since ranges may differ in length."""
-    before, after = (sum(int(part.units.working_steps.sum()) for part in side) for side in sides)
-    return Move(before, after, growth(*(sum(part.units.steps_a_day for part in side) for side in sides)))
+    counts = [sum(int(part.units.working_steps.sum()) for part in side) for side in (before, after)]
+    paces = [sum(part.units.steps_a_day for part in side) for side in (before, after)]
+    return Move(counts[0], counts[1], growth(*paces) if is_seen else None)
 
 
 def _context_per_step(side: Sequence[SeatPeriod]) -> float | None:
@@ -119,7 +117,9 @@ def _lack(judgement: Judgement, has_common_seat: bool) -> Lack | None:
     return "units_after" if judgement.units_after < FEWEST_UNITS else "cost"
 
 
-def _more_days(judgement: Judgement, baseline: Period, after: Period) -> int | None:
+def _more_days(judgement: Judgement, baseline: Period, windows: Windows) -> int | None:
+    """How long to wait for enough units. None if that time has already passed."""
+    after = windows.after
     # The first unit may be one that was under way, so it shows no pace.
     if judgement.units_after > 1:
         days_a_unit = days_in(after) / (judgement.units_after - 1)
@@ -127,4 +127,5 @@ def _more_days(judgement: Judgement, baseline: Period, after: Period) -> int | N
         days_a_unit = max(days_in(baseline) / judgement.units_before, days_in(after))
     else:
         return None
-    return max(1, math.ceil((FEWEST_UNITS - judgement.units_after) * days_a_unit))
+    to_wait = (FEWEST_UNITS - judgement.units_after) * days_a_unit - windows.days_since
+    return math.ceil(to_wait) if to_wait > 0 else None

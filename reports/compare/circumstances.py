@@ -10,10 +10,11 @@ from seatmeter.db.database import Connection, one
 from seatmeter.reports.compare.assessment import lacks_prices
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.compare.units import SeatUnits
+from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
 
-_SETUPS = {"model": "The model", "effort": "Effort", "version": "Claude Code"}
+_SETUPS = {"model": "The model", "effort": "Effort", "version": "The client"}
 # The share of a seat's steps that must have moved from one setup to another.
 _NOTABLE_SHARE = 0.2
 
@@ -59,6 +60,8 @@ def _other_changes(logged: Sequence[Change], change: Change | None, zone: tzinfo
 
 def _setups(setup: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circumstance]:
     before, after = _shares(setup, old), _shares(setup, new)
+    runtimes = {row.runtime for row in (*old, *new)}
+    subject = CLIENT_NAMES[runtimes.pop()] if setup == "version" and len(runtimes) == 1 else _SETUPS[setup]
     both = sorted(before.keys() & after.keys())
     moves: dict[tuple[str, str], list[str]] = defaultdict(list)
     for seat in both:
@@ -70,7 +73,7 @@ def _setups(setup: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circ
         whose = "" if seats == both else f" for {words.listed(seats)}"
         whole = all(after[seat][source] < _NOTABLE_SHARE for seat in seats)
         verb = "went" if whole else "went partly"
-        yield Circumstance(setup, f"{_SETUPS[setup]} {verb} from {source} to {target}{whose}.")
+        yield Circumstance(setup, f"{subject} {verb} from {source} to {target}{whose}.")
 
 
 def _shares(setup: str, rows: Sequence[Any]) -> dict[str, dict[str, float]]:
@@ -115,7 +118,7 @@ def _seats(seats: Sequence[SeatUnits]) -> Iterator[Circumstance]:
         if group:
             names = words.listed([seat.seat for seat in group])
             whom = "it" if len(group) == 1 else "them"
-            yield Circumstance(kind, f"{names} {said}, so the team's verdict leaves {whom} out.")
+            yield Circumstance(kind, f"{names} {said}, so the verdict leaves {whom} out.")
 
 
 def _short_history(db: Connection, before: Period, zone: tzinfo) -> Iterator[Circumstance]:

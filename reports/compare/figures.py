@@ -5,16 +5,15 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.compare.assessment import Assessment, assess, weeks_of_work
+from seatmeter.reports.compare.assessment import Assessment
+from seatmeter.reports.compare.basis import read_basis
 from seatmeter.reports.compare.log import Change
-from seatmeter.reports.compare.result import ChangeResult, change_result, in_scope
-from seatmeter.reports.compare.units import read_units
+from seatmeter.reports.compare.result import ChangeResult, change_result, pair_as_json
 from seatmeter.reports.compare.windows import Windows
-from seatmeter.reports.costs.comparison import Comparison, Pair, Work, compare_costs, compare_periods
-from seatmeter.reports.costs.gaps import Gap, other_gaps, silent_machines
+from seatmeter.reports.costs.comparison import compare_costs, compare_periods
+from seatmeter.reports.costs.gaps import Gap, other_gaps
+from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.lookup.seats import require_seat
-
-PER_UNIT = ("cost_per_step", "context_per_step", "cost_per_wake_up", "steps_per_wake_up")
 
 
 @dataclass(frozen=True)
@@ -26,38 +25,23 @@ class SeatResult:
     is_control: bool
 
     def as_json(self) -> dict[str, Any]:
-        return {"seat": self.pair.name, **_figures(self.pair, self.assessment), "is_control": self.is_control}
+        return {"seat": self.pair.name, **pair_as_json(self.pair, self.assessment), "is_control": self.is_control}
 
 
 @dataclass(frozen=True)
 class BeforeAfter:
-    """`comparison` and `result` are the team's, or one seat's. `seats` may hold the others beside it."""
+    """`result` is the team's, or one seat's. `seats` may hold the others beside it."""
 
-    change: Change | None
-    windows: Windows
-    comparison: Comparison
     result: ChangeResult
     seats: list[SeatResult]
-    silent: list[Gap]
     gaps: list[Gap]
 
     def as_json(self) -> dict[str, Any]:
-        result, breakdown = self.result, self.comparison.breakdown
-        detailed = {pair.name for pair in self.comparison.seats}
-        return {
-            **_figures(self.comparison.team, result.assessment),
-            "sentence": result.sentence,
-            "seat": result.seat,
-            "change": self.change,
-            "periods": {"before": self.windows.before, "after": self.windows.after},
-            "running": self.windows.running,
-            "control": result.control and {"seats": result.control_seats, **vars(result.control)},
-            "also_moved": result.also_moved,
-            "gaps": [*self.silent, *self.gaps],
-            "seats": [
-                seat.as_json() | (breakdown.step_for_step(seat.pair.name) if seat.pair.name in detailed else {})
-                for seat in self.seats
-            ],
+        comparison = self.result.comparison
+        details = {pair.name: comparison.breakdown.step_for_step(pair.name) for pair in comparison.seats}
+        return self.result.as_json() | {
+            "gaps": [*self.result.unseen, *self.gaps],
+            "seats": [seat.as_json() | details.get(seat.pair.name, {}) for seat in self.seats],
         }
 
 
@@ -72,29 +56,7 @@ def before_after(
     if seat != only:
         everyone = compare_costs(db, windows.before, windows.after).seats
         pairs = sorted(everyone, key=lambda pair: pair.name != seat)
-    units, weeks = read_units(db, windows, zone), weeks_of_work(db, windows, zone)
-    result = change_result(db, units, windows, seat, change, zone)
-    return BeforeAfter(
-        change,
-        windows,
-        comparison,
-        result,
-        [
-            SeatResult(pair, assess(in_scope(units, pair.name), windows, weeks), pair.name in result.control_seats)
-            for pair in pairs
-        ],
-        silent_machines(db, windows.after, now, zone),
-        other_gaps(db, comparison),
-    )
-
-
-def _figures(pair: Pair, assessment: Assessment) -> dict[str, Any]:
-    return vars(assessment) | {
-        "before": _side(pair.before),
-        "after": _side(pair.after),
-        "bridge": pair.bridge,
-    }
-
-
-def _side(work: Work) -> dict[str, Any]:
-    return work.as_json() | {name: getattr(work, name) for name in ("wake_ups", *PER_UNIT)}
+    basis = read_basis(db, windows, now, zone)
+    result = change_result(db, basis, comparison, seat, change, zone)
+    seats = [SeatResult(pair, basis.assess([pair.name]), pair.name in result.control_seats) for pair in pairs]
+    return BeforeAfter(result, seats, other_gaps(db, comparison))

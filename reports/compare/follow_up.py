@@ -7,12 +7,12 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.compare.assessment import assess
+from seatmeter.reports.compare.basis import Basis, read_basis
 from seatmeter.reports.compare.log import Change
-from seatmeter.reports.compare.result import ChangeResult, change_result, in_scope
+from seatmeter.reports.compare.result import ChangeResult, change_result
 from seatmeter.reports.compare.sentences import change_headline
-from seatmeter.reports.compare.units import SeatUnits, read_units
 from seatmeter.reports.compare.windows import Windows, around, days_in
+from seatmeter.reports.costs.comparison import compare_costs
 from seatmeter.reports.layout.words import clipped
 from seatmeter.reports.periods import Period, shift, week_of
 
@@ -26,13 +26,11 @@ class FollowUp:
 
     change: Change
     headline: str
-    before: Period
-    after: Period
     result: ChangeResult
     is_last: bool
 
     def as_json(self) -> dict[str, Any]:
-        return {"outcome" if name == "result" else name: value for name, value in vars(self).items()}
+        return self.result.as_json() | {"headline": self.headline, "is_last": self.is_last}
 
     @property
     def brief(self) -> str:
@@ -40,13 +38,13 @@ class FollowUp:
 
     @property
     def command(self) -> str:
-        days = round(days_in(self.after))
+        days = round(days_in(self.result.windows.after))
         return f"seatmeter compare --change {self.change.id}" + (f" --days {days}" if days > 7 else "")
 
     @property
     def beside(self) -> str:
         """What a reader needs in order to weigh the verdict."""
-        moved = [each.text for each in self.result.also_moved]
+        moved = [each.text for each in (*self.result.unseen, *self.result.also_moved)]
         if len(moved) > _MOST_CIRCUMSTANCES:
             moved[_MOST_CIRCUMSTANCES - 1 :] = [f"{len(moved) - _MOST_CIRCUMSTANCES + 1} more things moved."]
         to_come = "" if self.is_last else "The next mail looks again."
@@ -61,34 +59,32 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
         where at < %(end)s and (at >= %(earliest)s or logged_at between %(start)s and %(now)s)""",
         {"start": week.start, "end": end, "earliest": earliest, "now": now},
     ).fetchall()
-    units = functools.cache(lambda windows: read_units(db, windows, zone))
+    basis_for = functools.cache(lambda windows: read_basis(db, windows, now, zone))
     found = []
     for row in logged:
         change = Change(row.id, row.at, row.text, row.seat)
         mailed = week_of(change.at, zone)
         for mail in range(1, _MOST_MAILS + 1):
-            windows, settled = _look(change, min(mailed.end, end), units, zone)
+            basis, settled = _look(change, min(mailed.end, end), basis_for, zone)
             is_last = settled or mail == _MOST_MAILS
             if is_last or mailed.end >= week.end:
                 break
             mailed = week_of(mailed.end, zone)
         if mailed.end >= week.end or (row.logged_at <= now and _was_missed(db, row, mailed, week, zone)):
-            result = change_result(db, units(windows), windows, change.seat, change, zone)
-            headline = change_headline(change, result.label, zone)
-            found.append(FollowUp(change, headline, windows.before, windows.after, result, is_last))
+            comparison = compare_costs(db, basis.windows.before, basis.windows.after, change.seat)
+            result = change_result(db, basis, comparison, change.seat, change, zone)
+            found.append(FollowUp(change, change_headline(change, result.label, zone), result, is_last))
     return sorted(found, key=_importance)
 
 
-def _look(
-    change: Change, end: datetime, units: Callable[[Windows], list[SeatUnits]], zone: tzinfo
-) -> tuple[Windows, bool]:
+def _look(change: Change, end: datetime, basis_for: Callable[[Windows], Basis], zone: tzinfo) -> tuple[Basis, bool]:
     """The first week after the change, or more where that is too little; and whether that settles it."""
     days = 7
     while True:
-        windows = around(change.at, days, end, zone)
-        decided = assess(in_scope(units(windows), change.seat), windows, 1).verdict != "too_early"
-        if decided or windows.after.end >= end:
-            return windows, decided and shift(change.at, 7, zone) <= end
+        basis = basis_for(around(change.at, days, end, zone))
+        decided = basis.assess(None if change.seat is None else [change.seat]).verdict != "too_early"
+        if decided or basis.windows.after.end >= end:
+            return basis, decided and shift(change.at, 7, zone) <= end
         days += 7
 
 

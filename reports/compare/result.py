@@ -1,58 +1,96 @@
-"""What came of a change: the verdict, the untouched seats as a control, and what else moved."""
+"""What came of a change: the verdict, the untouched seats as a control, what was shipped, and what else moved."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
+from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.compare.assessment import Assessment, assess, weeks_of_work
+from seatmeter.reports.compare.assessment import Assessment
+from seatmeter.reports.compare.basis import Basis
 from seatmeter.reports.compare.circumstances import Circumstance, circumstances
 from seatmeter.reports.compare.log import Change, changes_between
-from seatmeter.reports.compare.sentences import LABELS, control_sentence, verdict_sentence
-from seatmeter.reports.compare.units import SeatUnits
+from seatmeter.reports.compare.sentences import control_sentence, label_of, verdict_sentence
+from seatmeter.reports.compare.shipped import Shipped, read_shipped
 from seatmeter.reports.compare.windows import Windows
+from seatmeter.reports.costs.comparison import Comparison
+from seatmeter.reports.costs.gaps import Gap
+from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.periods import Period
+
+PER_UNIT = ("cost_per_step", "context_per_step", "cost_per_wake_up", "steps_per_wake_up")
 
 
 @dataclass(frozen=True)
 class ChangeResult:
-    """With no seat, it is the team's."""
+    """With no seat, it is the team's. `unseen` holds the gaps in coverage that bear on that seat or team."""
 
+    change: Change | None
     seat: str | None
+    windows: Windows
+    comparison: Comparison
     assessment: Assessment
-    label: str
-    sentence: str
+    shipped: Shipped
     control: Assessment | None
     control_seats: list[str]
-    control_sentence: str | None
     also_moved: list[Circumstance]
+    unseen: list[Gap]
 
+    @property
+    def label(self) -> str:
+        return label_of(self.assessment, self.windows.running)
 
-def in_scope(units: Sequence[SeatUnits], seat: str | None) -> list[SeatUnits]:
-    return [each for each in units if seat in (None, each.seat)]
+    @property
+    def sentence(self) -> str:
+        return verdict_sentence(self.assessment, self.seat, self.comparison, self.shipped)
+
+    @property
+    def control_sentence(self) -> str | None:
+        verdict = self.assessment.verdict
+        return control_sentence(self.control, verdict) if self.control and verdict != "too_early" else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **pair_as_json(self.comparison.team, self.assessment),
+            **vars(self.shipped),
+            "sentence": self.sentence,
+            "seat": self.seat,
+            "change": self.change,
+            "periods": {"before": self.windows.before, "after": self.windows.after},
+            "running": self.windows.running,
+            "complete": not self.unseen,
+            "control": self.control and {"seats": self.control_seats, **vars(self.control)},
+            "also_moved": self.also_moved,
+            "gaps": self.unseen,
+        }
 
 
 def change_result(
-    db: Connection,
-    units: Sequence[SeatUnits],
-    windows: Windows,
-    seat: str | None,
-    change: Change | None,
-    zone: tzinfo,
+    db: Connection, basis: Basis, comparison: Comparison, seat: str | None, change: Change | None, zone: tzinfo
 ) -> ChangeResult:
-    weeks = weeks_of_work(db, windows, zone)
-    assessment = assess(in_scope(units, seat), windows, weeks)
+    """`comparison` is of the same periods as `basis`, and of the same seat or team."""
+    windows, judged = basis.windows, None if seat is None else [seat]
+    assessment, unseen = basis.assess(judged), basis.gaps_of(judged)
     logged = changes_between(db, Period(windows.before.start, windows.after.end))
     touched = {seat, *(other.seat for other in logged)}
-    untouched = [each for each in units if seat and each.seat not in touched]
-    control = assess(untouched, windows, weeks) if untouched else None
+    untouched = [each.seat for each in basis.units if seat and each.seat not in touched]
+    moved = circumstances(db, basis.units_of(judged), assessment.baseline, windows.after, change, zone)
     return ChangeResult(
-        seat,
-        assessment,
-        LABELS[assessment.verdict],
-        verdict_sentence(assessment, seat),
-        control,
-        [each.seat for each in untouched],
-        control_sentence(control, assessment.verdict) if control and assessment.verdict != "too_early" else None,
-        circumstances(db, in_scope(units, seat), assessment.baseline, windows.after, change, zone),
+        change=change,
+        seat=seat,
+        windows=windows,
+        comparison=comparison,
+        assessment=assessment,
+        shipped=read_shipped(db, comparison, seat, is_seen=not unseen),
+        control=basis.assess(untouched) if untouched else None,
+        control_seats=untouched,
+        # A seat on a machine that was not seen may well have worked.
+        also_moved=[each for each in moved if not (unseen and each.kind in ("ended_seat", "new_seat"))],
+        unseen=unseen,
     )
+
+
+def pair_as_json(pair: Pair, assessment: Assessment) -> dict[str, Any]:
+    def side(totals: SeatTotals) -> dict[str, Any]:
+        return totals.as_json() | {name: getattr(totals, name) for name in ("wake_ups", *PER_UNIT)}
+
+    return vars(assessment) | {"before": side(pair.before), "after": side(pair.after), "bridge": pair.bridge}

@@ -5,52 +5,64 @@ from datetime import tzinfo
 from seatmeter.reports.compare.assessment import Assessment
 from seatmeter.reports.compare.jackknife import FEWEST_UNITS
 from seatmeter.reports.compare.log import Change
+from seatmeter.reports.compare.shipped import Shipped
 from seatmeter.reports.compare.verdict import SMALLEST_CHANGE, Verdict
+from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import day_label
 
-LABELS = {
+_LABELS = {
     "cheaper": "cheaper since",
     "dearer": "dearer since",
     "no_clear_change": "no clear change",
     "too_early": "too early to tell",
 }
+# The bridge's causes that change what a step costs. New prices are not among them, as the verdict leaves those out.
+_STEP_CAUSES = ("context", "rebuilds", "new_input", "output", "models", "cache_lifetime")
+_WORTH_NAMING = 0.3
+_FEWEST_COMMITS = 3
+
+
+def label_of(assessment: Assessment, is_running: bool) -> str:
+    if assessment.lacks in ("coverage", "prices"):
+        return f"no verdict, since {'data is' if assessment.lacks == 'coverage' else 'prices are'} missing"
+    if assessment.verdict == "too_early" and not (is_running or assessment.more_days_needed):
+        return "too little to go by"
+    return _LABELS[assessment.verdict]
 
 
 def change_headline(change: Change, label: str, zone: tzinfo) -> str:
     return f"Your change “{change.text}” ({day_label(change.at.astimezone(zone))}): {label}"
 
 
-def verdict_sentence(assessment: Assessment, seat: str | None) -> str:
-    who = seat or "the team"
-    subject = f"Cost per working step for {who}"
+def verdict_sentence(assessment: Assessment, seat: str | None, comparison: Comparison, shipped: Shipped) -> str:
     cost = assessment.cost_per_working_step
     if cost.change is None:
-        return _what_is_lacking(assessment, who)
+        return _what_is_lacking(assessment, seat)
+    said = f"{f'For {seat}, each' if seat else 'Each'} working step cost {_moved(cost.change)}"
     if cost.low is None or cost.high is None:
-        so_far = " so far" if assessment.lacks == "units_after" else ""
-        return f"{subject} {_moved(cost.change)}{so_far}. {_what_is_lacking(assessment, who)}"
+        return f"{said}{' so far' * bool(assessment.more_days_needed)}. {_what_is_lacking(assessment, seat)}"
     if assessment.verdict == "no_clear_change":
-        if round(cost.change, 2) == 0:
-            return f"{subject} held steady ({interval(assessment)})."
         doubt = "could be chance" if cost.low <= 0 <= cost.high else "is within the work's usual drift"
-        return f"{subject} {_moved(cost.change)}, which {doubt} ({interval(assessment)})."
+        return f"{said}{f', which {doubt}' * bool(round(cost.change, 2))} ({interval(assessment)})."
     nearer, further = sorted((abs(cost.low), abs(cost.high)))
-    sure = f"({words.percent(nearer)} to {words.percent(further)})"
-    steps, said = assessment.working_steps.change or 0, f"{subject} {_moved(cost.change)} {sure}"
-    if abs(steps) >= 0.02:
-        said = (
-            f"{seat or 'The team'} took {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} working steps, "
-            f"each {words.percent(abs(cost.change))} {'cheaper' if cost.change < 0 else 'dearer'} {sure}"
-        )
-    return f"{said}{_context(assessment)}: worth about {_worth(assessment)} a week{_caveat(assessment)}."
+    steps = assessment.working_steps.change or 0
+    sentences = [
+        f"{said} ({words.percent(nearer)} to {words.percent(further)})",
+        f", and there were {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} of them"
+        * (abs(steps) >= 0.02),
+        f". That {'saves' if cost.change < 0 else 'adds'} about {_worth(assessment)} a week.",
+        _largest_cause(assessment, comparison),
+        _caveat(assessment, shipped),
+    ]
+    return "".join(sentences)
 
 
 def control_sentence(control: Assessment, verdict: Verdict) -> str:
     cost = control.cost_per_working_step
     if cost.change is None or control.verdict == "too_early":
-        return "The untouched seats have too little work to serve as a control."
-    said = f"On the untouched seats, cost per working step {_moved(cost.change)} ({interval(control)})"
+        return "The untouched seats give too little to compare with."
+    said = f"In the untouched seats, a working step cost {_moved(cost.change)} ({interval(control)})"
     if control.verdict == verdict != "no_clear_change":
         return f"{said}, so something else may be at work."
     return f"{said}."
@@ -63,8 +75,8 @@ def interval(assessment: Assessment) -> str:
 
 def _moved(change: float) -> str:
     if round(change, 2) == 0:
-        return "held steady"
-    return f"{'fell' if change < 0 else 'rose'} {words.percent(abs(change))}"
+        return "the same"
+    return f"{words.percent(abs(change))} {'less' if change < 0 else 'more'}"
 
 
 def _worth(assessment: Assessment) -> str:
@@ -73,37 +85,52 @@ def _worth(assessment: Assessment) -> str:
     return words.usd(worth, 0 if worth >= 10 else 2)
 
 
-def _context(assessment: Assessment) -> str:
-    before, after, change = assessment.context_per_step
-    if not change or abs(change) < SMALLEST_CHANGE:
+def _largest_cause(assessment: Assessment, comparison: Comparison) -> str:
+    """It is taken from the bridge, so that the two agree, and is named only if it explains a fair part."""
+    cost, steady = assessment.cost_per_working_step, comparison.steady
+    moved_usd = ((cost.after or 0) - (cost.before or 0)) * min(steady.before.steps, steady.after.steps)
+    cause = next((c for c in comparison.causes if c.cause in _STEP_CAUSES and c.usd * moved_usd > 0), None)
+    if not cause or not cause.reason or cause.usd / moved_usd < _WORTH_NAMING:
         return ""
-    return f", as its context {'fell' if change < 0 else 'grew'} from {words.tokens(before)} to {words.tokens(after)}"
+    return f" The largest cause was {cause.label.lower()}{f' ({cause.evidence})' * bool(cause.evidence)}."
 
 
-def _caveat(assessment: Assessment) -> str:
-    """Cheaper steps can simply be more steps."""
-    step, wake_up = assessment.cost_per_working_step.change, assessment.cost_per_working_wake_up.change
-    if not step or wake_up is None or wake_up / step >= 0.5:
+def _caveat(assessment: Assessment, shipped: Shipped) -> str:
+    """Cheaper steps can simply be more steps, or ship less. Dearer ones can do more."""
+    step = assessment.cost_per_working_step.change or 0
+    commit, wake_up = shipped.cost_per_commit.change, assessment.cost_per_working_wake_up.change
+    if commit is not None and min(shipped.commits.before or 0, shipped.commits.after or 0) >= _FEWEST_COMMITS:
+        if commit * step < 0 and abs(commit) >= SMALLEST_CHANGE:
+            bought = "less" if commit > 0 else "more"
+            return f" But each commit cost {_moved(commit)}, so the money shipped {bought}."
+        if commit / step >= 0.5:
+            return ""
+    if wake_up is None or wake_up / step >= 0.5:
         return ""
-    moved = _moved(wake_up)
-    if wake_up * step > 0 and round(wake_up, 2):
-        moved = moved.replace(" ", " only ")
-    return f", but cost per working wake-up {moved}"
+    only = "only " if wake_up * step > 0 and round(wake_up, 2) else ""
+    steps, gain = ("more", "saving") if step < 0 else ("fewer", "rise")
+    return (
+        f" But a wake-up took {steps} steps and cost {only}{_moved(wake_up)}, so the {gain} is real only if a wake-up "
+        f"now does {'more' if step < 0 else 'less'}."
+    )
 
 
-def _what_is_lacking(assessment: Assessment, who: str) -> str:
+def _what_is_lacking(assessment: Assessment, seat: str | None) -> str:
     needs = f"A verdict needs {FEWEST_UNITS} contexts or compaction cycles on each side"
+    who = f"{seat} had" if seat else "the count is"
     match assessment.lacks:
+        case "coverage":
+            return "Some of the work was not seen, so no change is claimed."
         case "prices":
-            return f"Too many steps of {who} have no price. Add their model's rates to the settings."
+            return f"Too many steps{f' of {seat}' * bool(seat)} have no price. `seatmeter prices` says what to do."
         case "units_before":
-            return f"{needs}, and {who} had {assessment.units_before or 'none'} before. Waiting adds none there."
+            return f"{needs}, and {who} {assessment.units_before} before. Waiting adds none there."
         case "units_after":
             days = assessment.more_days_needed
             pace = "this" if assessment.units_after > 1 else "the earlier"
-            wait = f": about {words.count(days, 'more day')} at {pace} pace" if days else ""
-            return f"{needs}, and {who} has had {assessment.units_after or 'none'} since{wait}."
+            wait = f" That takes about {words.count(days, 'more day')} at {pace} pace." if days else ""
+            return f"{needs}, and {who} {assessment.units_after} after.{wait}"
         case "common_seat":
             return "No seat worked in both periods, so there is nothing to set side by side."
         case _:
-            return f"Too few steps of {who} cost anything to go by."
+            return "Too few steps cost anything to go by."

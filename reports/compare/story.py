@@ -4,51 +4,74 @@ import math
 from dataclasses import dataclass
 from datetime import tzinfo
 
-from seatmeter.reports.compare.figures import BeforeAfter
+from seatmeter.reports.compare.result import ChangeResult
 from seatmeter.reports.compare.sentences import change_headline
 from seatmeter.reports.compare.windows import days_in
+from seatmeter.reports.costs.waterfall import Bar
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import day_label
 
 
 @dataclass(frozen=True)
 class CompareStory:
-    figures: BeforeAfter
+    result: ChangeResult
     zone: tzinfo
 
     @property
     def headline(self) -> str:
-        result, day = self.figures.result, day_label(self.figures.windows.after.start.astimezone(self.zone))
-        if self.figures.change:
-            return change_headline(self.figures.change, result.label, self.zone)
+        result, day = self.result, day_label(self.result.windows.after.start.astimezone(self.zone))
+        if result.change:
+            return change_headline(result.change, result.label, self.zone)
+        who = result.seat or "Your agents"
         if result.assessment.verdict in ("cheaper", "dearer"):
-            return f"{result.seat or 'The team'}: {result.label} {day}"
-        return f"{result.seat or 'The team'} since {day}: {result.label}"
+            return f"{who}: {result.label} {day}"
+        return f"{who} since {day}: {result.label}"
 
     @property
     def subject(self) -> str:
         """The verdict comes first, since a mail list cuts a long subject short."""
-        if not self.figures.change:
+        if not self.result.change:
             return self.headline
-        return f"{self.figures.result.label.capitalize()}: “{words.clipped(self.figures.change.text, 70)}”"
+        return f"{self.result.label.capitalize()}: “{words.clipped(self.result.change.text, 70)}”"
 
     @property
     def periods(self) -> str:
-        before, after = self.figures.windows.before, self.figures.windows.after
+        before, after = self.result.windows.before, self.result.windows.after
         return f"{after.label(self.zone)} against {before.label(self.zone)}" if days_in(after) else ""
 
     @property
     def alerts(self) -> list[str]:
-        return [f"{gap.text} The totals are incomplete." for gap in self.figures.silent]
+        return [gap.text for gap in self.result.unseen]
 
     @property
     def verdict(self) -> str:
-        return " ".join(filter(None, [self.figures.result.sentence, self.figures.result.control_sentence]))
+        return " ".join(filter(None, [self.result.sentence, self.result.control_sentence]))
+
+    @property
+    def can_explain(self) -> bool:
+        """Whether the difference in cost is a real one. Missing steps or prices would look like a saving."""
+        team = self.result.comparison.team
+        return not self.result.unseen and team.is_priced and bool(team.before.steps and team.after.steps)
+
+    def waterfall(self, most: int = 7) -> list[Bar]:
+        return self.result.comparison.waterfall(most=most) if self.can_explain else []
+
+    @property
+    def next_step(self) -> str:
+        """How to get a verdict where the time after was too short."""
+        windows, assessment = self.result.windows, self.result.assessment
+        if assessment.lacks != "units_after" or not windows.moment:
+            return ""
+        if assessment.more_days_needed:
+            days = math.ceil(days_in(windows.after) + windows.days_since + assessment.more_days_needed - 0.5)
+            return f"Compare again then, with --days {days}." if days > 7 else ""
+        days = min(2 * math.ceil(days_in(windows.after)), 366)
+        return f"--days {days} takes in more." if windows.days_since >= 1 else ""
 
     @property
     def notes(self) -> list[str]:
-        windows, assessment = self.figures.windows, self.figures.result.assessment
-        if not self.figures.comparison.seats:
+        windows, assessment = self.result.windows, self.result.assessment
+        if not self.result.comparison.seats:
             return ["No steps are stored for either period."]
         notes = []
         if windows.running:
@@ -56,12 +79,9 @@ class CompareStory:
         if abs(days_in(windows.after) - days_in(windows.before)) > 0.1:
             notes.append("The two ranges differ in length, so their totals do too. The verdict allows for that.")
         if assessment.baseline != windows.before:
-            whose = "" if self.figures.result.seat else " for some seats"
+            whose = "" if self.result.seat or len(self.result.comparison.seats) == 1 else " for some seats"
             notes.append(
-                f"The period before held too few contexts{whose}, so the verdict's baseline reaches back to "
+                f"The period before held too few contexts{whose}, so the figures for working steps reach back to "
                 f"{day_label(assessment.baseline.start.astimezone(self.zone))}."
             )
-        if assessment.more_days_needed and windows.moment:
-            days = math.ceil(days_in(windows.after) + assessment.more_days_needed)
-            notes += [f"Compare again then, with --days {days}."] if days > 7 else []
         return notes

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from seatmeter.reports.compare.assessment import Assessment
 from seatmeter.reports.compare.chart import interval_charts
 from seatmeter.reports.compare.figures import BeforeAfter
+from seatmeter.reports.compare.result import ChangeResult
 from seatmeter.reports.compare.sentences import interval
 from seatmeter.reports.compare.verdict import Move
-from seatmeter.reports.costs.comparison import Pair
+from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.table import Table, with_others
 
-_FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
-    "cost_usd": ("Cost", words.usd),
+_FIGURES: dict[str, tuple[str, Callable[[float | None], str]]] = {
     "steps": ("Steps", words.number),
     "cost_per_step": ("Cost a step", words.unit_usd),
     "context_per_step": ("Context a step", words.tokens),
@@ -23,20 +22,34 @@ _FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def totals_table(figures: BeforeAfter) -> Table:
-    assessment = figures.result.assessment
-    cost, steps, *rest = _figure_rows(figures.comparison.team, figures.comparison.decimals)
-    working = _move_row("Working steps", assessment.working_steps, words.number)
-    wake_up = _move_row("Cost a working wake-up", assessment.cost_per_working_wake_up, words.unit_usd)
-    return Table([figures.result.seat or "Team", "Before", "After", "Change"], [cost, steps, working, *rest, wake_up])
+def totals_table(result: ChangeResult, with_details: bool) -> Table:
+    """No change is given for a period that was not fully seen."""
+    assessment, shipped = result.assessment, result.shipped
+    cost, steps, *per_unit = _figure_rows(result.comparison.team, result.comparison.decimals)
+    rows = [
+        cost,
+        steps,
+        *_known("Cost a working step", Move(*assessment.cost_per_working_step[:3]), words.unit_usd),
+        *_known("Cost a commit", shipped.cost_per_commit, words.unit_usd),
+        *_known("Cost a pull request opened", shipped.cost_per_pull_request, words.unit_usd),
+    ]
+    if with_details:
+        rows += [
+            *_known("Commits", shipped.commits, words.number),
+            *_known("Pull requests opened", shipped.pull_requests, words.number),
+            *per_unit,
+        ]
+    table = Table([result.seat or "", "Before", "After", "Change"], rows)
+    return table.without("Change") if result.unseen else table
 
 
 def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = False) -> Table:
     """The seat or team that is judged, then its control, then each other seat."""
     result = figures.result
+    others = [seat for seat in figures.seats[:most_seats] if seat.pair.name != result.seat and figures.seats[1:]]
     judged = [(result.seat or "Team", result.assessment)]
     judged += [("Untouched seats", result.control)] if result.control else []
-    judged += [(_name(s.pair), s.assessment) for s in figures.seats[:most_seats] if s.pair.name != result.seat]
+    judged += [(_name(s.pair), s.assessment) for s in others]
     charts = interval_charts([assessment.cost_per_working_step for _, assessment in judged])
     table = Table(
         ["", "Before", "After", "Change", "95% interval", " ", "A week", "Verdict"],
@@ -49,7 +62,7 @@ def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = Fa
 def seats_table(figures: BeforeAfter, most_seats: int) -> Table:
     rows = []
     for pair in with_others([seat.pair for seat in figures.seats], most_seats, Pair.sum_of):
-        _, before, after, _ = zip(*_figure_rows(pair, figures.comparison.decimals), strict=True)
+        _, before, after, _ = zip(*_figure_rows(pair, figures.result.comparison.decimals), strict=True)
         rows += [[_name(pair), *before], ["", *after]]
     columns = ["Seat", "Cost", "Steps", "$/step", "Context", "$/wake-up", "Steps/wake-up"]
     return Table(columns, rows, title="Each seat before, and below that after")
@@ -59,20 +72,21 @@ def _name(pair: Pair) -> str:
     return f"{pair.name} ({pair.status})" if pair.status else pair.name
 
 
-def _move_row(title: str, move: Move, shown: Callable[[float | None], str]) -> list[str]:
-    return [title, shown(move.before), shown(move.after), words.change(move.change)]
+def _known(title: str, move: Move, shown: Callable[[float | None], str]) -> list[list[str]]:
+    """One row, or none where neither period has a figure."""
+    has_figure = move.before or move.after
+    return [[title, shown(move.before), shown(move.after), words.change(move.change)]] if has_figure else []
 
 
 def _figure_rows(pair: Pair, decimals: int) -> list[list[str]]:
-    def cell(side: Any, figure: str) -> str:
-        if "cost" in figure and side.is_unpriced:
-            return "unpriced"
-        return words.cost(side, decimals) if figure == "cost_usd" else _FIGURES[figure][1](getattr(side, figure))
-
-    return [
-        [title, cell(pair.before, figure), cell(pair.after, figure), words.change(pair.growth(figure))]
-        for figure, (title, _) in _FIGURES.items()
-    ]
+    sides = pair.before, pair.after
+    rows = [["Cost", *(words.cost(side, decimals) for side in sides), words.change(pair.growth())]]
+    for figure, (title, shown) in _FIGURES.items():
+        cells = [
+            "unpriced" if "cost" in figure and side.is_unpriced else shown(getattr(side, figure)) for side in sides
+        ]
+        rows.append([title, *cells, words.change(pair.growth(figure))])
+    return rows
 
 
 def _verdict_row(name: str, assessment: Assessment, chart: str) -> list[str]:
@@ -86,5 +100,5 @@ def _verdict_row(name: str, assessment: Assessment, chart: str) -> list[str]:
         interval(assessment),
         chart,
         words.signed_usd(worth, 0 if abs(worth) >= 5 else 2) if is_decided and worth else "",
-        assessment.verdict.replace("_", " "),
+        "incomplete" if assessment.lacks == "coverage" else assessment.verdict.replace("_", " "),
     ]

@@ -81,9 +81,10 @@ def compare(
     ] = None,
     after: Annotated[str | None, typer.Option(metavar="TIME..TIME", help="The later of the two.")] = None,
     seat: SeatOption = None,
+    details: Annotated[bool, typer.Option("--details", help="Also show each seat and kind of step.")] = False,
     format: FormatOption = Format.table,
     out: OutOption = None,
-    send: Annotated[bool, typer.Option("--send", help="Mail it, with the PDF.")] = False,
+    send: Annotated[bool, typer.Option("--send", help="Send it by mail, with the PDF, and by chat.")] = False,
 ) -> None:
     """Before against after, with a verdict."""
     from seatmeter.job.opening import open_session
@@ -99,9 +100,9 @@ def compare(
         from seatmeter.reports.compare.windows import around, chosen
 
         if send:
-            from seatmeter.job.mailing import check_mail_settings
+            from seatmeter.job.sending import require_channels
 
-            check_mail_settings(session)
+            require_channels(session)
         with session.snapshot() as db:
             change = None
             if before is not None and after is not None:
@@ -112,7 +113,7 @@ def compare(
                 change = _change(session, change_id)
                 windows = around(change.at, days or 7, session.now, session.zone)
             figures = before_after(db, windows, change, seat, session.now, session.zone)
-        print_before_after(figures, format, session.zone)
+        print_before_after(figures, format, details, session.zone)
         if out or send:
             with redirect_stdout(sys.stdout if format == Format.table else sys.stderr):
                 _deliver(session, figures, out, send)
@@ -127,7 +128,7 @@ def _deliver(session: "Session", figures: "BeforeAfter", out: "Path | None", sen
         write_files(out, {PDF_NAME: pdf})
         print(f"Wrote {out / PDF_NAME}")
     if send:
-        from seatmeter.job.mailing import send_now
+        from seatmeter.job.sending import send_now
 
         if not send_now(session, as_letter(figures, pdf, session.zone)):
             raise typer.Exit(OUTSTANDING)

@@ -24,10 +24,11 @@ begin atomic
             sum(context_tokens) as context_tokens
         from charges(starts[1], until, priced_at => priced_at)
         where seats is null or seat = any(seats)
-        group by 1, 2, 3
+        group by span, context_key, cycle
     ),
 
-    -- Each context, then its parents, up to the first that is no subagent.
+    -- Each context, then its parents, up to the first that is no subagent. Each `offset 0` makes its subquery an
+    -- index lookup, in place of a scan of all the contexts ever stored.
     lineage as (
         select c.context_key, c.seat, c.session_id, c.started_at, c.is_subagent,
             c.context_key as head_key, c.context as head, c.parent_key, not c.is_subagent as is_head
@@ -57,19 +58,19 @@ begin atomic
     )
 
     select
-        starts[first_span],
+        starts[first_span] as start,
         p.seat,
-        p.head,
-        coalesce(p.head_cycle, c.cycle),
-        sum(c.cost_usd),
-        sum(c.working_steps),
-        coalesce(sum(c.working_wake_ups) filter (where not p.is_subagent), 0),
-        sum(c.steps),
-        sum(c.unpriced_steps),
-        sum(c.context_tokens)
+        p.head as context,
+        coalesce(p.head_cycle, c.cycle) as cycle,
+        sum(c.cost_usd) as cost_usd,
+        sum(c.working_steps) as working_steps,
+        coalesce(sum(c.working_wake_ups) filter (where not p.is_subagent), 0) as working_wake_ups,
+        sum(c.steps) as steps,
+        sum(c.unpriced_steps) as unpriced_steps,
+        sum(c.context_tokens) as context_tokens
     from cycles as c
     -- Every cycle has its context. A full join only keeps the planner from a nested loop.
     full join placed as p on p.context_key = c.context_key
     cross join lateral generate_series(1, coalesce(c.span, 0)) as first_span
-    group by 1, 2, 3, 4;
+    group by first_span, p.seat, p.head, coalesce(p.head_cycle, c.cycle);
 end;
