@@ -1,8 +1,12 @@
-# Set POSTGRES_PASSWORD, put seatmeter.toml beside this file, then `docker compose up -d`.
-# docs/schedule.md has the steps.
+# Set POSTGRES_PASSWORD and SEATMETER_UID, put seatmeter.toml beside this file, then
+# `docker compose up -d`. docs/schedule.md has the steps.
 services:
   seatmeter:
-    build: .
+    build:
+      context: .
+      args:
+        # Transcripts have mode 600, so only their owner can read them. Set this to that user's `id -u`.
+        UID: ${SEATMETER_UID:-1000}
     restart: unless-stopped
     stop_grace_period: 1m
     depends_on:
@@ -13,6 +17,7 @@ services:
       # Apart from the URL, so that it may hold any character.
       PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
       SEATMETER_SMTP_PASSWORD: ${SEATMETER_SMTP_PASSWORD:-}
+      SEATMETER_CHAT_URLS: ${SEATMETER_CHAT_URLS:-}
     volumes:
       - home:/data
       - type: bind
@@ -21,10 +26,11 @@ services:
         read_only: true
         bind:
           create_host_path: false
-      # For machines reached over SSH: a folder with a key and known_hosts, owned by user 1000.
+      # For machines reached over SSH: a folder with a key and known_hosts, owned by that same user.
       # - ./ssh:/home/seatmeter/.ssh:ro
-      # For this machine's own transcripts, with path = "/transcripts" in the settings.
-      # - ~/.claude/projects:/transcripts:ro
+      # For this machine's own transcripts, with path = ["/claude", "/codex"] in the settings.
+      # - ~/.claude/projects:/claude/projects:ro
+      # - ~/.codex/sessions:/codex/sessions:ro
 
   postgres:
     # The same major version as the image's pg_dump, which cannot back up a newer one.

@@ -31,7 +31,10 @@ def retire_cluster(home: Home, problem: datadir.CannotOpen) -> str:
     for file in _candidates(backup_folders(home, load_settings(home.settings_file).backup)):
         try:
             format_of(file, None)
-        except Failure:
+        except Failure as failure:
+            # A newer Postgres wrote it and has only to be installed. An earlier backup would lose history.
+            if "unsupported version" in str(failure):
+                break
             continue
         kept = set_aside(home.cluster)
         return f"{problem.cause} Its files are kept in {kept}." if kept else problem.cause
@@ -46,21 +49,22 @@ def recover(session: Session, cause: str | None) -> bool:
     from seatmeter.db.restore import restore
 
     with exclusively(session.home.folder / "recovery.lock"):
-        failures = []
+        failures: dict[Path, Failure] = {}
         for file in _lost_backups(session):
             try:
                 copy = restore(session.conninfo, file, session.home.safety_copy(session.now))
             except Failure as failure:
-                failures.append(str(failure))
+                failures[file] = failure
                 continue
-            news = [cause or "Seatmeter's database was gone.", f"It was restored from {file}.", *failures]
+            news = [cause or "Seatmeter's database was gone.", f"It was restored from {file}."]
+            news += [f"The later backup {damaged} could not be restored." for damaged in failures]
             news += [f"What the new database held is kept in {copy}."] if copy else []
             print(*news, sep="\n", file=sys.stderr)
             store_setting(session.db, _NEWS, "\n".join(news))
             return True
     if failures:
         raise Failure(
-            f"The database is gone, and no backup could be restored. {failures[0]} "
+            f"The database is gone, and no backup could be restored. {next(iter(failures.values()))} "
             "To start afresh from the transcripts, move the backups to another folder."
         )
     # Another command restored it meanwhile.

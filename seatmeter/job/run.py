@@ -12,7 +12,7 @@ from seatmeter.job.backups import back_up_if_due, backup_folders
 from seatmeter.job.channels import Channels, envelope_of, open_channels
 from seatmeter.job.clock import clock_has_jumped
 from seatmeter.job.due import monday_of
-from seatmeter.job.issuing import issue_what_is_due
+from seatmeter.job.issuing import issue_what_is_due, print_latest_work
 from seatmeter.job.price_updates import update_prices_if_due
 from seatmeter.job.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.run_log import RunEntry, logged_run
@@ -55,17 +55,19 @@ def _do_what_is_due(session: Session, entry: RunEntry) -> None:
     try:
         with locked(session.db, Lock.RUN):
             # The week's letter goes first, so that no fault in a forecast can hold it up.
-            issue_what_is_due(session, outbox, entry)
-            _report(outbox.deliver_week(monday_of(last_complete_week(session.now, zone), zone)), entry)
+            report = issue_what_is_due(session, outbox, entry)
+            _note_attempts(outbox.deliver_week(monday_of(last_complete_week(session.now, zone), zone)), entry)
             pass_on_recovery(session, outbox, entry)
             _queue_warnings(session, outbox, channels)
-            _report(outbox.deliver_others(), entry)
+            _note_attempts(outbox.deliver_others(), entry)
     except Exception:
         # A report that fails week after week must not stop the backups.
         with suppress(Exception):
             back_up_if_due(session)
         raise
     _back_up(session, outbox, entry)
+    if sys.stdout.isatty():
+        print_latest_work(session, report)
 
 
 def _queue_warnings(session: Session, outbox: Outbox, channels: Channels) -> None:
@@ -93,10 +95,10 @@ def _back_up(session: Session, outbox: Outbox, entry: RunEntry) -> None:
         with locked(session.db, Lock.RUN):
             if not find_letter(session.db, LetterKind.notice, key):
                 outbox.queue(LetterKind.notice, key, letter)
-                _report(outbox.deliver_others(), entry)
+                _note_attempts(outbox.deliver_others(), entry)
 
 
-def _report(attempts: Iterable[Attempt], entry: RunEntry) -> None:
+def _note_attempts(attempts: Iterable[Attempt], entry: RunEntry) -> None:
     for kind, subject, channel, result in attempts:
         print_result(subject, channel, result, "The next run tries again.")
         verb, noun = ("mailed", "mail") if channel == "mail" else ("posted", "chat message")

@@ -1,4 +1,6 @@
+import io
 from datetime import UTC, date, datetime, time, timedelta
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -23,6 +25,23 @@ def test_a_first_run_writes_the_last_complete_week_whatever_the_weekday(team, wo
     assert f"{team.home}/reports/2026-12-14/report.pdf" in first.out
     assert f"{team.home}/reports/2026-12-14/report.pdf" in later.out
     assert "due Mon Dec 28 08:00" in later.out
+
+
+def test_after_a_quiet_week_a_run_writes_the_latest_week_with_work_and_no_blank_report(team, worked, written):
+    for now in ("2027-01-12T08:00", "2027-01-12T08:15"):
+        assert f"{team.home}/reports/2026-12-14/report.pdf" in team.run("run", now=now).out
+    assert written == ["2026-12-14"]
+
+
+def test_on_a_terminal_a_run_says_what_the_latest_week_with_work_cost(team, worked, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    assert "Agents cost" not in team.run("run", now="2027-01-12T08:00").out
+    outputs = iter([Terminal(), io.StringIO()])
+    monkeypatch.setattr("tests.team.io", SimpleNamespace(StringIO=outputs.__next__))
+    assert "in the week of Dec 14" in team.run("run", now="2027-01-12T08:15").out
 
 
 def test_each_week_is_mailed_once_and_not_before_its_time(team, worked, post):

@@ -47,7 +47,7 @@ def test_a_lost_cluster_comes_back_whoever_opens_it_first_and_repeats_no_mail(te
     assert RESTORED in team.run("run", now="2026-12-28T08:15").out
     assert steps(team) == 2
     assert post.subjects == ["2026-12-14", "2026-12-21", RESTORED]
-    assert f"{latest.file} was not restored" in post.messages[-1].get_body(["plain"]).get_content()
+    assert f"{latest.file} could not be restored" in post.messages[-1].get_body(["plain"]).get_content()
 
 
 def test_a_cluster_whose_postgres_is_gone_is_kept_and_replaced_only_if_there_is_a_backup(team, post, private):
