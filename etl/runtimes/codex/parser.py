@@ -5,18 +5,15 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-import msgspec
-
 from seatmeter.etl.classify import openrig
 from seatmeter.etl.evidence import AgentReport, Context, Event, Evidence, MeterSighting, StepMark
 from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.names import clean, clean_label
 from seatmeter.etl.runtimes.codex import calls, intake, meter, steps, threads
 from seatmeter.etl.runtimes.codex.records import LINES, Line, Payload, TokenUsage, TurnError, text_of
-from seatmeter.etl.runtimes.codex.state import MeterValue, ParserState, RolloutThread
+from seatmeter.etl.runtimes.codex.state import MeterValue, RolloutThread, dump, load
 from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, sane_time
 
-_STATE = msgspec.json.Decoder(ParserState)
 _REPLAY_PAUSE = timedelta(seconds=1)
 _MOST_OPEN_CALLS = 200
 _MOST_ACTIONS = 200
@@ -31,7 +28,7 @@ class RolloutParser:
         self._position = position
         self._evidence = evidence
         self._shell = rules.shell
-        self._state = _STATE.decode(position.state) if position.state else ParserState()
+        self._state = load(position.state)
         self._time: datetime | None = None
         self._context: Context
         self._thread: RolloutThread
@@ -40,9 +37,9 @@ class RolloutParser:
 
     def add(self, line: Line) -> None:
         payload, state = line.payload, self._state
-        if payload is None:
-            return
         self._time = line.timestamp
+        if payload is None:
+            return self._unknown_line()
         if not state.thread and self._open(line.type, payload):
             return
         if state.replayed_at and self._time:
@@ -56,7 +53,7 @@ class RolloutParser:
             self._unknown_line()
 
     def finish(self) -> str:
-        return msgspec.json.encode(self._state).decode()
+        return dump(self._state)
 
     # The thread, its turns and their settings.
 

@@ -39,6 +39,11 @@ class Codex:
     def is_one_record(self, path: str) -> bool:
         return False
 
+    def state_without_names(self, state: str) -> str:
+        from seatmeter.etl.runtimes.codex.state import without_names
+
+        return without_names(state)
+
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # A sync that finds nothing new needs no parser.
         from seatmeter.etl.runtimes.codex.parser import RolloutParser

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+import msgspec
 from msgspec import Struct
 
-from seatmeter.etl.evidence import Sighting
+from seatmeter.etl.evidence import Sighting, label_without_names
 
 
 class RolloutThread(Struct, omit_defaults=True):
@@ -90,3 +91,26 @@ class ParserState(Struct, omit_defaults=True):
     meter: dict[str, MeterValue] = {}
     unknown_lines: int = 0
     unknown_since: datetime | None = None
+
+
+def load(text: str) -> ParserState:
+    return msgspec.json.decode(text or "{}", type=ParserState)
+
+
+def dump(state: ParserState) -> str:
+    return msgspec.json.encode(state).decode()
+
+
+def without_names(text: str) -> str:
+    """The state as it may be stored for a private folder."""
+    state = load(text)
+    state.branch = state.skill = ""
+    state.intake = [(chars, label_without_names(label)) for chars, label in state.intake]
+    for call in (*state.calls.values(), *state.running.values()):
+        call.label, call.agent_type = label_without_names(call.label), None
+    if response := state.response:
+        response.intake = [(chars, label_without_names(label)) for chars, label in response.intake]
+        response.actions = {"mcp__private" if action.startswith("mcp__") else action for action in response.actions}
+    if step := state.step_before_its_calls:
+        step.branch = step.skill = step.intake = step.actions = ""
+    return dump(state)
