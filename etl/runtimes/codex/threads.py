@@ -58,8 +58,9 @@ def open_thread(meta: Payload, id: str, at: datetime | None, evidence: Evidence)
 def repository_of(remote: str) -> str | None:
     """The owner and name in a Git remote's address, and nothing else of it."""
     # A token can stand before the host, or after a question mark.
-    path = _REMOTE.fullmatch(re.split(r"[?#]", remote.rpartition("@")[2])[0][:500])
-    return path[1] if path else None
+    address, *query = re.split(r"[?#]", remote, maxsplit=1)
+    path = _REMOTE.fullmatch(address.rpartition("@")[2][:500])
+    return path[1] if path and "@" not in "".join(query) else None
 
 
 def is_before(turn_id: str, thread_id: str) -> bool | None:
