@@ -74,7 +74,9 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
 
 def still_running(result: str) -> str | None:
     """The id under which the model will poll the command, if it has not ended."""
-    found = _STILL_RUNNING.search(result, 0, 2000)
+    head = result[:1000]
+    # Every result comes here, and the search alone would take a tenth of the parser's time.
+    found = ("running with" in head or '"session_id"' in head) and _STILL_RUNNING.search(head)
     return found[1] if found else None
 
 
