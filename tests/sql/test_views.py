@@ -93,12 +93,11 @@ def test_each_functions_columns_are_selected_under_the_names_that_it_declares(lo
         from pg_proc
         where pronamespace = 'seatmeter'::regnamespace and 't' = any(proargmodes) and prosqlbody is not null"""
     )
-    mismatched = {}
+    mismatched = []
     for name, body, declared, parameters in functions:
         query = body.removeprefix("BEGIN ATOMIC").removesuffix("END").strip().rstrip(";")
         found = loaded.db.cursor(row_factory=tuple_row).execute(
             f"select own.* from (select {parameters or ''}) as {name}, lateral ({query}) as own limit 0"
         )
-        if pairs := [(a, b.name) for a, b in zip(declared, found.description, strict=True) if a != b.name]:
-            mismatched[name] = pairs
-    assert functions and mismatched == {}
+        mismatched += [f"{name}.{a}" for a, b in zip(declared, found.description, strict=True) if a != b.name]
+    assert len(functions) > 10 and " ".join(mismatched) == ""

@@ -91,8 +91,10 @@ def test_the_real_clients_count_gives_the_calls_that_it_did_not_log(team):
     steps = {row.message_id for row in team.sql("select message_id from step_cost")}
     calls = map(json.loads, (folder / "billed.ndjson").read_text().splitlines())
     unlogged = [call for call in calls if call["id"] not in steps and call["purpose"] != "compaction"]
+    # Three side calls, of sessions that the client started by itself, are not even in its own count.
+    unlogged = [call for call in unlogged if call["session"].startswith("0000")]
     team.settings(machines={"m": folder, "priced": team.claude})
     team.write("s1.jsonl", *(step(model=call["model"], message={"usage": call["usage"]}) for call in unlogged))
     team.run("sync")
     billed = team.json("usage", "--machine", "priced")["total"]
-    assert billed["steps"] == 7 and figures(team, "--machine", "m") == (logged, billed["cost_usd"])
+    assert billed["steps"] == 4 and figures(team, "--machine", "m") == (logged, billed["cost_usd"])
