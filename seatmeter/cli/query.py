@@ -118,6 +118,27 @@ def sessions(
 
 
 @app.command()
+def contents(
+    context: typer.Context,
+    since: FromOption = None,
+    until: ToOption = None,
+    seat: SeatOption = None,
+    machine: MachineOption = None,
+    runtime: RuntimeOption = None,
+    repository: RepositoryOption = None,
+    branch: BranchOption = None,
+    context_id: _ContextOption = None,
+    limit: _LimitOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """What filled the contexts, by what it cost to carry."""
+    with _lookup(context, since, until, seat, machine, runtime, repository, branch) as (db, scope, zone):
+        from seatmeter.reports.lookup.contents import print_contents
+
+        print_contents(db, scope, context_id, limit, format, zone)
+
+
+@app.command()
 def seats(context: typer.Context, format: FormatOption = Format.table) -> None:
     """Each seat, and the evidence that named it."""
     from seatmeter.job.opening import open_session

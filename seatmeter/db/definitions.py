@@ -57,8 +57,11 @@ def remade(db: Connection, definitions: Definitions, *, is_new: bool) -> Iterato
     """Ours are out of the way inside the block, and defined anew after it. Call it in a transaction."""
     names = [] if is_new else (setting(db, "defined_names") or _NAMES_IN_FORMAT_0004).split()
     ours = _query(db, "hollow_out", names=names)
+    # The empty bodies are PL/pgSQL, which would refuse a parameter and a column of one name.
+    db.execute("set local check_function_bodies = off")
     for old in ours:
         db.execute(old.command)
+    db.execute("set local check_function_bodies = on")
     public = {name for name, definition in definitions.items() if definition.is_public}
     in_use = [old for old in ours if old.name not in public and not _drop(db, old.kind, old.identity)]
     kept = [old.name for old in in_use if old.name not in definitions]

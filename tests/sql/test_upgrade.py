@@ -81,6 +81,13 @@ def test_a_migration_may_alter_any_table(used, monkeypatch):
     assert costs(used) == pytest.approx([1.0025] * 4)
 
 
+def test_a_function_whose_parameter_and_column_share_a_name_can_be_remade(team):
+    text = "create or replace function twin(since integer) returns table (since integer) begin atomic select $1; end"
+    for _ in range(2):
+        schema.upgrade(team.db, from_files() | {"twin": Definition(text, is_public=True)})
+    assert team.sql("select since from twin(3)") == [(3,)]
+
+
 def test_a_failed_upgrade_changes_nothing(used):
     with pytest.raises(psycopg.errors.UndefinedTable):
         schema.upgrade(used.db, from_files() | {"bad": Definition("create view bad as select from nowhere", False)})

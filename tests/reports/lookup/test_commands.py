@@ -64,6 +64,22 @@ def test_the_commands_share_their_filters_and_name_a_misspelt_one(busy, command)
     assert "Did you mean 'shop'?" in busy.run(command, "--repository", "shpo", status=2).err
 
 
+def test_contents_add_up_to_the_inputs_cost_under_each_filter(team):
+    for session, folder in ("s1", "/work/shop"), ("s2", "/work/blog"):
+        first = step(0, session, write=100_000, gitBranch="main", cwd=folder)
+        team.write(f"{session}.jsonl", first, step(9, session, read=100_000, write=1000, gitBranch="fix", cwd=folder))
+    team.run("sync")
+
+    def cost(*options):
+        contents = team.json("contents", *options)
+        assert sum(row["cost_usd"] for row in contents["rows"]) == pytest.approx(contents["cost_usd"])
+        return round(contents["cost_usd"], 6)
+
+    assert (cost(), cost("--repository", "shop"), cost("--context", "s2", "--branch", "fix")) == (2.12, 1.06, 0.06)
+    assert cost("--runtime", "codex") == cost("--repository", "shop", "--context", "s2") == 0
+    assert "Input cost $2.12. The largest shares: boot 99%" in team.run("contents").out
+
+
 def test_a_misspelt_kind_and_a_seat_rule_that_matches_nothing_are_named(busy):
     assert "no kind 'tests'. Did you mean 'test'?" in busy.run("steps", "--kind", "tests", status=2).err
     busy.settings('[[seats]]\nname = "writer"\ncwd = "*/blog"\n[[seats]]\nname = "ghost"\ncwd = "/nowhere"')
