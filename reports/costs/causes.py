@@ -148,7 +148,9 @@ def _history_evidence(steady: Sequence[Pair], usd: float, named: bool, history: 
         was, became = (words.tokens(side.context_per_step) for side in (seat.before, seat.after))
         if was != became and (seat.growth("context_per_step") or 0) * usd > 0:
             sizes = f"from {was} to {became}{'' if said else ' tokens'}"
-            said.append(_whose(seat.name, named, ", ".join(filter(None, [sizes, history.get(seat.name)]))))
+            said.append(
+                _whose(seat.name, named, ", ".join(filter(None, [sizes, "" if said else history.get(seat.name)])))
+            )
     return "; ".join(said)
 
 

@@ -1,7 +1,7 @@
 """Two periods side by side. A weekly report is one case of it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,8 @@ from seatmeter.db.database import Connection
 from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
 from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
 from seatmeter.reports.costs.causes import Cause, find_causes
+from seatmeter.reports.costs.contents import Content, contents_in
+from seatmeter.reports.costs.history import changed_history
 from seatmeter.reports.costs.pairs import Pair as Pair
 from seatmeter.reports.costs.pairs import SeatTotals
 from seatmeter.reports.costs.rates import ModelUse, RateChange, rate_changes
@@ -29,8 +31,8 @@ class Comparison:
     seats: list[Pair]
     rate_changes: list[RateChange]
     breakdown: Breakdown = field(default_factory=lambda: Breakdown(defaultdict(list), {}))
-    # By seat, the part of its history that changed most, such as "mostly files read".
-    history: Mapping[str, str] = field(default_factory=dict)
+    contents_before: Sequence[Content] = ()
+    contents_after: Sequence[Content] = ()
 
     @property
     def decimals(self) -> int:
@@ -38,7 +40,8 @@ class Comparison:
 
     @cached_property
     def causes(self) -> list[Cause]:
-        return find_causes(self.seats, self.rate_changes, self.history)
+        history = changed_history(self.seats, self.contents_before, self.contents_after)
+        return find_causes(self.seats, self.rate_changes, history)
 
     @property
     def main_cause(self) -> Cause | None:
@@ -79,7 +82,12 @@ class Comparison:
 
 def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:
     comparison = compare_costs(db, before, after, seat)
-    return replace(comparison, breakdown=read_breakdown(db, before, after, seat))
+    return replace(
+        comparison,
+        breakdown=read_breakdown(db, before, after, seat),
+        contents_before=contents_in(db, before, seat),
+        contents_after=contents_in(db, after, seat),
+    )
 
 
 def compare_costs(
@@ -89,7 +97,7 @@ def compare_costs(
     seat: str | None = None,
     without_machines: Sequence[str] = (),
 ) -> Comparison:
-    """The totals and the causes only: the breakdown is empty."""
+    """The totals and the causes only: the breakdown and the contents are empty."""
     rows = db.execute(
         """select *, before is null and exists (
             select from context as c where c.seat = b.seat and c.steps > 0 and c.started_at < %(start)s

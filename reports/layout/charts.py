@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from seatmeter.reports.layout import words
 
@@ -18,11 +18,11 @@ HALF_WIDTH = 242
 
 def shape(tag: str, content: str = "", /, **attributes: float | str) -> Markup:
     """An SVG element. Underscores in attribute names become hyphens, and all text is escaped."""
-    written = Markup("").join(
-        Markup(' {}="{}"').format(name.replace("_", "-"), value if isinstance(value, str) else f"{value:.2f}")
+    written = "".join(
+        f' {name.replace("_", "-")}="{escape(value) if isinstance(value, str) else format(value, ".2f")}"'
         for name, value in attributes.items()
     )
-    return Markup("<{0}{1}>{2}</{0}>").format(tag, written, content)
+    return Markup(f"<{tag}{written}>{escape(content)}</{tag}>")
 
 
 def text(x: float, y: float, content: str, anchor: str = "start", fill: str = MUTED, **more: float | str) -> Markup:

@@ -8,6 +8,7 @@ from seatmeter.reports.costs.step_tables import slice_table, step_for_step
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.table import Table, with_others
+from seatmeter.reports.weekly.carried import dearest_pieces
 from seatmeter.reports.weekly.figures import Report
 
 _WORTH_A_SECTION = 0.02
@@ -44,8 +45,8 @@ class Details:
     def halves(self) -> list[Section]:
         """The sections that are half a page wide."""
         steps = [Section(table=table.without("Steps before")) for table in step_for_step(self.report.comparison)]
-        found = [self._token_kinds(), self._effort(), *steps, self._rebuilds(), self._idle(), *self._listings()]
-        return [section for section in (*found, self._skills(), self._subagents()) if section]
+        found = [dearest_pieces(self.report), self._token_kinds(), *steps, self._rebuilds(), self._idle()]
+        return [section for section in (*found, *self._listings(), self._skills(), self._subagents()) if section]
 
     def what_if(self) -> Section | None:
         what_if = self.report.advice.what_if
@@ -93,7 +94,7 @@ class Details:
             note=note,
         )
 
-    def _effort(self) -> Section | None:
+    def effort(self) -> Section | None:
         return Section("Would lower effort help?", self.report.advice.effort) if self.report.advice.effort else None
 
     def _rebuilds(self) -> Section | None:

@@ -1,7 +1,9 @@
 """report.json."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from seatmeter.reports.costs.contents import Content
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.sentences import Story
 
@@ -40,8 +42,11 @@ def document(story: Story) -> dict[str, Any]:
         "seats": [
             {"seat": seat.name, **seat.after.as_json(), "previous": seat.before, "bridge": seat.bridge}
             | {"status": seat.status, **breakdown.step_for_step(seat.name)}
+            | {"runtimes": [part.name for part in breakdown.by("runtime", seat.members) if part.after.steps]}
+            | {"contents": _contents(row for row in comparison.contents_after if row.seat == seat.name)}
             for seat in comparison.seats
         ],
+        "contents": _contents(comparison.contents_after),
         "work": report.bought.work.as_json() | {"earlier_median_pull_request_usd": report.bought.earlier_median_usd},
         "sessions": report.bought.sessions,
         "branches": [
@@ -74,3 +79,14 @@ def _both_weeks(report: Report, dimension: str) -> list[dict[str, Any]]:
         | {"previous": {"steps": before.steps, "cost_usd": before.cost_usd}}
         for name, before, after in report.comparison.breakdown.by(dimension)
     ]
+
+
+def _contents(contents: Iterable[Content]) -> list[dict[str, Any]]:
+    """The rows of `seatmeter contents`."""
+    rows: dict[object, dict[str, Any]] = {}
+    for content in contents:
+        piece = {"source": content.source, "name": content.name, "detail": content.detail}
+        row = rows.setdefault(tuple(piece.values()), piece | {"tokens": 0, "carried_tokens": 0, "cost_usd": 0})
+        for figure in ("tokens", "carried_tokens", "cost_usd"):
+            row[figure] += getattr(content, figure)
+    return sorted(rows.values(), key=lambda row: -round(row["cost_usd"], 6))

@@ -13,9 +13,10 @@ from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.costs.comparison import Comparison, compare_costs, compare_periods
+from seatmeter.reports.costs.contents import Holding, holdings_over_time
 from seatmeter.reports.costs.gaps import Gap, other_gaps, unseen_gaps
 from seatmeter.reports.costs.price_remedy import price_remedy
-from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions
+from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions, sessions_of
 from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
@@ -38,6 +39,13 @@ class Bought:
 
 
 @dataclass(frozen=True)
+class DearestContext:
+    session: SessionCost
+    cost_usd: float
+    holdings: list[Holding]
+
+
+@dataclass(frozen=True)
 class Report:
     week: Period
     now: datetime
@@ -48,6 +56,7 @@ class Report:
     trend: Trend
     advice: Advice
     bought: Bought
+    dearest_context: DearestContext | None
     unlogged: Unlogged
     # What was not fully seen in this week, and in the week before.
     unseen: list[Gap]
@@ -127,6 +136,7 @@ def weekly_report(
             like_for_like=compare_costs(db, before, after, without_machines=missing) if missing else comparison,
             trend=trend,
             bought=_bought(db, after, zone),
+            dearest_context=_dearest_context(db, after),
             unlogged=unlogged_in(db, after),
             unseen=unseen,
             unseen_before=[gap for gap in unseen_before if gap not in unseen],
@@ -150,3 +160,15 @@ def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:
         cost_by(db, period, "skill"),
         dearest_sessions(db, period, _SESSIONS),
     )
+
+
+def _dearest_context(db: Connection, period: Period) -> DearestContext | None:
+    row = db.execute(
+        """select context_key, sum(cost_usd) as cost_usd from charges(%s, %s)
+        where cost_usd > 0 group by context_key order by cost_usd desc, context_key limit 1""",
+        [period.start, period.end],
+    ).fetchone()
+    if row is None:
+        return None
+    session = sessions_of(db, period, [row.context_key])[row.context_key]
+    return DearestContext(session, row.cost_usd, holdings_over_time(db, period, row.context_key))

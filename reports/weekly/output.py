@@ -10,10 +10,11 @@ from seatmeter.reports.layout.mail import letter
 from seatmeter.reports.layout.render import pdf
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.weekly.bought import bought_section, bought_sentence, dearest_work, sessions_section
+from seatmeter.reports.weekly.carried import carried_bar, carried_note, carried_sentence, dearest_context, seats_carried
 from seatmeter.reports.weekly.details import Details
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import Report
-from seatmeter.reports.weekly.history import days_section, weeks_section
+from seatmeter.reports.weekly.over_time import days_section, weeks_section
 from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_section
 from seatmeter.reports.weekly.sentences import Story
 
@@ -33,13 +34,16 @@ def write_report(report: Report, folder: Path, envelope: Envelope | None, correc
 
 
 def weekly_letter(story: Story, pages: bytes) -> Letter:
-    report = story.report
+    report, carried = story.report, carried_bar(story.report)
     return letter(
         story.subject,
         "weekly/templates/mail",
         {"report.pdf": pages} if report.comparison.team.after.steps else {},
         story.chat_lines,
         causes=story.waterfall(5),
+        carried=carried,
+        carried_sentence=carried_sentence(carried),
+        carried_note=carried_note(part.name for part in carried),
         bought=bought_sentence(report),
         dearest_work=dearest_work(report),
         seats=mail_seats(report),
@@ -56,10 +60,12 @@ def weekly_pdf(story: Story) -> bytes:
         summary += [
             [seats_section(report)],
             [Section(table=causes) if causes else None],
+            [seats_carried(report)],
+            [dearest_context(report)],
             [bought_section(report)],
             [sessions_section(report)],
         ]
-        detail = [[details.what_if()], *_in_pairs(details.halves)]
+        detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves)]
     return pdf("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
 
 

@@ -172,8 +172,7 @@ class Story:
         known = [(audit.used_percent, audit) for audit in report.allowance if audit.used_percent is not None]
         if known:
             used, audit = max(known, key=lambda account: account[0])
-            name = words.clipped(audit.account, 16) if known[1:] else "budget" if audit.budget_usd else "allowance"
-            tiles.append(Tile(f"{used:.0f}%", f"{name} used"))
+            tiles.append(Tile(f"{used:.0f}%", f"of {words.clipped(audit.owner.title, 32).removeprefix('the ')} used"))
         return tiles
 
     @property

@@ -5,6 +5,7 @@ from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.terminal import heading, say, show_table
 from seatmeter.reports.weekly.bought import bought_sentence, dearest_work
+from seatmeter.reports.weekly.carried import carried_bar, carried_sentence
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.seats import seat_causes
@@ -36,6 +37,8 @@ def _print_story(story: Story) -> None:
     _print_causes(story, 9)
     if table := seat_causes(story):
         show_table(table)
+    if bar := carried_bar(story.report):
+        heading(carried_sentence(bar))
     if bought := bought_sentence(story.report):
         heading(f"What it bought: {bought}. {dearest_work(story.report)}")
     _print_findings(story.report)

@@ -16,9 +16,9 @@ from seatmeter.reports.layout.render import pdf
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
-from seatmeter.reports.weekly.history import weeks_section
 from seatmeter.reports.weekly.issued import record
 from seatmeter.reports.weekly.output import weekly_letter
+from seatmeter.reports.weekly.over_time import weeks_section
 from seatmeter.reports.weekly.seats import mail_seats
 from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, compaction, prompt, seat, step, tool_result

@@ -1,0 +1,138 @@
+"""What filled the contexts, as the mail's one bar and as the PDF's tables and charts."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from seatmeter.reports.costs.contents import Content, cost_by_group
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.section import Section
+from seatmeter.reports.layout.stacks import SHADES, StackedPair, paired_bars, stacked_area
+from seatmeter.reports.layout.table import Table
+from seatmeter.reports.periods import day_label
+from seatmeter.reports.weekly.figures import Report
+
+_REST = "the rest"
+_LEAST_SHARE = 0.02
+_MOST_SEATS = 6
+_MOST_PIECES = 6
+_FEWEST_STEPS_TO_DRAW = 10
+_MEANINGS = {
+    "boot": "The boot is what a context starts with: system prompt, tools and instructions.",
+    "own output": "Own output is what the model wrote earlier, sent again as history.",
+}
+
+
+class Segment(NamedTuple):
+    name: str
+    percent: int
+    colour: str
+
+
+def carried_bar(report: Report) -> list[Segment]:
+    """Shares of the whole cost, which add up to 100."""
+    total, costs = report.comparison.team.after.cost_usd, cost_by_group(report.comparison.contents_after)
+    colours = _colours(costs, 4)
+    if len(colours) < 2:
+        return []
+    parts = _parts(costs, colours, total)
+    shares = words.rounded_to_sum([100 * usd / total for usd in parts], 100, 0)
+    return [Segment(name, int(share), colours[name]) for name, share in zip(colours, shares, strict=True) if share > 0]
+
+
+def carried_sentence(bar: Sequence[Segment]) -> str:
+    return f"What you paid to carry: {', '.join(f'{part.name} {part.percent}%' for part in bar)}."
+
+
+def carried_note(groups: Iterable[str]) -> str:
+    return " ".join(_MEANINGS[group] for group in groups if group in _MEANINGS)
+
+
+def seats_carried(report: Report) -> Section | None:
+    comparison, bar = report.comparison, carried_bar(report)
+    if not bar:
+        return None
+    colours, rows = _colours(cost_by_group(comparison.contents_after), 5), []
+    for pair in comparison.top_seats(_MOST_SEATS):
+        before, after = (
+            _parts(cost_by_group(row for row in contents if row.seat in pair.members), colours, side.cost_usd)
+            for contents, side in ((comparison.contents_before, pair.before), (comparison.contents_after, pair.after))
+        )
+        rows.append(StackedPair(pair.name if comparison.seats[1:] else "", before, after))
+    return Section(
+        f"What you paid to carry: {bar[0].name} took {bar[0].percent}% of the cost",
+        chart=paired_bars(rows, colours, comparison.decimals),
+        note=f"Each is charged for entering the context, and for every later step that sends it again. "
+        f"{carried_note(colours)} The rest includes the writing of output.",
+    )
+
+
+def dearest_pieces(report: Report) -> Section | None:
+    comparison = report.comparison
+    before, after = _by_piece(comparison.contents_before), _by_piece(comparison.contents_after)
+    tokens = _by_piece(comparison.contents_after, "carried_tokens")
+    total = comparison.team.after
+    dearest = [name for name, usd in after.most_common(_MOST_PIECES) if usd > _LEAST_SHARE * total.cost_usd]
+    if len(dearest) < 2:
+        return None
+    rows = [
+        [
+            name,
+            words.tokens(tokens[name] / total.steps),
+            words.spent(after[name], comparison.decimals),
+            words.spent(before[name], comparison.decimals) if before[name] > 0 else "–",
+        ]
+        for name in dearest
+    ]
+    table = Table(["Content", "Tokens a step", "Cost", "Before"], rows, muted=["Before"])
+    return Section("The dearest contents", table=table.without_empty_columns())
+
+
+def dearest_context(report: Report) -> Section | None:
+    found = report.dearest_context
+    if not found or len(found.holdings) < _FEWEST_STEPS_TO_DRAW:
+        return None
+    held: Counter[str] = Counter()
+    ticks: dict[str, int] = {}
+    for index, holding in enumerate(found.holdings):
+        held.update(holding.tokens)
+        local = holding.at.astimezone(report.zone)
+        ticks.setdefault(f"{local:%a} {day_label(local)}", index)
+    # A group keeps the colour that it has in the chart of the seats.
+    colours = _colours(cost_by_group(report.comparison.contents_after), 5)
+    colours = {name: colour for name, colour in colours.items() if held[name] or name == _REST}
+    columns = [_parts(holding.tokens, colours, sum(holding.tokens.values())) for holding in found.holdings]
+    whose = found.session.work if report.is_alone else f"{words.clipped(found.session.seat)} on {found.session.work}"
+    cost = words.spent(found.cost_usd, report.comparison.decimals)
+    return Section(
+        f"The dearest context reached {words.tokens(max(map(sum, columns)))} tokens and cost {cost}",
+        chart=stacked_area(columns, colours, {index: day for day, index in ticks.items()}),
+        note=f"What it held at each of its {len(columns):,} steps this week: {whose}.",
+    )
+
+
+def _colours(costs: Mapping[str, float], most: int) -> dict[str, str]:
+    """The dearest groups, and then the rest."""
+    least = _LEAST_SHARE * sum(costs.values())
+    names = [name for name, usd in costs.items() if usd > least and name != "other"][:most]
+    return dict(zip(names, SHADES, strict=False)) | {_REST: SHADES[-1]}
+
+
+def _parts(amounts: Mapping[str, float], names: Iterable[str], total: float) -> list[float]:
+    named = [amounts.get(name, 0) for name in names if name != _REST]
+    return [*named, max(total - sum(named), 0)]
+
+
+def _by_piece(contents: Sequence[Content], figure: str = "cost_usd") -> Counter[str]:
+    sums: Counter[str] = Counter()
+    for content in contents:
+        sums[_piece(content)] += getattr(content, figure)
+    return sums
+
+
+def _piece(content: Content) -> str:
+    """Such as "Boot: system prompt" or "Read: whole file"."""
+    if content.source == "tool_result":
+        return ": ".join(filter(None, [content.name or "Other tools", content.detail]))
+    name = f"{content.name} ({content.detail})" if content.detail else content.name
+    return ": ".join(filter(None, [content.group.capitalize(), name]))
