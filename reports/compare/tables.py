@@ -23,7 +23,7 @@ _FIGURES: dict[str, tuple[str, Callable[[float | None], str]]] = {
 
 
 def totals_table(result: ChangeResult, with_details: bool) -> Table:
-    """No change is given for a period that was not fully seen."""
+    """Where a period was not fully seen, only the verdict's own figure may show a change."""
     assessment, shipped = result.assessment, result.shipped
     cost, steps, *per_unit = _figure_rows(result.comparison.team, result.comparison.decimals)
     rows = [
@@ -39,8 +39,9 @@ def totals_table(result: ChangeResult, with_details: bool) -> Table:
             *_known("Pull requests opened", shipped.pull_requests, words.number),
             *per_unit,
         ]
-    table = Table([result.seat or "", "Before", "After", "Change"], rows)
-    return table.without("Change") if result.unseen else table
+    if result.unseen:
+        rows = [row if row[0] == "Cost a working step" else [*row[:3], "–"] for row in rows]
+    return Table([result.seat or "", "Before", "After", "Change"], rows).without_empty_columns()
 
 
 def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = False) -> Table:

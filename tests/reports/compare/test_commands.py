@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from seatmeter.reports.compare.windows import around
+from tests.lines import step
 from tests.reports.compare.weeks import A_WEEK_LATER, AT, compare, said, work
 
 
@@ -102,3 +103,15 @@ def test_the_table_fits_80_columns_and_csv_has_the_team_and_each_seat(team):
     assert max(map(len, table.splitlines())) <= 80
     assert [row["seat"][:5] for row in rows] == ["", "'=cmd", "a-sea"]
     assert float(rows[0]["cost_per_working_step_change"]) == result["cost_per_working_step"]["change"]
+
+
+def test_compare_fits_one_screen_and_an_escape_in_a_damaged_files_name_stays_out_of_the_details(team):
+    for seat in ("builder", "tester", "writer"):
+        work(team, -1, seat, effort="medium", commits=1)
+        work(team, 0, seat, context=50_000, effort="high", commits=1)
+    team.write("bad\x1b[2J.jsonl", step(), b"{broken\n", step(1))
+    compare(team)
+    short, long = (team.run("compare", "--at", AT, *more, now=A_WEEK_LATER).out for more in ([], ["--details"]))
+
+    assert len(short.splitlines()) <= 24
+    assert "Each seat before" in long and "[2J.jsonl" in long and "\x1b" not in short + long

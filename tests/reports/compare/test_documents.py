@@ -40,7 +40,10 @@ def test_pdf_mail_and_json_say_the_same_and_a_changes_text_stays_text(team, tmp_
     document = pdf_text(tmp_path / "out" / "compare.pdf")
 
     assert message["Subject"].startswith("Cheaper since: “<b>fresh</b> & {{ 7*7 }} =")
-    assert all(sentence in text and "as its context fell from 100k to 50k:" in text for text in (plain, html, document))
+    assert all(
+        sentence in text and "less history per step (from 100k to 50k tokens" in text
+        for text in (plain, html, document)
+    )
     assert TEXT in plain and "<b>fresh</b> & {{ 7*7 }}" in document and "<b>fresh" not in html
     assert [part.get_filename() for part in message.iter_attachments()] == ["compare.pdf"]
 
@@ -52,9 +55,9 @@ def test_the_monday_mail_gives_one_change_in_a_sentence_and_names_the_other(team
     digest = (tmp_path / "out" / "digest.eml").read_bytes()
     plain, html = bodies(email.message_from_bytes(digest, policy=email.policy.default))
 
-    sentence = "builder took 50% more working steps, each"
+    sentence = "and there were 50% more of them."
     assert all(
-        sentence in text and "as its context fell from 100k to 50k:" in text
+        sentence in text and "less history per step (from 100k to 50k tokens" in text
         for text in (plain, html, pdf_text(tmp_path / "out" / "report.pdf"))
     )
     assert "Your other changes: “a new linter” (too early to tell)." in plain

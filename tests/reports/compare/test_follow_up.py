@@ -45,12 +45,12 @@ def test_a_change_in_midweek_gets_a_first_look_and_then_its_full_week(team):
 
     assert verdicts(team) == {0: "cheaper", 1: "cheaper"}
     [first], [second] = mailed(team, 0), mailed(team, 1)
-    assert (first.is_last, first.after.end, first.before) == (
+    assert (first.is_last, first.result.windows.after.end, first.result.windows.before) == (
         False,
         week(0).end,
-        first.after.shifted(-7, UTC),
+        first.result.windows.after.shifted(-7, UTC),
     )
-    assert (second.is_last, second.after.end) == (True, CHANGE + timedelta(days=8))
+    assert (second.is_last, second.result.windows.after.end) == (True, CHANGE + timedelta(days=8))
 
 
 def test_a_seat_with_few_contexts_is_given_more_weeks(team):

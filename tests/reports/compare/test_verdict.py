@@ -1,9 +1,11 @@
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 import pytest
 
+from seatmeter.reports.compare.follow_up import follow_ups
+from seatmeter.reports.periods import week_of
 from tests import lines
-from tests.reports.compare.weeks import AT, CHANGE, compare, said, wake_up, work
+from tests.reports.compare.weeks import A_WEEK_LATER, AT, CHANGE, compare, said, wake_up, work
 
 PRICE_CUT = """
 [[prices.claude-opus-4-8]]
@@ -32,7 +34,7 @@ def test_a_halved_context_is_cheaper_since_and_the_saving_is_what_the_bill_shows
     assert result["seats"][0]["cost_per_working_step"] == cost
     assert "cheaper since Dec 14" in said(team)
     assert "because" not in said(team)
-    assert "but" not in result["sentence"]
+    assert "But" not in result["sentence"]
 
 
 def test_a_list_price_cut_alone_is_no_improvement(team):
@@ -73,14 +75,14 @@ def test_removing_idle_wake_ups_alone_is_an_improvement(team):
 
     assert result["after"]["cost_per_step"] == pytest.approx(result["before"]["cost_per_step"])
     assert (result["verdict"], result["cost_per_working_step"]["change"]) == ("cheaper", -0.5)
-    assert "but" not in result["sentence"]
+    assert "But" not in result["sentence"]
 
 
 def test_when_cheaper_steps_are_just_more_steps_the_sentence_says_so(team):
     work(team, -1)
     work(team, 0, context=50_000, steps=8)
 
-    assert "but cost per working wake-up rose 5%" in compare(team)["sentence"]
+    assert "But a wake-up took more steps and cost 5% more" in compare(team)["sentence"]
 
 
 def test_a_move_to_a_model_with_no_price_is_no_saving(team):
@@ -186,4 +188,51 @@ def test_a_change_to_one_seat_shows_the_untouched_seats_as_a_control(team):
     assert (result["seat"], result["verdict"], result["after"]["steps"]) == ("builder", "cheaper", 32)
     assert (result["control"]["seats"], result["control"]["verdict"]) == (["tester"], "no_clear_change")
     assert [seat["seat"] for seat in result["seats"] if seat["is_control"]] == ["tester"]
-    assert "On the untouched seats, cost per working step held steady" in said(team, "--change", 2)
+    assert "In the untouched seats, a working step cost the same" in said(team, "--change", 2)
+
+
+def test_the_cause_beside_the_verdict_is_the_bridges_largest(team):
+    work(team, -1)
+    work(team, 0, context=85_000, model="claude-haiku-4-5")
+    sentence = compare(team)["sentence"]
+
+    assert "The largest cause was cheaper models" in sentence and "history" not in sentence
+
+
+def test_nobody_is_told_to_wait_for_days_that_passed_long_ago(team):
+    work(team, -1)
+    work(team, 0, tasks=3, context=50_000)
+    compare(team)
+    result, text = compare(team, now="2027-01-02"), said(team, now="2027-01-02")
+
+    assert (result["lacks"], result["more_days_needed"]) == ("units_after", None)
+    assert "so far" not in text and "more days" not in text and "too little to go by" in text
+
+
+def test_cheaper_steps_that_ship_less_are_no_gain(team):
+    work(team, -1, commits=4)
+    work(team, 0, context=50_000, commits=1)
+    result = compare(team)
+
+    assert (result["commits"]["before"], result["commits"]["after"]) == (32, 8)
+    assert result["cost_per_commit"]["after"] == pytest.approx(result["after"]["cost_usd"] / 8)
+    assert "But each commit cost 110% more, so the money shipped less." in result["sentence"]
+    assert "Cost a commit" in said(team) and "$0.110 +110%" in said(team)
+
+
+def test_a_period_that_was_not_fully_seen_names_the_cause_and_claims_no_saving(team):
+    laptop = team.folder / "laptop"
+    team.settings(machines={"studio": team.claude, "laptop": laptop})
+    for seat, folder in (("builder", None), ("tester", laptop)):
+        work(team, -1, seat, folder=folder)
+        work(team, 0, seat, context=50_000, folder=folder)
+    team.run("change", "add", "fresh starts", "--at", AT, now=AT)
+    assert compare(team)["verdict"] == "cheaper"
+    team.db.execute("update machine set synced_at = '2026-12-17' where machine = 'laptop'")
+    result, text = team.json("compare", now=A_WEEK_LATER), said(team)
+    [mailed] = follow_ups(team.db, week_of(CHANGE, UTC), CHANGE + timedelta(days=7, hours=8), UTC)
+
+    assert (result["verdict"], result["lacks"], result["usd_a_week"]) == ("too_early", "coverage", None)
+    assert {seat["seat"]: seat["verdict"] for seat in result["seats"]} == {"builder": "cheaper", "tester": "too_early"}
+    assert "laptop has not reported" in text and "−" not in text and "cheaper" not in text
+    assert "laptop has not reported" in mailed.beside and "cheaper" not in mailed.headline and not mailed.is_last
