@@ -11,15 +11,15 @@ begin atomic
         (array_agg(
             coalesce(r.agent_type, call.agent_type)
             order by r.context_key <> main_key, r.source <> 'sidecar', r.agent_type, call.agent_type
-        ) filter (where coalesce(r.agent_type, call.agent_type) is not null))[1],
-        min(r.teammate),
-        min(r.team),
+        ) filter (where coalesce(r.agent_type, call.agent_type) is not null))[1] as agent_type,
+        min(r.teammate) as teammate,
+        min(r.team) as team,
         (array_agg(r.context_key order by r.context_key <> main_key, r.at, r.context_key)
-            filter (where r.source <> 'sidecar'))[1],
-        min(r.at),
-        max(r.tokens),
-        max(r.duration_ms),
-        count(*) > 0
+            filter (where r.source <> 'sidecar'))[1] as parent_key,
+        min(r.at) as reported_at,
+        max(r.tokens) as tokens,
+        max(r.duration_ms) as duration_ms,
+        count(*) > 0 as reported
     from agent_report as r
     left join lateral (
         select min(agent_type) as agent_type from agent_report where source = 'call' and call_id = r.call_id

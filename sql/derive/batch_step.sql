@@ -44,7 +44,8 @@ triggered as (
 judged as (
     select
         *,
-        quiet and trigger not in ('human', 'spawn', 'unknown') as idle,
+        -- Derive only ever goes on from a wake-up that is known not to be idle.
+        quiet and not is_resumed and trigger not in ('human', 'spawn', 'unknown') as idle,
         not is_resumed and case
             -- Most of what a person types goes on with the task at hand, such as "yes".
             when trigger = 'human' then opening[4] = 1

@@ -2,7 +2,7 @@
 create or replace function context_work(key bigint)
 returns table (
     steps integer, logins text[], started_at timestamptz, ended_at timestamptz, prompted boolean,
-    first_prompt_tokens integer, first_read_tokens integer
+    opens_with_prompt boolean, first_prompt_tokens integer, first_read_tokens integer
 )
 language sql stable
 begin atomic
@@ -12,6 +12,7 @@ begin atomic
         first.at as started_at,
         last.at as ended_at,
         last.wake_up > 0 as prompted,
+        first.wake_up > 0 as opens_with_prompt,
         case when first.cycle = 0 and first.position = 1 then first.prompt_tokens end as first_prompt_tokens,
         case when first.cycle = 0 and first.position = 1 then first.cache_read_tokens end as first_read_tokens
     from (select) as one_row

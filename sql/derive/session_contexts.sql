@@ -5,7 +5,7 @@ returns table (
     machine text, runtime text, private boolean, forked_from text, project text, remote text, agent_type text,
     teammate text, team text, login text, logins text[], seat text, seat_source text, seat_evidence text,
     steps integer, started_at timestamptz, ended_at timestamptz, boot_tokens integer, boot_read_tokens integer,
-    claimed_cost_usd float8
+    likely_boot_tokens integer, claimed_cost_usd float8
 )
 language sql stable
 begin atomic
@@ -96,6 +96,9 @@ begin atomic
         c.steps, c.started_at, c.ended_at,
         case when c.boots then c.first_prompt_tokens end as boot_tokens,
         case when c.boots then c.first_read_tokens end as boot_read_tokens,
+        -- Where a transcript's first lines are lost, a first prompt of a boot's usual size very likely is one.
+        case when c.boots or (c.opens_with_prompt and c.first_prompt_tokens <= 60000) then c.first_prompt_tokens end
+            as likely_boot_tokens,
         c.claimed_cost_usd
     from headed as c
     full join typed as head on head.context_key = c.head_key

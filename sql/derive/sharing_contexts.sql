@@ -6,7 +6,7 @@ language sql stable
 -- A load may have left the statistics far behind, and a scan would then read all history for each batch.
 set enable_seqscan = off
 begin atomic
-    select holder.context_key, min(repeated.first_at)
+    select holder.context_key, min(repeated.first_at) as since
     from unnest(keys, sinces) as marked (context_key, since)
     join sighting as own on own.context_key = marked.context_key and own.at >= coalesce(marked.since, '-infinity')
     cross join lateral (

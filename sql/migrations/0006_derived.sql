@@ -18,6 +18,7 @@ alter table context
     add runtime text collate "C" not null default 'claude_code',
     add private boolean not null default false,
     add forked_from text collate "C",
+    add likely_boot_tokens integer,
     add remote text collate "C",
     add logins text[] collate "C" not null default '{}';
 create index context_by_original on context (forked_from) where forked_from is not null;

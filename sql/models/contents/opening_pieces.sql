@@ -8,11 +8,12 @@ begin atomic
     boot as (
         select
             -- 31,000 tokens is the median boot of public transcripts.
-            least(held, coalesce(boot_tokens, 31000)) as tokens,
+            least(held, coalesce(likely_boot_tokens, 31000)) as tokens,
             boot_tokens is null as is_estimate,
             (select sum(chars) from part) as chars,
             (select array_agg(name) from part) @> '{system prompt, built-in tools}' as is_all_logged
-        from (select (select boot_tokens from context where context_key = key)) as known (boot_tokens)
+        from (select) as one_row
+        left join lateral (select * from context where context_key = key limit 1) as context on true
     ),
     named as (
         select *, coalesce(case when is_all_logged then tokens else least(tokens, tokens_in(chars)) end, 0) as named_tokens
@@ -23,13 +24,17 @@ begin atomic
     from part
     cross join named
     union all
-    select 'boot', null, case when is_estimate then 'estimated' end, tokens - coalesce((select named_tokens from named), 0)
+    select
+        'boot' as source,
+        null as name,
+        case when is_estimate then 'estimated' end as detail,
+        tokens - coalesce((select named_tokens from named), 0) as tokens
     from boot
     union all
     select
-        case when cycle > 0 and place = 1 then 'summary' else 'other' end,
-        case when cycle = 0 or place > 1 then 'earlier history' end,
-        null,
-        held - boot.tokens
+        case when cycle > 0 and place = 1 then 'summary' else 'other' end as source,
+        case when cycle = 0 or place > 1 then 'earlier history' end as name,
+        null as detail,
+        held - boot.tokens as tokens
     from boot;
 end;
