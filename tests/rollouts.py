@@ -1,19 +1,10 @@
 """Codex rollouts, for tests that need exact counts."""
 
-import io
 import json
-from datetime import UTC, timedelta
+from datetime import timedelta
 
-from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import Entry
-from seatmeter.etl.reader import FileReader, start_of
-from seatmeter.etl.runtimes.codex.runtime import Codex
-from seatmeter.etl.runtimes.registry import action_kinds
-from seatmeter.etl.runtimes.runtime import TeamRules
+from tests.etl.reading import read
 from tests.lines import MONDAY
-
-RULES = TeamRules(Shell({action: kind for action, kind in action_kinds({}, {}).items() if action[0] == "$"}), UTC)
 
 
 def uuid7(seconds):
@@ -78,13 +69,4 @@ class Rollout:
         return path
 
     def evidence(self):
-        return parse(self.name, self.content())[0]
-
-
-def parse(name, content, cuts=()):
-    """The evidence and the read position, with no database. The file is read once at each of its sizes in `cuts`."""
-    runtime, evidence = Codex(), Evidence("studio", "codex")
-    position = start_of(name, "studio", runtime)
-    for size in [*cuts, len(content)]:
-        list(FileReader(runtime, position, evidence, RULES).read(io.BytesIO(content[:size]), Entry(name, size, 0, 0)))
-    return evidence, position
+        return read(self.content(), self.name)[0]

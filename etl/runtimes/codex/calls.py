@@ -33,7 +33,11 @@ _STILL_RUNNING = re.compile(
 )
 # A result can be JSON, where a line starts after a quote or an escaped newline.
 _COMMITTED = re.compile(r'(?:^|"|\\n)\[([^\s\]]{1,200})(?: \(root-commit\))? ([0-9a-f]{7,40})] ', re.MULTILINE)
-_SWITCHED = re.compile(r"""(?:^|"|\\n)Switched to (?:a new )?branch '([^\s']{1,200})'""", re.MULTILINE)
+_ON_BRANCH = re.compile(
+    r"""(?:^|"|\\n)(?:Switched to (?:a new )?branch '([^\s']{1,200})'|On branch ([^\s\\"]{1,200})(?:$|\\n)"""
+    r"""|## ([^\s\\"]{1,200}?)\.\.\.origin/)""",
+    re.MULTILINE,
+)
 
 
 def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str], OpenCall]:
@@ -68,7 +72,7 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         _result_label("exec_command" if name == "exec" else name, shell.program(actions)),
         commits=git.commits(text, actions),
         opens_pull_request=git.opens_pull_request(actions),
-        switches_branch="$git" in actions and ("checkout" in text or "switch" in text),
+        names_branch="$git status" in actions or ("$git" in actions and ("checkout" in text or "switch" in text)),
     )
 
 
@@ -84,8 +88,8 @@ def read_work(
     key: int, at: datetime, call_id: str, call: OpenCall, result: str, state: ParserState
 ) -> Iterator[WorkEvent]:
     """The work that the result shows. Codex logs the branch only when a thread opens, so follow Git's own words."""
-    if call.switches_branch:
-        state.branch = clean([state.branch, *_SWITCHED.findall(result)][-1])
+    if call.names_branch and (named := _ON_BRANCH.findall(result, 0, 4000)):
+        state.branch = clean("".join(named[-1]))
     exit_code = _EXIT_CODE.search(result)
     succeeded = not (call.failed or (exit_code and exit_code[1] != "0") or still_running(result))
     if call.commits:

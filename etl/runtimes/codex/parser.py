@@ -210,7 +210,7 @@ class RolloutParser:
         intake.take_in(state, len(text) + len(item.tools), call.label if call else intake.OTHER)
         if not call:
             return
-        if call.commits or call.opens_pull_request or call.switches_branch:
+        if call.commits or call.opens_pull_request or call.names_branch:
             at, call_id = sane_time(self._time), clean(f"{self._thread.id}/{item.call_id}")
             self._evidence.work_events.update(calls.read_work(self._context.key, at, call_id, call, text, state))
         if process := calls.still_running(text):

@@ -30,7 +30,7 @@ class OpenCall(Struct, omit_defaults=True):
     label: str
     commits: bool = False
     opens_pull_request: bool = False
-    switches_branch: bool = False
+    names_branch: bool = False
     failed: bool = False
     agent_type: str | None = None
 

@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 
 from seatmeter.etl.runtimes.codex.threads import repository_of
+from tests.etl.reading import read
 from tests.lines import MONDAY
-from tests.rollouts import Rollout, parse, uuid7
+from tests.rollouts import Rollout, uuid7
 
 WEEK_ENDS = int((MONDAY + timedelta(days=3)).timestamp())
 EXITED = "Wall time: 0.1 seconds\nProcess exited with code {}\nOutput:\n{}"
@@ -152,6 +153,13 @@ def test_commits_pull_requests_and_branches_follow_gits_own_words():
         ("commit", "fix/cart", None),
     ]
     assert evidence.sightings[-1].branch == "fix/cart"
+    for output in (
+        "On branch docs\nclean",
+        "## Notes\nOn branch lines, trains",
+        '{"output":"## v1.2...origin/v1.2\\n"}',
+    ):
+        thread.call("exec_command", output, cmd="git status; cat notes.md").usage()
+    assert [step.branch for step in thread.evidence().sightings[-3:]] == ["docs", "docs", "v1.2"]
 
 
 @pytest.mark.parametrize(
@@ -212,7 +220,7 @@ def test_a_change_of_format_is_noticed(old, new, drift):
     thread = Rollout()
     for _ in range(6):
         thread.turn().answer().event("task_complete")
-    assert parse(thread.name, thread.content())[1].drift is None
-    evidence, position = parse(thread.name, thread.content().replace(old, new))
+    assert read(thread.content(), thread.name)[1].drift is None
+    evidence, position = read(thread.content().replace(old, new), thread.name)
     assert (evidence.sightings, position.drift) == ([], drift)
     assert position.drift_to - position.drift_from > timedelta(seconds=30)

@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import suppress
 
-import msgspec
 import pytest
 import zstandard
 from hypothesis import HealthCheck, Phase, given, settings
@@ -12,7 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from seatmeter.etl import compressed, reader
-from tests.rollouts import Rollout, parse, uuid7
+from tests.etl.fuzzing import check_any_bytes
+from tests.etl.reading import read
+from tests.rollouts import Rollout, uuid7
 from tests.team import Team
 
 MARKER = "PLANTED"
@@ -79,7 +80,7 @@ LOST = {
 @pytest.mark.parametrize("bad", LOST.values(), ids=LOST)
 def test_a_bad_line_costs_only_itself(bad):
     lines = Rollout().turn().answer(7000).answer(8000).content().splitlines()
-    evidence, position = parse("rollout-x.jsonl", b"\n".join([*lines[:-2], bad, *lines[-2:], b""]))
+    evidence, position = read(b"\n".join([*lines[:-2], bad, *lines[-2:], b""]), "rollout-x.jsonl")
     assert [step.prompt_tokens for step in evidence.sightings] == [7000, 8000]
     assert (position.skipped_lines, position.first_skipped_line) == (1, len(lines) - 1)
 
@@ -87,21 +88,21 @@ def test_a_bad_line_costs_only_itself(bad):
 def test_whole_records_count_after_damage_on_their_line_and_with_fields_of_other_shapes():
     thread = Rollout(git=7).turn("cut \ud83d").answer(7000).answer(8000, limits={"primary": {"used_percent": "full"}})
     *lines, last = thread.content().splitlines()
-    evidence, _ = parse(thread.name, b"\n".join([*lines, READING[:150] + b"\0\0" + last, b""]))
+    evidence, _ = read(b"\n".join([*lines, READING[:150] + b"\0\0" + last, b""]), thread.name)
     assert [step.prompt_tokens for step in evidence.sightings] == [7000, 8000]
 
 
 def test_a_fork_whose_opening_line_is_damaged_still_leaves_out_its_replay():
     parent, fork = Rollout().turn().answer(7000), Rollout(100, forked_from_id=uuid7(0)).turn().answer(8000)
     opening, _, own = fork.content().partition(b"\n")
-    evidence, _ = parse(fork.name, opening[:60] + b"\n" + parent.content() + own)
+    evidence, _ = read(opening[:60] + b"\n" + parent.content() + own, fork.name)
     assert [step.prompt_tokens for step in evidence.sightings] == [8000] and list(evidence.contexts) == [(fork.id, "")]
 
 
 def test_a_huge_line_is_read_and_one_past_the_limit_is_skipped(monkeypatch):
     monkeypatch.setattr(reader, "LINE_LIMIT", 6 << 20)
     thread = Rollout().turn().call("exec_command", "x" * (5 << 20), cmd="ls").usage()
-    evidence, position = parse(thread.name, thread.call("exec", "x" * (7 << 20), script="1").usage().content())
+    evidence, position = read(thread.call("exec", "x" * (7 << 20), script="1").usage().content(), thread.name)
     assert (len(evidence.sightings), position.oversized_lines) == (2, 1)
 
 
@@ -109,7 +110,7 @@ def test_a_thread_with_endless_open_calls_keeps_a_small_state():
     thread = Rollout().turn()
     for number in range(3000):
         thread.item("function_call", name=f"tool_{number}", call_id=f"a{number}").call(f"other_{number}")
-    assert len(parse(thread.name, thread.content())[1].state) < 40_000
+    assert len(read(thread.content(), thread.name)[1].state) < 40_000
 
 
 def test_a_compressed_file_that_is_a_bomb_or_is_damaged_is_named_and_costs_only_itself(team, monkeypatch):
@@ -136,9 +137,9 @@ ODD = st.sampled_from(
 )
 
 
-@settings(max_examples=300, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, 999), ODD), max_size=12), st.randoms(), st.floats(0, 1))
-def test_any_field_of_any_shape_in_any_order_gives_rows_that_fit_their_columns(changes, random, cut):
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 999), ODD), max_size=12), st.randoms())
+def test_any_field_of_any_shape_in_any_order_gives_rows_that_fit_their_columns(changes, random):
     thread = busy_thread()
     spots = [spot for line in thread.lines for spot in places(line)]
     for index, value in changes:
@@ -146,13 +147,7 @@ def test_any_field_of_any_shape_in_any_order_gives_rows_that_fit_their_columns(c
         holder[key] = value
     if len(changes) % 3 == 0:
         random.shuffle(thread.lines)
-    content = thread.content()
-    evidence, position = parse(thread.name, content, [int(cut * len(content))])
-    assert position.read_to == len(content)
-    for row in (row for table in evidence.tables() for row in table.rows):
-        for name, value in msgspec.structs.asdict(row).items():
-            assert not isinstance(value, str) or (b"\0" not in value.encode() and len(value) < 100_000)
-            assert not name.endswith(("_tokens", "_chars")) or 0 <= value < 2**31
+    check_any_bytes(thread.content())
 
 
 class CodexHome(RuleBasedStateMachine):

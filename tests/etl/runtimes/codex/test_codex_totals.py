@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
+from tests.etl.reading import read
 from tests.etl.test_machines import laptop  # noqa: F401
 from tests.etl.test_ssh import machine  # noqa: F401
-from tests.rollouts import parse
 from tests.team import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -77,8 +77,8 @@ def test_a_file_gives_the_same_evidence_wherever_its_reading_stopped(folder):
             ends.append(end)
         # A line's end, the byte before its newline, or its middle.
         cuts = sorted(end - random.choice([0, 0, 1, 30]) for end in random.sample(ends, min(len(ends), 150)))
-        whole, position = parse(path.name, content)
-        assert rows(parse(path.name, content, cuts)[0]) == rows(whole)
+        whole, position = read(content, path.name)
+        assert rows(read(content, path.name, cuts)[0]) == rows(whole)
         assert (position.skipped_lines, position.drift) == (0, None)
 
 
