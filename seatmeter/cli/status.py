@@ -22,28 +22,29 @@ def status(
     format: Annotated[StatusFormat, typer.Option(help="How to print the result.")] = StatusFormat.table,
     every_file: Annotated[bool, typer.Option("--all", help="List every damaged or unreadable file.")] = False,
     stale_after: Annotated[float, typer.Option(metavar="HOURS", help="How long a machine may go without a sync.")] = 72,
-    alive: Annotated[bool, typer.Option("--alive", help="Check only that runs happen and do not fail.")] = False,
+    alive: Annotated[bool, typer.Option("--alive", help="Check only that runs happen, end and do not fail.")] = False,
 ) -> None:
-    """Show machines, runs, mail and what is due. Exits 3 if any needs attention."""
+    """Show machines, runs, messages, backups and what is due. Exits 3 if any needs attention."""
     from seatmeter.job.opening import open_session
 
     if not 0 < stale_after <= 100_000:
         raise Misuse(f"--stale-after: {stale_after:g} is out of range. Give hours, above 0 and up to 100000.")
     with open_session(context.obj) as session:
-        from seatmeter.job.status.figures import recent_runs, run_problems
-        from seatmeter.job.status.health import status_of
-        from seatmeter.reports.layout.export import to_json
+        from seatmeter.job.run_log import recent_runs
+        from seatmeter.job.status.problems import run_problems
 
         if alive:
-            if problems := run_problems(recent_runs(session.db), session.now):
-                raise Failure(problems[0])
+            if problem := next(run_problems(recent_runs(session.db), session.now), None):
+                raise Failure(problem)
             return
-        found = status_of(session, timedelta(hours=stale_after))
-        if format is StatusFormat.json:
-            print(to_json(found, session.zone), end="")
-        else:
-            from seatmeter.job.status.terminal import print_status
 
-            print_status(found, session.zone, every_file)
+        from seatmeter.job.status.figures import read_status
+        from seatmeter.job.status.terminal import print_status
+        from seatmeter.reports.layout.formats import print_as
+
+        found, zone = read_status(session, timedelta(hours=stale_after)), session.zone
+        print_as(
+            format, zone, terminal=lambda: print_status(found, zone, every_file), columns=[], rows=[], document=found
+        )
     if found.problems:
         raise typer.Exit(OUTSTANDING)
