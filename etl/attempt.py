@@ -22,6 +22,8 @@ class FolderState(Struct, frozen=True):
     newest_file: str = ""
     # In Unix seconds, by the clock of the machine that has the folder. It is 0 for a folder with no transcripts.
     newest_modified: float = 0
+    # True while its transcripts are gone. The rest then still describes the last time that they were there.
+    is_missing: bool = False
 
 
 class LostSpan(Struct, frozen=True):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from seatmeter.etl.attempt import FolderState, LostSpan, from_unix
 from seatmeter.etl.files import Entry, printable
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
@@ -59,7 +61,8 @@ class FolderSurvey:
             return False
         if not set(before.subfolders) <= set(self._subfolders):
             return True
-        return self.is_bare or (self.walk.is_empty and self.was_in_use(now))
+        was_too_young = before.is_missing or from_unix(before.newest_modified) > now - _UNUSED + _DAY
+        return self.is_bare or (self.walk.is_empty and was_too_young)
 
     @property
     def is_bare(self) -> bool:
@@ -127,12 +130,12 @@ class Survey:
         else:
             missing = [folder for folder in vanished if folder.was_in_use(now)]
         has_none = all(folder.is_bare if self._lacks_record else not folder.exists for folder in self.folders)
-        return missing or (self.folders[:1] if has_none else [])
+        return missing or ([max(self.folders, key=attrgetter("exists"))] if has_none else [])
 
     def states(self, now: datetime) -> list[FolderState]:
         missing = self.missing(now)
-        states = (f.before if f in missing else f.state(now) if f.exists else None for f in self.folders)
-        return [state for state in states if state]
+        present = [folder.state(now) for folder in self.folders if folder.exists and folder not in missing]
+        return present + [replace(folder.before, is_missing=True) for folder in missing if folder.before]
 
     def lost_spans(self, now: datetime) -> list[LostSpan]:
         missing = self.missing(now)

@@ -15,7 +15,7 @@ class LocalSource:
         pass
 
     def usual_folders(self) -> list[str]:
-        return [str(folder) for runtime in RUNTIMES for folder in runtime.local_folders()]
+        return [str(folder) for runtime in reversed(RUNTIMES) for folder in runtime.local_folders()]
 
     def real_folders(self, paths: Sequence[str]) -> list[str | None]:
         return [os.path.realpath(path) if os.path.isdir(path) else None for path in paths]

@@ -128,6 +128,8 @@ def locked(db: Connection, lock: Lock, name: str = "") -> Iterator[None]:
         db.execute("select pg_advisory_lock(%(subject)s::int, %(ticket)s::int), pg_stat_clear_snapshot()", key)
         try:
             if not (rival := db.execute(sql_file("machines/lock_rival"), key).fetchone()):
+                if lock is Lock.SCHEMA:
+                    db.execute(sql_file("machines/disconnect_pushers"))
                 yield
                 return
         finally:
@@ -185,7 +187,7 @@ def same_snapshot(db: Connection, conninfo: str) -> Iterator[Connection]:
         yield other
 
 
-def stream(db: Connection, query: LiteralString, params: Any) -> AbstractContextManager[Iterator[Any]]:
+def stream(db: Connection, query: LiteralString | bytes, params: Any) -> AbstractContextManager[Iterator[Any]]:
     """Any number of rows in little memory. The connection is busy until the block ends."""
     # Unlike a cursor on the server, this can use parallel workers.
     return closing(cast(Generator[Any, None, None], db.cursor().stream(query, params, size=2000)))

@@ -120,7 +120,7 @@ def _renamings(
             raise Misuse(f"machines.{name}.renamed_from: {machine.renamed_from} is still listed. Remove one of them.")
         if machine.renamed_from in known:
             renamings[machine.renamed_from] = name
-        elif name in origins and not (name in known and known[name].synced_at):
+        elif name in origins and not machine.retired and not (name in known and known[name].synced_at):
             for old, origin in left_out.items():
                 if old not in renamings and _overlaps(origin, known[old].folders, origins[name]):
                     renamings[old] = name

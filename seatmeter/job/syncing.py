@@ -4,7 +4,6 @@ import sys
 from contextlib import closing
 
 from seatmeter.db.database import one
-from seatmeter.etl.admission import admit_pushes
 from seatmeter.etl.attempt import undo_future_syncs
 from seatmeter.etl.inbox import INBOX
 from seatmeter.etl.machines import settle_first_syncs, settle_ties
@@ -41,9 +40,12 @@ def _sync_hub(session: Session, progress: "_Bar") -> tuple[list[SyncResult], lis
     results = Sync(session.conninfo, Destination(), session.now, progress).run(db, machines)
     if len(loaders := [result.machine for result in results if result.loaded.files]) > 1:
         settle_ties(db, loaders, started)
-    admit_pushes(db, session.conninfo, session.now)
     session.refresh()
     settle_first_syncs(db)
+    if session.settings.seats:
+        from seatmeter.reports.lookup.seats import unused_seat_rules
+
+        notes += unused_seat_rules(db)
     return results, notes
 
 

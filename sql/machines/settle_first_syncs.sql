@@ -15,6 +15,6 @@ update machine as m set seen_from = coalesce(
         ) as used
         where used.last_at > m.synced_at - kept.span and used.first_at > used.last_at - kept.span - interval '1 day'
     ),
-    '-infinity'
+    'epoch'
 )
 where seen_from is null and synced_at is not null

@@ -1,6 +1,6 @@
 -- A machine's coverage is the time from seen_from to synced_at, less its lost spans.
 alter table machine
-    -- Null until its first sync has been derived, and -infinity where no clean-up took anything before that.
+    -- Null until its first sync has been derived, and 1970 where no clean-up took anything before that.
     add seen_from timestamptz,
     -- The last stretch of over an hour between two complete syncs. A later sync that is dated inside this stretch
     -- shows that the sync at its end had a wrong clock.

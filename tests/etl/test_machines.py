@@ -2,6 +2,7 @@ import copy
 import re
 import shutil
 import uuid
+from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
@@ -9,31 +10,43 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from seatmeter.db.database import connect
-from tests.lines import MONDAY, prompt, step
+from seatmeter.db import database
+from seatmeter.db.database import Lock, connect, locked
+from tests.lines import MONDAY, compaction, prompt, seat, step
 
 MANUAL = Path(__file__).parents[2] / "docs" / "machines.md"
 
 
 @pytest.fixture
-def laptop(team):
-    """The hub's database, seen from another home through the role that the manual describes."""
+def laptops(team):
+    """Makes other homes that see the hub's database, each through a login of the kind that the manual describes."""
     team.run("sync")
-    names = {"seatmeter_push": f"push_{uuid.uuid4().hex}", "anna": f"anna_{uuid.uuid4().hex}"}
     recipe = re.search(r"```sql\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
-    team.db.execute(re.sub("|".join(names), lambda name: names[name[0]], recipe))
-    laptop = copy.copy(team)
-    laptop.home, laptop.claude = team.folder / "laptop-home", team.folder / "laptop-claude"
-    laptop.home.mkdir()
-    (laptop.claude / "projects").mkdir(parents=True)
-    laptop.conninfo = make_conninfo(team.conninfo, user=names["anna"])
-    laptop.env = team.env | {
-        "SEATMETER_HOME": str(laptop.home),
-        "CLAUDE_CONFIG_DIR": str(laptop.claude),
-        "SEATMETER_DATABASE_URL": laptop.conninfo,
-    }
-    laptop.settings("[machines.laptop]")
-    return laptop
+
+    def make(name):
+        roles = {"seatmeter_push": f"push_{uuid.uuid4().hex}", "anna": f"anna_{uuid.uuid4().hex}"}
+        team.db.execute(re.sub("|".join(roles), lambda role: roles[role[0]], recipe))
+        laptop = copy.copy(team)
+        laptop.home, laptop.claude = team.folder / f"{name}-home", team.folder / f"{name}-claude"
+        laptop.home.mkdir()
+        (laptop.claude / "projects").mkdir(parents=True)
+        laptop.login = roles["anna"]
+        laptop.conninfo = make_conninfo(team.conninfo, user=laptop.login)
+        laptop.env = team.env | {
+            "SEATMETER_HOME": str(laptop.home),
+            "CLAUDE_CONFIG_DIR": str(laptop.claude),
+            "CODEX_HOME": str(team.folder / f"{name}-codex"),
+            "SEATMETER_DATABASE_URL": laptop.conninfo,
+        }
+        laptop.settings(f"[machines.{name}]")
+        return laptop
+
+    return make
+
+
+@pytest.fixture
+def laptop(laptops):
+    return laptops("laptop")
 
 
 def machines(team):
@@ -57,16 +70,175 @@ def test_a_laptop_pushes_and_only_the_hub_derives(team, laptop):
     assert machines(team)["laptop"] == (None, True, False)
 
 
-def test_the_push_role_can_neither_delete_nor_change_evidence(team, laptop):
-    tables = [row[0] for row in team.sql("select tablename from pg_tables where schemaname = 'seatmeter'")]
-    commands = [f"{verb} {table}" for table in tables for verb in ("delete from", "truncate", "drop table")]
-    for table in ("sighting", "event", "context_fact", "agent_report", "meter_sighting", "pending", "step"):
-        commands.append(f"update {table} set context_key = 0")
-    commands += ["update machine set retired = true", "update setting set value = ''"]
+def test_a_laptop_goes_on_from_its_own_position_before_and_after_the_hub_admits_it(team, laptop):
+    path = laptop.write("s1.jsonl", prompt(), step(1))
+    laptop.run("sync")
+    assert "nothing new" in laptop.run("sync").out
+    team.run("sync")
+    assert "nothing new" in laptop.run("sync").out
+    path.write_bytes(path.read_bytes())
+    assert "in 1 file" in laptop.run("sync").out
+    team.run("sync")
+    assert team.sql("select (select count(*) from sighting) as kept, (select count(*) from inbox_sighting)") == [(1, 0)]
+
+
+def test_a_login_can_only_add_to_the_inbox_and_reads_no_other_machines_names(team, laptops):
+    laptop, other = laptops("laptop"), laptops("other")
+    for machine in (team, other):
+        machine.write("secret.jsonl", step(cwd="/secret"))
+        machine.run("sync")
+    team.run("sync")
+    other.write("secret-2.jsonl", step())
+    other.run("sync")
+    relations = team.sql(
+        """select relname, has_any_column_privilege(%s, oid, 'select') as reads,
+            has_any_column_privilege(%s, oid, 'insert') as adds,
+            has_any_column_privilege(%s, oid, 'update') or has_table_privilege(%s, oid, 'delete, truncate') as changes
+        from pg_class where relnamespace = 'seatmeter'::regnamespace and relkind in ('r', 'v')""",
+        *[laptop.login] * 4,
+    )
+    assert not any(row.changes or row.adds != row.relname.startswith("inbox_") for row in relations)
     with connect(laptop.conninfo) as db:
-        for command in commands:
-            with pytest.raises(psycopg.errors.InsufficientPrivilege):
-                db.execute(command)
+        seen = str([db.execute(f"select * from {row.relname}").fetchall() for row in relations if row.reads])
+        assert not re.search("secret|studio|other-claude", seen)
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            db.execute("insert into inbox_claim (machine, pushed_by) values ('other', %s)", [other.login])
+
+
+def test_the_wider_grants_of_an_earlier_release_are_taken_back(team, laptop):
+    [(role,)] = team.sql("select value from setting where name like 'push_role:%%'")
+    team.db.execute(f"grant select, insert on sighting to {role}; grant update (synced_at) on machine to {role}")
+    team.db.execute("update setting set value = 'older' where name = 'definitions'")
+    team.run("sync")
+    query = "select has_table_privilege(%s, 'sighting', 'select'), has_any_column_privilege(%s, 'machine', 'update')"
+    assert tuple(team.sql(query, role, role)[0]) == (False, False)
+
+
+def hub_steps(team):
+    return team.sql("select s.*, c.seat from step as s join context as c using (context_key) where machine = 'studio'")
+
+
+def test_a_session_resumed_on_a_laptop_counts_there_and_changes_nothing_that_the_hub_holds(team, laptop):
+    team.write("s1.jsonl", prompt(), step(10, id="1", write=50_000), step(20, id="2", read=50_000))
+    team.run("sync")
+    before = hub_steps(team)
+    altered = [step(5, id="1", output=9000, model="claude-haiku-4-5"), step(1, "s9", id="2", output=9000)]
+    laptop.write("s1.jsonl", seat("builder"), prompt(1), *altered, compaction(15), step(30, id="3", read=50_000))
+    for _ in range(2):
+        laptop.run("sync")
+        assert steps(team) == {"studio": 2, "laptop": 1}
+        assert hub_steps(team) == before
+        (laptop.claude / "projects" / "-work" / "s1.jsonl").touch()
+
+
+def test_rows_about_another_machine_change_nothing(team, laptop):
+    team.write("s1.jsonl", prompt(), step(10), step(20))
+    team.run("sync", now=MONDAY.isoformat())
+    laptop.run("sync")
+    before = hub_steps(team), team.sql("select * from machine where machine = 'studio'")
+    key = before[0][0].context_key
+    with connect(laptop.conninfo) as db:
+        db.execute("insert into inbox_claim (machine, renamed_from) values ('studio', null), ('mine', 'studio')")
+        db.execute(
+            """insert into inbox_attempt (machine, attempt) values ('studio', '{"at": "2026-12-30T00:00:00Z"}')"""
+        )
+        db.execute("insert into inbox_event (context_key, at, kind) values (%s, %s, 'compaction')", [key, MONDAY])
+        for session, machine in (("s1", "studio"), ("own", "laptop")):
+            db.execute(
+                """insert into inbox_context_fact (context_key, session_id, agent_id, machine, kind, value)
+                values (%s, %s, '', %s, 'agent_setting', 'renamed')""",
+                [key, session, machine],
+            )
+    assert steps(team) == {"studio": 2}
+    assert (hub_steps(team), team.sql("select * from machine where machine = 'studio'")) == before
+
+
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("context_fact", {"kind": "claimed_cost", "value": "much"}),
+        ("context_fact", {"value": "\x1b[2J"}),
+        ("sighting", {"at": "infinity"}),
+        ("sighting", {"input_tokens": -5}),
+        ("sighting", {"input_tokens": 2**31 - 1}),
+        ("sighting", {"intake": "many\tprompt\t\t"}),
+        ("sighting", {"extra_calls": '[{"part": 1, "context_key": 7}]'}),
+        ("transcript_file", {"modified_at": "-infinity"}),
+    ],
+)
+def test_the_inbox_refuses_values_that_no_parser_gives(team, laptop, table, change):
+    calls = [{"type": "message", "output_tokens": 100}, {"type": "advisor_message", "output_tokens": 5}]
+    laptop.write("s1.jsonl", prompt(), step(1, usage={"iterations": calls}))
+    laptop.run("sync")
+    with pytest.raises(psycopg.errors.CheckViolation):
+        team.db.execute(f"update inbox_{table} set {', '.join(f'{name} = %s' for name in change)}", [*change.values()])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["update inbox_attempt set attempt = '[]'", """update inbox_sighting set extra_calls = '[{"part": 1.5}]'"""],
+)
+def test_rows_that_the_hub_cannot_use_are_dropped_and_stop_nothing(team, laptop, damage):
+    team.write("s1.jsonl", step())
+    laptop.write("s2.jsonl", step(0, "s2"))
+    laptop.run("sync")
+    team.db.execute(damage)
+    team.run("sync")
+    assert steps(team) == {"studio": 1}
+    assert "laptop: the hub dropped what it sent" in team.run("status", status=3).out
+    laptop.run("sync")
+    assert steps(team) == {"studio": 1, "laptop": 1}
+
+
+def test_no_lock_that_a_laptop_holds_stops_the_hub(team, laptop, monkeypatch):
+    monkeypatch.setattr(database, "LONGEST_WAIT_SECONDS", 0)
+    laptop.write("s2.jsonl", step(0, "s2"))
+    laptop.run("sync")
+    team.write("s1.jsonl", step())
+    with connect(laptop.conninfo) as db, ExitStack() as held:
+        for lock, name in [*((lock, "") for lock in Lock), (Lock.MACHINE, "studio")]:
+            held.enter_context(locked(db, lock, name))
+        held.enter_context(db.transaction())
+        db.execute("insert into inbox_claim (machine) values ('laptop'); select from own_transcript_file, own_machine")
+        team.run("sync")
+        assert steps(team) == {"studio": 1, "laptop": 1}
+
+        team.db.execute("update setting set value = 'older' where name = 'definitions'")
+        team.run("sync")
+        with pytest.raises(psycopg.OperationalError):
+            held.close()
+
+
+def test_a_name_belongs_to_one_login_until_the_hub_gives_it_to_another(team, laptops):
+    first, second = laptops("laptop"), laptops("other")
+    second.settings("[machines.laptop]")
+    for number, machine in enumerate((first, second)):
+        machine.write("s.jsonl", step(0, f"s{number}"))
+    first.run("sync")
+    team.run("sync")
+    assert f"the login {second.login} may not push" in second.run("sync", status=2).err
+    team.settings(f'[machines.laptop]\npush = true\nlogin = "{second.login}"')
+    team.run("sync")
+    second.run("sync")
+    first.run("sync", status=2)
+    assert steps(team) == {"laptop": 2}
+
+
+def test_a_laptop_that_is_renamed_in_its_own_settings_keeps_its_history(team, laptop):
+    laptop.write("s1.jsonl", step())
+    laptop.run("sync")
+    team.run("sync")
+    laptop.settings("[machines.macbook]")
+    laptop.write("s1.jsonl", step(1))
+    laptop.run("sync")
+    assert steps(team) == {"macbook": 2}
+    assert set(machines(team)) == {"studio", "macbook"}
+
+
+def test_a_laptops_clock_vouches_for_no_time_after_the_hubs(team, laptop):
+    laptop.run("sync", now="2030-01-01")
+    team.run("sync", now=MONDAY.isoformat())
+    assert team.sql("select synced_at from machine where machine = 'laptop'") == [(MONDAY,)]
 
 
 def test_an_idle_laptop_still_reports(team, laptop):
@@ -79,8 +251,8 @@ def test_an_idle_laptop_still_reports(team, laptop):
 
 def test_grants_come_back_when_an_upgrade_remakes_a_table_or_a_view(team, laptop):
     team.db.execute(
-        """create table remade (like event); drop table event cascade; alter table remade rename to event;
-        drop view damaged_file cascade; update setting set value = 'older' where name = 'definitions'"""
+        """create table remade (like inbox_event including all); drop table inbox_event;
+        alter table remade rename to inbox_event; drop view own_machine; update setting set value = 'older' where name = 'definitions'"""
     )
     team.run("sync")
     laptop.write("s1.jsonl", prompt(), step(1))
@@ -131,7 +303,7 @@ def test_a_hub_with_no_transcripts_can_serve_laptops_alone(team):
 def test_a_laptop_cannot_take_the_name_of_a_machine_that_the_hub_reads(team, laptop):
     laptop.settings("[machines.studio]")
     assert "studio: the hub reads a machine of this name" in laptop.run("sync", status=2).err
-    team.settings(machines={"desk": team.claude})
+    team.settings("[machines.studio]\npush = true", machines={"desk": team.claude})
     team.run("sync")
     laptop.run("sync")
     team.run("sync")

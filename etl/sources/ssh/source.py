@@ -21,7 +21,7 @@ class SshSource:
         self._link.connect()
 
     def usual_folders(self) -> list[str]:
-        return [folder for runtime in RUNTIMES for folder in runtime.remote_folders]
+        return [folder for runtime in reversed(RUNTIMES) for folder in runtime.remote_folders]
 
     def real_folders(self, paths: Sequence[str]) -> list[str | None]:
         return real_folders(self._link, paths)

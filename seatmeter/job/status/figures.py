@@ -16,6 +16,7 @@ from seatmeter.reports.costs.coverage import Unseen, unseen
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.words import listed
+from seatmeter.reports.lookup.seats import unused_seat_rules
 from seatmeter.reports.periods import Period
 
 _LATE_REPORT = timedelta(hours=2)
@@ -74,7 +75,7 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
         if in_use := [row.model for row in unpriced if row.is_in_use]:
             problems.append(f"There is no price for {listed(in_use, 3)}. {price_remedy(db, now)}")
 
-        notes, problems = unread_folders(session), list(dict.fromkeys(problems))
+        notes, problems = [*unread_folders(session), *unused_seat_rules(db)], list(dict.fromkeys(problems))
         return Status(now, problems, notes, machines, gaps, _damaged(db), unpriced, runs, letters, backups, upcoming)
 
 
@@ -91,7 +92,7 @@ def _backup_problems(backups: BackupState | None, runs: list[Run]) -> list[str]:
     """`run` tries again each time, so a backup that still fails is in the last run's note."""
     ended = next((run for run in runs if run.state != "running"), None)
     notes = ended.note.split("; ") if ended and ended.state == "outstanding" else []
-    failed = [f"{note}." for note in notes if "backup" in note.lower() or "pg_dump" in note]
+    failed = [f"{note}." for note in notes if note.startswith("No backup")]
     return [*failed, *backups.problems] if backups else []
 
 

@@ -1,4 +1,5 @@
 import json
+import socket
 
 import pytest
 
@@ -67,12 +68,13 @@ def test_a_run_that_failed_is_a_problem_and_leaves_its_week_due(team, post, monk
         assert team.run("run", now=MONDAY, status=None).status
     assert "No space left" in problems(team, MONDAY)
     team.run("run", now=MONDAY)
-    assert (post.subjects, problems(team, MONDAY)) == (["2026-12-14"], "")
+    assert (post.subjects[-1], problems(team, MONDAY)) == ("2026-12-14", "")
 
 
 def test_a_run_that_never_ended_is_told_from_one_under_way(team):
     team.sql("insert into run (started_at) values (%s) returning id", MONDAY)
     assert not problems(team, MONDAY)
+    assert "has not ended" in team.run("status", "--alive", now="2026-12-21T09:30", status=1).err
     team.sql("update run set backend_pid = 0 returning id")
     assert "was killed" in problems(team, MONDAY)
 
@@ -83,7 +85,30 @@ def test_skipped_lines_and_unpriced_models_are_listed_within_80_columns(team, po
     for number in range(12):
         team.write(f"{'d' * 90}{number}.jsonl", b'{"type": "assistant", "message": {"usage"\n')
     team.run("run", now=MONDAY)
-    brief, full = team.run("status", now=MONDAY).out, team.run("status", "--all", now=MONDAY).out
+    brief, full = (team.run("status", *options, now=MONDAY, status=3).out for options in ([], ["--all"]))
     assert "and 2 more: see `seatmeter status --all`" in brief
     assert (full.count("damaged line"), "house-model-7" in full) == (12, True)
     assert max(map(len, full.splitlines())) <= 80
+
+
+def test_an_unpriced_model_is_a_problem_only_while_it_is_in_use(team):
+    team.write("s1.jsonl", step("2026-12-15T11:00:00Z", model="house-model"))
+    team.run("sync", now=MONDAY)
+    assert "There is no price for house-model. Run `seatmeter prices update`" in problems(team, MONDAY)
+    team.write("s1.jsonl", step("2026-12-23T11:00:00Z"))
+    team.run("sync", now="2026-12-24")
+    assert not problems(team, "2026-12-24")
+
+
+def test_a_backup_that_failed_is_a_problem(team):
+    team.settings(f'[backup]\nfolder = "{team.folder}/unmounted/backups"')
+    team.run("run", now=MONDAY, status=3)
+    assert "No backup was written to" in problems(team, MONDAY)
+
+
+def test_a_chat_message_that_waits_is_a_problem(team):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        team.settings(f'[chat]\nurls = ["json://127.0.0.1:{closed.getsockname()[1]}/hook"]')
+        team.run("run", now=MONDAY, status=3)
+    assert "A chat message is waiting" in problems(team, MONDAY)
