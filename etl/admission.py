@@ -27,8 +27,8 @@ _EVIDENCE = {
     "agent_report": "context_key",
     "meter_sighting": "context_key",
 }
-_TABLES = (*_EVIDENCE, "pending", "transcript_file", "attempt")
-_SENDERS = " union ".join(f"select pushed_by from inbox_{table}" for table in ("claim", *_TABLES)) + " order by 1"
+_TABLES = (*_EVIDENCE, "pending", "transcript_file", "attempt", "private_folder", "claim")
+_SENDERS = " union ".join(f"select pushed_by from inbox_{table}" for table in _TABLES) + " order by 1"
 
 
 def admit_pushes(db: Connection, conninfo: str, now: datetime) -> None:
@@ -46,6 +46,8 @@ def admit_pushes(db: Connection, conninfo: str, now: datetime) -> None:
                     with db.transaction():
                         _admit(db, login, now)
                         derive(db, conninfo)
+                        if db.execute(sql_file("inbox/forget_private_folders")).rowcount:
+                            derive(db, conninfo)
                 except (psycopg.Error, ValueError, msgspec.DecodeError) as error:
                     if _is_the_servers_fault(error):
                         raise
@@ -62,14 +64,13 @@ def _is_the_servers_fault(error: Exception) -> bool:
 
 def _take(db: Connection, login: str) -> None:
     """Moves the login's rows to temporary sent_ tables. One statement sees each of its commits whole or not at all."""
-    tables = ("claim", *_TABLES)
     create = "create temp table sent_{0} on commit drop as select * from inbox_{0} limit 0"
-    db.execute("; ".join(map(create.format, tables)).encode())
+    db.execute("; ".join(map(create.format, _TABLES)).encode())
     move = (
         "taken_{0} as (delete from inbox_{0} where pushed_by = %(login)s returning *), "
         "kept_{0} as (insert into sent_{0} select * from taken_{0})"
     )
-    db.execute(f"with {', '.join(map(move.format, tables))} select".encode(), {"login": login})
+    db.execute(f"with {', '.join(map(move.format, _TABLES))} select".encode(), {"login": login})
 
 
 def _grant_name(db: Connection, login: str, machine: str, renamed_from: str | None) -> None:

@@ -12,11 +12,10 @@ from seatmeter.etl.reader import job_for
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 
 _VERSIONS = [runtime.name for runtime in RUNTIMES], [runtime.parser_version for runtime in RUNTIMES]
-_NO_PRIVATE_FOLDERS = Privacy([])
 
 
 def changed_files(
-    db: Connection, positions: str, machine: str, entries: Sequence[Entry], privacy: Privacy = _NO_PRIVATE_FOLDERS
+    db: Connection, positions: str, machine: str, entries: Sequence[Entry], privacy: Privacy
 ) -> list[Job]:
     """`positions` names the table or view of read positions. Only listed files are looked up in it."""
     if not entries:

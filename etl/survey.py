@@ -65,6 +65,10 @@ class FolderSurvey:
         return self.is_bare or (self.walk.is_empty and was_too_young)
 
     @property
+    def newest_modified(self) -> float:
+        return self._newest.modified if self._newest else self._newest_before
+
+    @property
     def is_bare(self) -> bool:
         """Whether it holds nothing at all, like a mount point without its disk."""
         return self.walk.is_empty and not self._subfolders
@@ -123,12 +127,13 @@ class Survey:
         self._surviving.update(name for name in self._watched if f"/{name}\0" in paths)
 
     def missing(self, now: datetime) -> list[FolderSurvey]:
-        """The folders whose absence hides work. One of the usual folders may go, if it was no longer in use."""
+        """The folders whose absence hides work. One of the usual folders may go, if work had moved to another."""
         vanished = [folder for folder in self.folders if folder.has_vanished(now, self._surviving)]
         if self._is_explicit:
             missing = [folder for folder in self.folders if folder in vanished or not folder.exists]
         else:
-            missing = [folder for folder in vanished if folder.was_in_use(now)]
+            latest = max((folder.newest_modified for folder in self.folders), default=0)
+            missing = [folder for folder in vanished if folder.was_in_use(now) or folder.newest_modified == latest]
         has_none = all(folder.is_bare if self._lacks_record else not folder.exists for folder in self.folders)
         return missing or ([max(self.folders, key=attrgetter("exists"))] if has_none else [])
 

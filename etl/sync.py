@@ -17,6 +17,7 @@ from seatmeter.etl.attempt import Attempt, FolderState, from_unix, record_attemp
 from seatmeter.etl.changes import changed_files
 from seatmeter.etl.files import Job, printable
 from seatmeter.etl.loader import Loaded, Loader
+from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import Source
 from seatmeter.etl.survey import Survey, why_missing
@@ -105,9 +106,9 @@ class Sync:
         return result
 
     def _read(self, db: Connection, machine: Machine, synced_at: datetime | None, result: SyncResult) -> None:
-        attempt = result.attempt
+        attempt, privacy = result.attempt, Privacy(machine.private)
         survey = Survey(machine.source, machine.paths, attempt.folders, synced_at)
-        for jobs in self._jobs(db, machine, survey):
+        for jobs in self._jobs(db, machine, survey, privacy):
             loaded = self._load(db, machine, jobs)
             for modified in _times_of_unreadable(jobs, loaded.unreadable):
                 _widen_unreadable(attempt, modified - _USUAL_SESSION, modified)
@@ -117,18 +118,18 @@ class Sync:
             result.loaded.unreadable += walk.unreadable + walk.broken_links
             if walk.unreadable:
                 _widen_unreadable(attempt, synced_at or from_unix(0), self.now)
-        attempt.unreadable = sorted(result.loaded.unreadable)[:_MOST_UNREADABLE_NAMED]
+        attempt.unreadable = list(map(privacy.hide, sorted(result.loaded.unreadable)[:_MOST_UNREADABLE_NAMED]))
         attempt.folders, attempt.lost = survey.states(self.now), survey.lost_spans(self.now)
         if missing := survey.missing(self.now):
             attempt.error = why_missing(missing[0])
 
-    def _jobs(self, db: Connection, machine: Machine, survey: Survey) -> Iterator[list[Job]]:
+    def _jobs(self, db: Connection, machine: Machine, survey: Survey, privacy: Privacy) -> Iterator[list[Job]]:
         """The files with something new. Each lot is oldest first, so that steps lie in about the order of time."""
         jobs: list[Job] = []
         for folder in survey.folders:
             for entries in machine.source.transcripts(folder.walk):
                 survey.add(folder, entries)
-                jobs += changed_files(db, self.destination.positions, machine.name, entries)
+                jobs += changed_files(db, self.destination.positions, machine.name, entries, privacy)
                 if len(jobs) >= _FILES_TO_A_LOAD:
                     yield _oldest_first(jobs)
                     jobs = []

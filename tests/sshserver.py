@@ -33,10 +33,15 @@ class SshServer(Background):
                 outer.open_files -= 1
                 super().close(file)
 
+        class JumpHost(asyncssh.SSHServer):
+            def connection_requested(self, host, port, *origin):
+                return host == "127.0.0.1"
+
         return await asyncssh.listen(
             "127.0.0.1",
             0,
             server_host_keys=[self.host_key],
             authorized_client_keys=asyncssh.import_authorized_keys(self.client_key.export_public_key().decode()),
+            server_factory=JumpHost,
             sftp_factory=Files,
         )

@@ -10,6 +10,7 @@ from seatmeter.errors import Misuse
 from seatmeter.etl import inbox
 from seatmeter.etl.files import printable
 from seatmeter.etl.machines import KnownMachine, Member, Origin, enrol, known_machines, rename
+from seatmeter.etl.privacy import Privacy, forget_stored_names
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import holds
@@ -43,6 +44,8 @@ def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
             if name != _own_name(home) or origin != Origin():
                 notes.append(f"{name} is not in the settings, but is read until they list it with retired = true.")
     enrol(db, members)
+    for name, machine in listed.items():
+        forget_stored_names(db, name, Privacy(machine.private))
     # A machine that is new, such as a copy of another's folder, must not take that machine's contexts.
     machines.sort(key=lambda machine: not (machine.name in known and known[machine.name].synced_at))
     return machines, notes
@@ -58,6 +61,7 @@ def laptop_roster(session: Session) -> list[Machine]:
     last_name = _own_name(session.home) if len(listed) == 1 else None
     for name, machine in active.items():
         inbox.claim(session.db, name, machine.renamed_from or last_name)
+        inbox.take_back_names(session.db, name, Privacy(machine.private))
         if last_name:
             _keep_name(session.home, name)
     return [_machine(name, _origin(session.home, m), m.private) for name, m in active.items()]

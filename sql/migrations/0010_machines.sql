@@ -30,6 +30,7 @@ create table lost_span (
 
 create table inbox_claim (machine text not null, renamed_from text);
 create table inbox_attempt (machine text not null, attempt jsonb not null);
+create table inbox_private_folder (machine text not null, folder text not null);
 create table inbox_transcript_file (like transcript_file including defaults including constraints);
 create table inbox_pending (like pending including defaults);
 alter table inbox_pending drop id;

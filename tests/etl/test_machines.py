@@ -252,7 +252,8 @@ def test_an_idle_laptop_still_reports(team, laptop):
 def test_grants_come_back_when_an_upgrade_remakes_a_table_or_a_view(team, laptop):
     team.db.execute(
         """create table remade (like inbox_event including all); drop table inbox_event;
-        alter table remade rename to inbox_event; drop view own_machine; update setting set value = 'older' where name = 'definitions'"""
+        alter table remade rename to inbox_event; drop view own_machine;
+        update setting set value = 'older' where name = 'definitions'"""
     )
     team.run("sync")
     laptop.write("s1.jsonl", prompt(), step(1))
@@ -313,3 +314,15 @@ def test_a_laptop_cannot_take_the_name_of_a_machine_that_the_hub_reads(team, lap
 def test_the_hubs_settings_are_refused_on_a_laptop(laptop):
     laptop.settings("[machines.laptop]\npush = true")
     assert "machines.laptop.push" in laptop.run("sync", status=2).err
+
+
+def test_a_laptop_takes_back_the_names_of_a_folder_that_has_become_private(team, laptop):
+    laptop.write("s1.jsonl", step(cwd="/home/anna/diary", gitBranch="secret"))
+    laptop.run("sync")
+    team.run("sync")
+    shutil.rmtree(laptop.claude / "projects" / "-work")
+    laptop.write("s2.jsonl", step(0, "s2"))
+    laptop.settings('[machines.laptop]\nprivate = ["~/diary"]')
+    laptop.run("sync")
+    rows = team.json("usage", "--by", "project,branch")["rows"]
+    assert sum(row["steps"] for row in rows) == 2 and not re.search("diary|secret", str(rows))

@@ -1,14 +1,18 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from tempfile import TemporaryDirectory
 
 import asyncssh
 import pytest
 
+from seatmeter.etl import sync
+from seatmeter.etl.sources.ssh import listing
 from tests.lines import MONDAY, prompt, step
 from tests.relay import Relay
 from tests.sshserver import SshServer
@@ -84,8 +88,10 @@ def test_a_pull_loads_the_remote_home_and_keeps_no_copy(team, build):
 
 def test_the_ssh_config_names_the_host_its_port_and_its_key(team, build):
     (build.ssh / "id_ed25519").rename(build.ssh / "other")
+    (build.ssh / "known_hosts").rename(build.ssh / "hosts")
     (build.ssh / "config").write_text(
         f"Host box\n HostName 127.0.0.1\n Port {build.link.port}\n IdentityFile ~/.ssh/other\n"
+        " UserKnownHostsFile ~/.ssh/hosts\n"
     )
     team.settings(f'[machines.build]\nssh = "box"\npath = "{build.claude}/projects"')
     build.write("s1.jsonl", step())
@@ -204,13 +210,79 @@ def test_an_unknown_host_is_refused_whatever_the_ssh_config_says(team, build, co
     assert f"Run `ssh -p {build.link.port} dev@127.0.0.1` once" in error
 
 
-def test_a_refused_key_a_missing_key_file_and_a_missing_folder_each_get_a_remedy(team, build):
+def test_a_refused_key_and_a_missing_folder_each_get_a_remedy(team, build):
     team.settings(build.settings + 'path = "~/nowhere"')
     assert "build: there is no folder ~/nowhere. Set `path`" in team.run("sync", status=3).err
     (build.ssh / "id_ed25519").unlink()
     assert "ssh-copy-id" in team.run("sync", status=3).err
-    (build.ssh / "config").write_text("IdentityFile ~/.ssh/gone")
-    assert "gone: No such file or directory. Mend that file" in team.run("sync", status=3).err
+
+
+@pytest.mark.parametrize("only", ["yes", "no"])
+def test_key_files_that_openssh_passes_over_do_not_stop_the_login_to_a_host_or_its_jump_host(team, machine, only):
+    jump, build = machine("jump"), machine("build")
+    (build.ssh / "garbage").write_text("no key")
+    asyncssh.generate_private_key("ssh-ed25519").write_public_key(build.ssh / "other.pub")
+    files = "".join(f" IdentityFile ~/.ssh/{name}\n" for name in ("gone", "other.pub", "garbage", "id_ed25519"))
+    (build.ssh / "config").write_text(
+        f"Host box\n HostName 127.0.0.1\n Port {build.link.port}\n ProxyJump 127.0.0.1:{jump.link.port}\n"
+        f"Host *\n{files} CertificateFile ~/.ssh/gone-cert.pub\n IdentitiesOnly {only}\n"
+    )
+    team.settings('[machines.build]\nssh = "box"')
+    build.write("s1.jsonl", step())
+    team.run("sync")
+    assert steps(team) == 1 and jump.link.down > 0
+
+
+@pytest.mark.skipif(not shutil.which("ssh-agent"), reason="needs OpenSSH's agent")
+@pytest.mark.parametrize("only", ["yes", "no"])
+def test_a_public_key_file_picks_a_key_in_the_agent(team, build, only):
+    key = build.ssh / "id_ed25519"
+    key.chmod(0o600)
+    asyncssh.read_private_key(key).write_public_key(build.ssh / "work.pub")
+    (build.ssh / "config").write_text(f"IdentityFile ~/.ssh/work.pub\nIdentitiesOnly {only}")
+    with TemporaryDirectory(dir="/tmp") as folder:
+        team.env["SSH_AUTH_SOCK"] = f"{folder}/agent"
+        with subprocess.Popen(["ssh-agent", "-D", "-a", f"{folder}/agent"], stdout=subprocess.PIPE) as agent:
+            try:
+                agent.stdout.readline()
+                subprocess.run(["ssh-add", "-q", key], env=os.environ | team.env, check=True)
+                key.unlink()
+                assert team.run("sync").out == "build: nothing new\n"
+            finally:
+                agent.terminate()
+
+
+def test_a_remote_projects_folder_that_has_vanished_fails_the_sync(team, build):
+    build.write("s1.jsonl", step())
+    team.run("sync", now=MONDAY.isoformat())
+    shutil.rmtree(build.claude / "projects")
+    assert "build: the transcripts in ~/.claude are gone" in team.run("sync", status=3).err
+    assert synced_at(team, "build") == MONDAY
+
+
+def test_a_remote_listing_can_pause_within_a_folder(team, build, monkeypatch):
+    for name, value in (("BATCH", 3), ("_NAMES_TO_A_TURN", 4)):
+        monkeypatch.setattr(listing, name, value)
+    monkeypatch.setattr(sync, "_FILES_TO_A_LOAD", 3)
+    for n in range(20):
+        build.write(f"{n % 2}/s{n}.jsonl", step(n, f"s{n}"))
+    assert "in 20 files" in team.run("sync").out
+
+
+def test_a_context_that_two_machines_load_at_once_goes_to_the_first_listed(team, machine):
+    slow, quick = machine("slow"), machine("quick")
+    line = step()
+    for write in (slow.write, quick.write):
+        write("s1.jsonl", line)
+
+    def wait_for_the_other(_):
+        while not team.sql("select from context_fact"):
+            team.sql("select pg_sleep(0.02)")
+
+    slow.server.before_open = wait_for_the_other
+    team.settings(slow.settings + quick.settings)
+    team.run("sync")
+    assert [row["machine"] for row in team.json("usage", "--by", "machine")["rows"]] == ["slow"]
 
 
 def test_the_same_transcripts_on_two_machines_count_once(team, machine):

@@ -37,7 +37,8 @@ class Login:
     ) -> asyncssh.SSHClientConnection:
         """Adds each connection that it makes to `opened`, those to jump hosts too, for the caller to close."""
         try:
-            config = asyncssh.SSHClientConnectionOptions(**self._address, client_keys=None, client_certs=[]).config
+            # An empty tuple asks for the user's own config file.
+            config = asyncssh.SSHClientConnectionOptions(**self._address, config=(), client_keys=None).config
             # asyncssh would log in to jump hosts by itself, without the care taken here.
             jumps = str(config.get("ProxyJump") or "").split(",")
             if not through and self._target not in jumps:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.job.allowance_warning import spent_allowances
 from seatmeter.job.backups import BackupState, backup_state
 from seatmeter.job.channels import channel_names
 from seatmeter.job.due import next_report
@@ -49,7 +51,10 @@ class Status:
     next_report: NextReport | None
 
     def as_json(self) -> dict[str, Any]:
-        return {"ok": not self.problems, **vars(self)}
+        backups = self.backups and {
+            key: str(value) if isinstance(value, Path) else value for key, value in vars(self.backups).items()
+        }
+        return {"ok": not self.problems, **vars(self), "backups": backups}
 
 
 def read_status(session: Session, stale_after: timedelta) -> Status:
@@ -71,7 +76,11 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
         if runs and due and due.at + _LATE_REPORT < now:
             since = moment_label(due.at, session.zone)
             problems.append(f"A report has been due since {since}. `seatmeter run` writes it.")
-        problems += [*letter_problems(letters, channels), *_backup_problems(backups, runs)]
+        problems += [
+            *letter_problems(letters, channels),
+            *_backup_problems(backups, runs),
+            *spent_allowances(session, db),
+        ]
         if in_use := [row.model for row in unpriced if row.is_in_use]:
             problems.append(f"There is no price for {listed(in_use, 3)}. {price_remedy(db, now)}")
 

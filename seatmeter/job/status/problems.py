@@ -53,4 +53,5 @@ def letter_problems(letters: Sequence[Any], channels: Sequence[str]) -> Iterator
         elif row.state == "refused" and row.key == latest_week:
             yield f"The {noun} to {row.address} was refused: {row.reason.rstrip('.')}. Check {setting}."
         elif row.state == "unconfirmed" and row.key == latest_week:
-            yield f"The server never confirmed the {noun} to {row.address}. If it did not come, run `seatmeter report --send`."
+            remedy = "If it did not come, run `seatmeter report --send`."
+            yield f"The server never confirmed the {noun} to {row.address}. {remedy}"

@@ -194,12 +194,7 @@ def test_a_format_that_has_drifted_is_a_gap(team, drift):
         if drift == "usage keys":
             answer["message"]["usage"] = {"tokens_in": 5000, "tokens_out": 100}
         else:
-            answer = {
-                "type": "response",
-                "timestamp": answer["timestamp"],
-                "sessionId": "new",
-                "body": answer["message"],
-            }
+            answer |= {"type": "response", "body": answer.pop("message")}
         team.write("new.jsonl", prompt(at, "new"), answer)
     sync(team, 14.1)
     assert (list(gaps(team, 0)), list(gaps(team, 1))) == ([], ["drift"])

@@ -112,3 +112,10 @@ def test_a_chat_message_that_waits_is_a_problem(team):
         team.settings(f'[chat]\nurls = ["json://127.0.0.1:{closed.getsockname()[1]}/hook"]')
         team.run("run", now=MONDAY, status=3)
     assert "A chat message is waiting" in problems(team, MONDAY)
+
+
+def test_a_budget_that_is_spent_is_a_problem(team):
+    team.run("sync", now="2026-12-16")
+    for budget, is_spent in ((100, False), (0.001, True)):
+        team.settings(f"[accounts.team]\nweekly_budget_usd = {budget}")
+        assert ("budget" in problems(team, "2026-12-16")) == is_spent
