@@ -27,8 +27,8 @@ def back_up(conninfo: str, file: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=".seatmeter-", dir=file.parent) as folder:
         draft = Path(folder, file.name)
         draft.touch(0o600)
-        arguments = ["--format=custom", "--schema=seatmeter", "--no-password", f"--file={draft}"]
-        done = run_client("pg_dump", conninfo, arguments, major=major, stderr=subprocess.PIPE)
+        arguments = ["--format=custom", "--schema=seatmeter", "--no-password", "--lock-wait-timeout=2min"]
+        done = run_client("pg_dump", conninfo, [*arguments, f"--file={draft}"], major=major, stderr=subprocess.PIPE)
         if not done.returncode:
             done = subprocess.run(script_command(draft, major), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         if done.returncode:

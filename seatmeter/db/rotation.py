@@ -47,3 +47,10 @@ def rotate(backups: list[AutomaticBackup], keep: int) -> None:
     longest = max(backups, key=lambda backup: (-backup.first_day.toordinal(), backup.steps))
     for backup in list(dict.fromkeys([fullest, longest, *backups]))[keep:]:
         backup.file.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Removes what a run left behind that was killed during its backup."""
+    for draft in folder.glob(".seatmeter-*/auto-*.dump"):
+        draft.unlink()
+        draft.parent.rmdir()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from seatmeter.db.cluster.file_locks import lock_file, try_lock
 from seatmeter.db.database import one
-from seatmeter.db.rotation import AutomaticBackup, automatic_backups, rotate
+from seatmeter.db.rotation import AutomaticBackup, automatic_backups, remove_drafts, rotate
 from seatmeter.errors import Failure
 from seatmeter.job.session import Session
 from seatmeter.settings.backup import BackupSettings
@@ -100,6 +100,7 @@ def _back_up_into(session: Session, folder: Path) -> bool:
     try:
         # Its parents are not made: where they are missing, a disk is not mounted.
         folder.mkdir(mode=0o700, exist_ok=True)
+        remove_drafts(folder)
         back_up(session.conninfo, backup.file)
         rotate([backup, *here], session.settings.backup.keep)
     except OSError as error:

@@ -81,7 +81,10 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
     meanwhile()
     while _pid_file(data)[7:8] != ["ready"] or _pid_file(data)[:1] != [str(server.pid)]:
         if server.poll() is not None:
-            raise Failure(f"{data}: Postgres did not start. {datadir.log_excerpt(data)}")
+            raise Failure(
+                f"{data}: Postgres did not start. If that folder is damaged, move it away, and the next command "
+                f"restores the latest backup. {datadir.log_excerpt(data)}"
+            )
         time.sleep(POLL_SECONDS)
 
 

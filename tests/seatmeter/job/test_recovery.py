@@ -92,6 +92,9 @@ def test_a_missing_disk_is_told_once_and_the_home_takes_the_backup(team, post, w
         assert "Check that its disk is there" in team.run("run", now=now, status=3).err
     assert post.subjects == ["2026-12-14", "Seatmeter's backup failed"]
     assert len(automatic_backups(team.home / "backups")) == 1
-    (team.folder / "disk").mkdir()
+    killed = team.folder / "disk/seatmeter/.seatmeter-x"
+    killed.mkdir(parents=True)
+    (killed / "auto-0002.dump").touch()
     team.run("run", now="2026-12-21T08:30")
     assert [backup.number for backup in automatic_backups(team.folder / "disk/seatmeter")] == [2]
+    assert not killed.exists()
