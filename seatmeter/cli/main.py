@@ -35,10 +35,19 @@ for module in (report, demo, load, explain, what_if, now, query, compare, allowa
     app.add_typer(module.app)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"seatmeter {version('seatmeter')}")
+        raise typer.Exit
+
+
 @app.callback()
 def options(
     context: typer.Context,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="Replace the clock, for replays.")] = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     context.obj = now
 
