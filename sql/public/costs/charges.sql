@@ -20,7 +20,7 @@ returns table (
     cost_usd float8, runtime text, account text, login text, repository text, branch text, pull_request text,
     skill text, session_id text, output_chars integer, estimated_output_tokens integer, implicit_cache boolean,
     hour_cache boolean, cache_write_5m_rate float8, cache_write_1h_rate float8, rebuild_rate float8,
-    intake text
+    intake text, likely_boot_tokens integer
 )
 language sql stable parallel safe
 begin atomic
@@ -102,7 +102,8 @@ begin atomic
         p.cache_write_5m_rate,
         p.cache_write_1h_rate,
         rebuild_rate,
-        s.intake
+        s.intake,
+        c.likely_boot_tokens
     -- There is no CTE here, so the planner merges this into its caller and leaves out the joins that it does not use.
     from step as s
     left join lateral price_of(s.model, s.fast, s.us_only, coalesce(priced_at, s.at), s.prompt_tokens) as p on true
