@@ -22,8 +22,8 @@ NEARLY_USED_PERCENT = 80
 _SAFE_CHANCE = 0.25
 _LEAST_HISTORY = 3 * HOUR
 # Dear days come in runs, and a coming week can be unlike any that was seen. So each replay is scaled up or down,
-# and by more where the team's days are uneven. This is the least standard deviation of that factor's logarithm.
-_LEAST_SPREAD = 0.2
+# and by more where the team's days are uneven. These bound the standard deviation of that factor's logarithm.
+_LEAST_SPREAD, _MOST_SPREAD = 0.2, 0.7
 _DEVIATIONS = np.array([NormalDist().inv_cdf((index + 0.5) / REPLAYS) for index in range(REPLAYS)])
 
 
@@ -63,7 +63,7 @@ def forecast(ledger: Ledger, earlier: Sequence[Ledger], now: datetime, zone: tzi
     estimated = max(used - (window.readings[-1].percent if window.readings else 0), 0)
     meter_now = np.minimum(used + estimated * np.expm1(fit_spread * _DEVIATIONS), 100)
     days = history.days_with_work(zone)
-    spread = math.hypot(fit_spread, max(0.8 * days.std() / days.mean(), _LEAST_SPREAD))
+    spread = math.hypot(fit_spread, np.clip(0.8 * days.std() / days.mean(), _LEAST_SPREAD, _MOST_SPREAD))
     meters = meter_now[:, None] + ahead * np.exp(spread * _DEVIATIONS)[:, None]
     tail = round((1 - CONFIDENCE) / 2 * REPLAYS)
     slow, likely, fast = np.sort(meters, axis=0)[[tail, REPLAYS // 2, -1 - tail]]

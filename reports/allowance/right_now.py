@@ -121,5 +121,5 @@ def _table(state: RightNow) -> Table:
         )
     rest = state.active[_MOST_CONTEXTS:]
     note = f"{words.count(len(rest), 'other context')} cost {words.usd(sum(each.cost_usd for each in rest))}."
-    columns = ["", "Seat", "Machine", "Branch", "Context", "Size", "Last hour", "Of week"]
+    columns = ["", "Seat", "Machine", "Branch", "Context", "Size", "Last hour", "Allowance"]
     return Table(columns, rows, names=4, note=note if rest else "").without_empty_columns()

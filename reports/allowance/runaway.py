@@ -15,7 +15,7 @@ LEAST_USD = 15
 _FIRST_DAYS_USD, _FIRST_DAYS = 50, 3
 _HISTORY = timedelta(weeks=4)
 # It also runs away if it wakes so often for nothing in an hour, holds so many tokens, and re-reads so many for that.
-_IDLE_WAKE_UPS, _HUGE_TOKENS, _IDLE_TOKENS = 10, 150_000, 5_000_000
+_IDLE_WAKE_UPS, _HUGE_TOKENS, _IDLE_TOKENS = 6, 150_000, 5_000_000
 
 _WAKERS = {
     "agent_message": "Messages from other agents wake it",

@@ -125,11 +125,16 @@ class Sentences:
             return ""
         if audit.period.end - audit.until < timedelta(1):
             return f"{_share(100 - audit.used_percent)} is left for the last {_length(audit.period.end - audit.until)}."
-        usd = f" ({words.usd(audit.lasting_usd_per_day)})" if audit.lasting_usd_per_day else ""
-        limit = f"To last until the reset, stay under {_share(lasting)}{usd} a day."
+        daily_usd = audit.lasting_usd_per_day
+        usd = f" ({words.usd(daily_usd, 0 if daily_usd >= 10 else 2)})" if daily_usd else ""
         if not audit.forecast:
-            return limit
-        return f"Going by your earlier days, you will use {_share(audit.forecast.points_per_day)} a day. {limit}"
+            return f"To last until the reset, stay under {_share(lasting)}{usd} a day."
+        expected = audit.forecast.points_per_day
+        is_close = round(expected) == round(lasting)
+        return (
+            f"Going by your earlier days, you will use {_share(expected, is_close)} a day. "
+            f"To last until the reset, stay under {_share(lasting, is_close)}{usd} a day."
+        )
 
     @property
     def next_step(self) -> str:
@@ -239,8 +244,8 @@ def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def _share(points: float) -> str:
-    return f"{points:.0f}%" if points >= 9.95 else f"{round(points, 1):g}%"
+def _share(points: float, with_tenths: bool = False) -> str:
+    return f"{points:.0f}%" if points >= 9.95 and not with_tenths else f"{round(points, 1):g}%"
 
 
 def _length(span: timedelta) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.allowance.account import CODEX, DEFAULT
 from seatmeter.settings.allowance import AccountSettings
 from seatmeter.settings.model import Settings
@@ -14,6 +14,10 @@ KEY = "key"
 _KEY_ACCOUNT = "api-key"
 _LOGIN_PREFIX = "login-"
 _SHORT_ID = 8
+
+# The account that each machine's settings name, if any.
+Machines = Mapping[str, str | None]
+Accounts = Mapping[str, AccountSettings]
 
 
 class Payer(NamedTuple):
@@ -27,7 +31,7 @@ class Payer(NamedTuple):
 @dataclass(frozen=True)
 class Assignment:
     account_of: dict[Payer, str]
-    # Those of them that have steps.
+    # Those of them that have steps, the first used first.
     seen: Sequence[Payer]
     # The account of a machine that names none, and of a typed reading that names none.
     default: str
@@ -50,7 +54,11 @@ def find_assignment(db: Connection, settings: Settings) -> Assignment:
     seen = [Payer(**row._asdict()) for row in db.execute("select runtime, machine, login from logins_seen")]
     machines = {row.machine: row.account for row in db.execute("select machine, account from machine")}
     machines |= {name: m.account for name, m in settings.machines.items() if name in machines or not m.retired}
-    return _assign(seen, dict.fromkeys(payer.machine for payer in seen) | machines, settings.accounts)
+    machines = dict.fromkeys(payer.machine for payer in seen) | machines
+    named = list(dict.fromkeys([*settings.accounts, *sorted(filter(None, machines.values()))]))
+    default = _default_account(seen, machines, settings.accounts, named)
+    own = _own_accounts(db, seen, machines, settings.accounts, default)
+    return Assignment(_by_login(seen, machines, settings.accounts, own), seen, default, named)
 
 
 def login_name(login: str, all_logins: Sequence[str]) -> str:
@@ -59,47 +67,70 @@ def login_name(login: str, all_logins: Sequence[str]) -> str:
     return _LOGIN_PREFIX + (login[:_SHORT_ID] if is_clear else login)
 
 
-def _assign(
-    seen: Sequence[Payer], machines: Mapping[str, str | None], accounts: Mapping[str, AccountSettings]
-) -> Assignment:
-    """`seen` is in the order of first use, and `machines` has the account that each machine's settings name."""
-    named = list(dict.fromkeys([*accounts, *sorted(filter(None, machines.values()))]))
-    default = _default_account(seen, machines, accounts, named)
+def _own_accounts(
+    db: Connection, seen: Sequence[Payer], machines: Machines, accounts: Accounts, default: str
+) -> dict[tuple[str, str], str]:
+    """The account of each runtime and machine, before any login is looked at."""
+    claudes = {DEFAULT} | {machines[payer.machine] or default for payer in seen if payer.runtime == CLAUDE_CODE}
+    own = {}
+    codex_machines = list(dict.fromkeys(payer.machine for payer in seen if payer.runtime == CODEX))
+    for machine in codex_machines:
+        name = machines[machine] or default
+        own[CODEX, machine] = name if name not in claudes else CODEX if name == default else f"{name}-{CODEX}"
+    # A machine can have readings of Claude Code's meter before it has steps.
+    own |= {(CLAUDE_CODE, m): name or default for m, name in machines.items() if (name or default) not in own.values()}
+
+    # Codex seldom names its login, but machines whose meters reset at different times cannot share one.
+    unnamed = [machine for machine in codex_machines if not machines[machine]]
+    if len(unnamed) > 1 and not _has_budget(own[CODEX, unnamed[0]], accounts):
+        same_meter = {(row.machine, row.other) for row in db.execute(sql_file("allowance/shared_meters"))}
+        metered = [machine for machine in unnamed if (machine, machine) in same_meter]
+        for index, machine in enumerate(metered[1:], 1):
+            shared = (own[CODEX, earlier] for earlier in metered[:index] if (earlier, machine) in same_meter)
+            own[CODEX, machine] = next(shared, f"{machine}-{CODEX}")
+    return own
+
+
+def _by_login(
+    seen: Sequence[Payer], machines: Machines, accounts: Accounts, own: Mapping[tuple[str, str], str]
+) -> dict[Payer, str]:
     logins = [payer.login for payer in seen]
+    listed = {payer: _named_account(payer.login, accounts) for payer in seen}
+    # An account that lists logins of both clients keeps Claude Code's, since the two never share an allowance.
+    claudes = {name for payer, name in listed.items() if name and payer.runtime == CLAUDE_CODE}
+    claudes |= {own[payer.runtime, payer.machine] for payer in seen if payer.runtime == CLAUDE_CODE}
+    listed |= {p: f"{name}-{CODEX}" for p, name in listed.items() if p.runtime == CODEX and name in claudes}
+
+    # The first login takes its machine's account, so settings and typed readings go on meaning what they meant.
+    taken = {name for payer, name in listed.items() if payer.login != KEY}
     of_login: dict[tuple[str, str], str] = {}
-    for runtime, machine, login in seen:
-        if login in ("", KEY) or (runtime, login) in of_login:
-            continue
-        own = machines[machine] or default
-        # The first login takes the machine's account, so settings and typed readings go on meaning what they meant.
-        is_taken = any(key[0] == runtime and account == own for key, account in of_login.items()) or any(
-            other.runtime == runtime and _named_account(other.login, accounts) == own for other in seen
-        )
-        unnamed = login_name(login, logins) if is_taken and not _has_budget(own, accounts) else own
-        of_login[runtime, login] = _named_account(login, accounts) or unnamed
+    for payer in seen:
+        if payer.login not in ("", KEY) and (payer.runtime, payer.login) not in of_login:
+            name = own[payer.runtime, payer.machine]
+            is_free = name not in taken or _has_budget(name, accounts)
+            chosen = listed[payer] or (name if is_free else login_name(payer.login, logins))
+            of_login[payer.runtime, payer.login] = chosen
+            taken.add(chosen)
 
-    def account(payer: Payer) -> str:
-        own = machines[payer.machine] or default
+    # Older clients name no login. Unless the machine's settings say otherwise, it was the first that it named later.
+    first_login = {(r, m): of_login[r, login] for r, m, login in reversed(seen) if (r, login) in of_login}
+    account_of = {
+        Payer(runtime, machine, ""): name if machines[machine] else first_login.get((runtime, machine), name)
+        for (runtime, machine), name in own.items()
+    }
+    with_subscription = {own[payer.runtime, payer.machine] for payer in seen if payer.login != KEY}
+    for payer in seen:
+        name = own[payer.runtime, payer.machine]
         if payer.login == KEY:
-            only_keys = all(other.login == KEY for other in seen if (machines[other.machine] or default) == own)
-            is_own = _has_budget(own, accounts) or (only_keys and own != DEFAULT)
-            return _named_account(KEY, accounts) or (own if is_own else _KEY_ACCOUNT)
-        if payer.login:
-            return of_login[payer.runtime, payer.login]
-        # Older clients name no login. Unless the settings say otherwise, it was the first that the machine named.
-        first = (of_login.get((runtime, login)) for runtime, machine, login in seen if (runtime, machine) == payer[:2])
-        return machines[payer.machine] or next(filter(None, first), default)
-
-    # A machine can have readings of the meter before it has steps.
-    unnamed_logins = [Payer(CLAUDE_CODE, machine, "") for machine in machines]
-    unnamed_logins += [payer._replace(login="") for payer in seen]
-    account_of = {payer: account(payer) for payer in [*seen, *unnamed_logins]}
-    return Assignment(_with_codex_apart(account_of, seen, default), seen, default, named)
+            is_for_keys = _has_budget(name, accounts) or name not in {DEFAULT, *with_subscription}
+            apart = f"{_KEY_ACCOUNT}-{CODEX}" if payer.runtime == CODEX else _KEY_ACCOUNT
+            account_of[payer] = listed[payer] or (name if is_for_keys else apart)
+        elif payer.login:
+            account_of[payer] = of_login[payer.runtime, payer.login]
+    return account_of
 
 
-def _default_account(
-    seen: Sequence[Payer], machines: Mapping[str, str | None], accounts: Mapping[str, AccountSettings], named: list[str]
-) -> str:
+def _default_account(seen: Sequence[Payer], machines: Machines, accounts: Accounts, named: list[str]) -> str:
     """The only account that the settings leave open to any machine. Else the one that has the first login."""
     open_to_any = [name for name in named if name in machines.values() or not _is_for_logins(name, accounts)]
     if len(open_to_any) == 1:
@@ -110,19 +141,7 @@ def _default_account(
     return (_named_account(logins[0], accounts) if logins else None) or DEFAULT
 
 
-def _with_codex_apart(account_of: dict[Payer, str], seen: Sequence[Payer], default: str) -> dict[Payer, str]:
-    """Codex has an allowance of its own, so it never shares an account with Claude Code."""
-    claudes = {DEFAULT, _KEY_ACCOUNT} | {account_of[payer] for payer in seen if payer.runtime == CLAUDE_CODE}
-    apart = {
-        payer: CODEX if account == default else f"{account}-{CODEX}"
-        for payer, account in account_of.items()
-        if payer.runtime == CODEX and account in claudes
-    }
-    only_codex = {account_of[payer] for payer in seen if payer.runtime == CODEX} - claudes
-    return {p: name for p, name in (account_of | apart).items() if p.runtime == CODEX or name not in only_codex}
-
-
-def _named_account(login: str, accounts: Mapping[str, AccountSettings]) -> str | None:
+def _named_account(login: str, accounts: Accounts) -> str | None:
     """The account that lists the longest start of this login. The id may be written as its account's name shows it."""
     starts = [
         (start.removeprefix(_LOGIN_PREFIX), name) for name, account in accounts.items() for start in account.logins
@@ -131,10 +150,10 @@ def _named_account(login: str, accounts: Mapping[str, AccountSettings]) -> str |
     return max(matches)[1] if matches else None
 
 
-def _is_for_logins(name: str, accounts: Mapping[str, AccountSettings]) -> bool:
+def _is_for_logins(name: str, accounts: Accounts) -> bool:
     is_made_up_here = name in (CODEX, _KEY_ACCOUNT) or name.endswith(f"-{CODEX}") or name.startswith(_LOGIN_PREFIX)
     return is_made_up_here or bool(accounts[name].logins)
 
 
-def _has_budget(name: str, accounts: Mapping[str, AccountSettings]) -> bool:
+def _has_budget(name: str, accounts: Accounts) -> bool:
     return name in accounts and accounts[name].weekly_budget_usd is not None

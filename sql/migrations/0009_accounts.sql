@@ -8,6 +8,8 @@ create table account_of (
     primary key (runtime, machine, login)
 );
 create index context_by_logins on context (runtime, machine, logins, started_at) where started_at is not null;
+create index meter_sighting_by_codex_reset on meter_sighting (machine, resets_at)
+    where runtime = 'codex' and limit_type = 'seven_day' and limit_name = '' and used_percent > 0;
 
 -- A window now gets a warning of each kind. Its key is kept here, since the window's reset time can still move.
 alter table allowance_warning

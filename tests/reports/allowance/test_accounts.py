@@ -38,13 +38,13 @@ def use_a_key(team, seat):
     team.write(f"{seat}.jsonl", route)
 
 
-def codex_work(team, percents):
+def codex_work(team, percents, folder=None, resets=200, start=0):
     """From hour 92, a step of $15 an hour, each with the meter as it stood before it."""
-    thread = Rollout()
+    thread = Rollout(start)
     for percent in percents:
-        week = {"used_percent": percent, "window_minutes": 10_080, "resets_at": int(hour(200).timestamp())}
+        week = {"used_percent": percent, "window_minutes": 10_080, "resets_at": int(hour(resets).timestamp())}
         thread.turn(after=3600).answer(0, 0, 1_000_000, limits={"limit_id": "codex", "secondary": week})
-    thread.write(team.codex)
+    thread.write(folder or team.codex)
 
 
 @pytest.mark.parametrize("case", ["fable-limit-text", "fable-limit-quota"])
@@ -161,3 +161,25 @@ def test_settings_for_codex_do_not_take_claude_codes_steps(team):
     codex_work(team, [0, 5])
     team.write("s1.jsonl", lines.step(hour(95), output=40_000))
     assert costs(team, hour(100)) == {"codex": 30, "default": 1}
+
+
+def test_machines_share_a_codex_account_only_if_their_meters_reset_together(team, tmp_path):
+    team.settings(machines={name: tmp_path / name for name in "abc"})
+    codex_work(team, [10, 20], tmp_path / "a")
+    codex_work(team, [71, 72], tmp_path / "b", 130, start=10)
+    codex_work(team, [15, 25], tmp_path / "c", 200.01, start=20)
+    found = accounts(team, hour(100))
+    assert {name: (a["cost_usd"], a["readings"][-1]["percent"]) for name, a in found.items()} == {
+        "codex": (60, 25),
+        "b-codex": (30, 72),
+    }
+    team.settings("[accounts.codex]\nweekly_budget_usd = 100", machines={name: tmp_path / name for name in "abc"})
+    assert costs(team, hour(100)) == {"codex": 90}
+
+
+def test_an_account_that_lists_api_keys_never_mixes_the_two_clients(team):
+    team.settings('[accounts.keys]\nlogins = ["key"]')
+    use_a_key(team, "script")
+    work(team, 92, 94, 3, "script")
+    Rollout(model_provider="azure").turn().answer(0, 0, 1_000_000).write(team.codex)
+    assert costs(team, hour(100)) == {"keys": 6, "keys-codex": 15}

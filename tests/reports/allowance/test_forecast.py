@@ -33,17 +33,17 @@ def morning_batches(team, usd, days, until):
     team.write("s1.jsonl", *batch, *(lines.step(hour(q), output=40) for q in quarters if hour(q).hour == 15))
 
 
-def test_a_dear_batch_each_morning_is_expected_again(team):
-    team.settings(f"{THURSDAY}weekly_budget_usd = 100")
-    # Friday, Monday and Tuesday take 81%. Wednesday's batch ends it at 10:24.
-    morning_batches(team, 27, range(5), 127)
+def test_72_percent_on_tuesday_evening_runs_out_in_wednesdays_batch(team):
+    team.settings('[accounts.team]\nreset = "Mon 00:00"\nweekly_budget_usd = 100')
+    # Each batch takes 36%, so Wednesday's ends it after an hour and 33 minutes.
+    morning_batches(team, 36, range(7), 127)
     found = audit(team, 127)
-    assert round(found["used_percent"]) == 81 and hours_in(found["runs_out_at"]) == approx(141.4, abs=0.3)
+    assert round(found["used_percent"]) == 72 and hours_in(found["runs_out_at"]) == approx(141.55, abs=0.1)
     assert found["forecast"]["clearly_short"]
-    assert "out about Wed Dec 16 10:00" in " ".join(team.run("allowance", now=hour(127)).out.split())
+    assert "it runs out about Wed Dec 16 11:00" in " ".join(team.run("allowance", now=hour(127)).out.split())
 
 
-def test_72_percent_on_tuesday_evening_is_warned_of_where_two_more_batches_will_come():
+def test_72_percent_is_warned_of_too_where_the_last_batch_only_just_ends_it():
     ahead = forecast_at(127, lambda h: 7.2 * (hour(h).hour in (9, 10)))
     assert ahead.clearly_short and not ahead.likely_to_last and ahead.ordinary_day_points == approx(14.4)
 

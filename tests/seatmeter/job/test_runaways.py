@@ -12,7 +12,7 @@ def alerts(post):
 
 def test_a_huge_seat_that_wakes_each_minute_for_nothing_is_told_within_the_hour_and_once_a_day(team, post):
     idle_wake_ups(team, 9, 180)
-    for hours in (9.1, 9.25, 9.5, 10.5):
+    for hours in (9.05, 9.25, 9.5, 10.5):
         team.run("run", now=hour(hours))
     [mail] = alerts(post)
     assert mail["Subject"] == "Runaway seat: coordinator keeps waking for nothing, at $7.20 an hour"
@@ -36,7 +36,7 @@ def test_a_model_with_no_price_is_caught_too(team):
 
 def test_a_small_seat_may_wake_often_and_a_huge_one_now_and_then(team):
     idle_wake_ups(team, 0, 60, tokens=100_000)
-    idle_wake_ups(team, 0, 6, "other")
+    idle_wake_ups(team, 0, 5, "other", 1_000_000)
     assert "Runaway" not in team.run("run", now=hour(1)).out
 
 
