@@ -12,15 +12,12 @@ from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
 from seatmeter.reports.costs.causes import Cause, find_causes
 from seatmeter.reports.costs.contents import Content, contents_in
 from seatmeter.reports.costs.history import changed_history
-from seatmeter.reports.costs.pairs import Pair as Pair
-from seatmeter.reports.costs.pairs import SeatTotals
+from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.costs.rates import ModelUse, RateChange, rate_changes
 from seatmeter.reports.costs.waterfall import Bar, waterfall
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.periods import Period
-
-Work = SeatTotals
 
 
 @dataclass(frozen=True)

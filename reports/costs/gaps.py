@@ -28,9 +28,6 @@ def unseen_gaps(db: Connection, period: Period, now: datetime, zone: tzinfo) -> 
     ]
 
 
-silent_machines = unseen_gaps
-
-
 def other_gaps(db: Connection, comparison: Comparison) -> list[Gap]:
     return [*_unpriced(comparison), *_unread(db, comparison), *_unseen_runs(db, comparison.after)]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from seatmeter.reports.costs.breakdown import Share, Slice
 from seatmeter.reports.costs.comparison import Comparison
@@ -28,10 +27,6 @@ def step_for_step(comparison: Comparison) -> list[Table]:
             table = slice_table(comparison, column, with_others(slices, _MOST_KINDS, Slice.sum_of))
             tables.append(replace(table, title=f"{who} took {words.percent(dearest.after.cost_usd / total)}"))
     return tables
-
-
-def step_tables(comparison: Comparison) -> list[Any]:
-    return []
 
 
 def slice_table(comparison: Comparison, column: str, slices: Sequence[Slice]) -> Table:

@@ -1,7 +1,5 @@
-"""Fills the templates, and prints HTML to PDF."""
+"""Fills the templates."""
 
-import os
-import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from markupsafe import Markup
 
 from seatmeter.reports.layout import charts, terminal, words
+from seatmeter.reports.layout.printer import print_pdf
 from seatmeter.reports.layout.table import Table
 
 _TEXT_WIDTH = 72
@@ -73,12 +72,4 @@ def render(template: str, **context: Any) -> str:
 
 
 def pdf(template: str, **context: Any) -> bytes:
-    if sys.platform == "darwin":
-        # WeasyPrint finds Pango through ctypes, which reads this variable and does not know Homebrew's folder.
-        os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", "/opt/homebrew/lib:/usr/local/lib:/usr/lib")
-    from weasyprint import HTML
-    from weasyprint.urls import URLFetcher
-
-    # Styles and charts are inline, so the renderer has no need to open any address.
-    document = HTML(string=render(template, **context), url_fetcher=URLFetcher(allowed_protocols=()))
-    return bytes(document.write_pdf())
+    return print_pdf(render(template, **context))

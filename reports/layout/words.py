@@ -151,10 +151,6 @@ def model_name(model: str) -> str:
     return f"{claude[1].capitalize()} {claude[2].replace('-', '.')}" if claude else undated
 
 
-def runtime_name(runtime: str) -> str:
-    return runtime.replace("_", " ").title()
-
-
 def short_context(context: str) -> str:
     """Enough of a context's id for `steps --context`."""
     session, _, agent = context.partition("/")

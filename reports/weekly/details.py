@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from seatmeter.reports.costs.breakdown import Slice
+from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.costs.step_tables import slice_table, step_for_step
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import Section
@@ -31,7 +32,7 @@ _REBUILD_CAUSES = {
 }
 _NAMES: dict[str, Callable[[str], str]] = {
     "model": words.model_name,
-    "runtime": words.runtime_name,
+    "runtime": CLIENT_NAMES.__getitem__,
     "trigger": lambda name: name.replace("_", " "),
 }
 _WOKEN_BY = {"human": "A person's prompts", "spawn": "Subagents' tasks"}

@@ -1,5 +1,7 @@
 """Lays the weekly report out, and writes its three files."""
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -7,7 +9,8 @@ from seatmeter.letter import Envelope, Letter, compose
 from seatmeter.reports.layout.export import to_json
 from seatmeter.reports.layout.files import write_files
 from seatmeter.reports.layout.mail import letter
-from seatmeter.reports.layout.render import pdf
+from seatmeter.reports.layout.printer import Printer, print_pdf
+from seatmeter.reports.layout.render import render
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.weekly.bought import bought_section, bought_sentence, dearest_work, sessions_section
 from seatmeter.reports.weekly.carried import carried_bar, carried_note, carried_sentence, dearest_context, seats_carried
@@ -19,27 +22,29 @@ from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_sectio
 from seatmeter.reports.weekly.sentences import Story
 
 
-def write_report(report: Report, folder: Path, envelope: Envelope | None, corrected: bool = False) -> Letter:
-    """`corrected` is for the mail that follows an incomplete one."""
+def write_report(
+    report: Report, folder: Path, envelope: Envelope | None, corrected: bool = False, printer: Printer = print_pdf
+) -> Letter:
+    """`corrected` is for the mail that follows an incomplete one. The mail of a week with no steps has no PDF."""
     story = Story(report, corrected)
-    pages = weekly_pdf(story)
-    digest = weekly_letter(story, pages)
-    files = {
-        "report.pdf": pages,
-        "report.json": to_json(document(story), report.zone).encode(),
-        "digest.eml": compose(digest, envelope, report.now.astimezone(report.zone)),
-    }
-    write_files(folder, files)
+    with ThreadPoolExecutor(1) as aside:
+        html = weekly_pages(story)
+        rest = aside.submit(lambda: (weekly_letter(story), to_json(document(story), report.zone)))
+        pages = printer(html)
+    digest, figures = rest.result()
+    if report.comparison.team.after.steps:
+        digest = replace(digest, attachments={"report.pdf": pages})
+    mail = compose(digest, envelope, report.now.astimezone(report.zone))
+    write_files(folder, {"report.pdf": pages, "report.json": figures, "digest.eml": mail})
     return digest
 
 
-def weekly_letter(story: Story, pages: bytes) -> Letter:
+def weekly_letter(story: Story) -> Letter:
     report, carried = story.report, carried_bar(story.report)
     return letter(
         story.subject,
         "weekly/templates/mail",
-        {"report.pdf": pages} if report.comparison.team.after.steps else {},
-        story.chat_lines,
+        lines=story.chat_lines,
         causes=story.waterfall(5),
         carried=carried,
         carried_sentence=carried_sentence(carried),
@@ -51,7 +56,8 @@ def weekly_letter(story: Story, pages: bytes) -> Letter:
     )
 
 
-def weekly_pdf(story: Story) -> bytes:
+def weekly_pages(story: Story) -> str:
+    """The HTML of the PDF."""
     report, details = story.report, Details(story.report)
     summary = _in_pairs([section for section in (weeks_section(report), days_section(report)) if section])
     detail: list[list[Section | None]] = []
@@ -66,7 +72,7 @@ def weekly_pdf(story: Story) -> bytes:
             [sessions_section(report)],
         ]
         detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves)]
-    return pdf("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
+    return render("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
 
 
 def _in_pairs(sections: list[Section]) -> list[list[Section | None]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import charts, words
 from seatmeter.reports.layout.section import Section
@@ -76,7 +77,7 @@ def _name(report: Report, pair: Pair) -> str:
     marks = []
     if len(pair.members) == 1 and len(runtimes := breakdown.by("runtime")) > 1:
         own = [part.name for part in breakdown.by("runtime", pair.members) if part.after.steps]
-        marks += [words.listed([*map(words.runtime_name, own)])] if own and own != [runtimes[0].name] else []
+        marks += [words.listed([CLIENT_NAMES[name] for name in own])] if own and own != [runtimes[0].name] else []
     if any(machine.name in unseen for machine in breakdown.by("machine", pair.members)):
         marks.append("partial")
     return words.clipped(pair.name, 24) + (f" ({', '.join(marks)})" if marks else "")

@@ -19,8 +19,9 @@ def report(
 ) -> None:
     """Write report.pdf, report.json and digest.eml for a week."""
     from seatmeter.job.opening import open_session
+    from seatmeter.reports.layout.printer import printer_process
 
-    with open_session(context.obj) as session:
+    with printer_process() as printer, open_session(context.obj) as session:
         from seatmeter.job import reporting
         from seatmeter.job.channels import envelope_of
         from seatmeter.job.sending import require_channels, send_now
@@ -31,7 +32,7 @@ def report(
             require_channels(session)
         period = reporting.chosen_week(session, week)
         folder = out or session.home.reports / str(period.start.astimezone(session.zone).date())
-        digest = write_report(reporting.build(session, period), folder, envelope_of(session.settings))
+        digest = write_report(reporting.build(session, period), folder, envelope_of(session.settings), printer=printer)
         say(digest.subject)
         print(f"Report: {folder / 'report.pdf'}")
         if send and not send_now(session, digest):

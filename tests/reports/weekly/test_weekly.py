@@ -12,7 +12,7 @@ import pytest
 
 from seatmeter.letter import Envelope, Letter, compose
 from seatmeter.reports.layout.export import plain
-from seatmeter.reports.layout.render import pdf
+from seatmeter.reports.layout.printer import print_pdf
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
@@ -149,13 +149,11 @@ def test_names_stay_text_in_the_pdf_the_mail_the_terminal_and_csv(team):
     assert "'=SUM(A1)" in [row["seat"] for row in csv.DictReader(io.StringIO(team.run("usage", "--format", "csv").out))]
 
 
-def test_the_pdf_renderer_opens_no_address(tmp_path, monkeypatch):
+def test_the_pdf_renderer_opens_no_address(tmp_path):
     secret = tmp_path / "secret.css"
     secret.write_text('body::before { content: "leaked" }')
-    monkeypatch.setattr(
-        "seatmeter.reports.layout.render.render", lambda _: f'<link rel="stylesheet" href="{secret.as_uri()}">page'
-    )
-    text = subprocess.run(["pdftotext", "-", "-"], input=pdf(""), capture_output=True, check=True).stdout
+    pages = print_pdf(f'<link rel="stylesheet" href="{secret.as_uri()}">page')
+    text = subprocess.run(["pdftotext", "-", "-"], input=pages, capture_output=True, check=True).stdout
     assert b"page" in text and b"leaked" not in text
 
 
@@ -210,7 +208,7 @@ def test_with_a_machine_missing_no_fall_is_claimed_even_on_the_others(team):
     team.run("sync", now="2026-12-17T10:00")
     laptop.rename(team.folder / "off")
     report, story = figures(team, status=3)
-    mail = weekly_letter(story, b"")
+    mail = weekly_letter(story)
     assert (report["complete"], report["change"], report["causes"]) == (False, None, [])
     for shown in (mail.subject, mail.text, " ".join(mail.lines), weeks_section(story.report).title):
         assert not re.search(r"down|less|fewer|below|−", shown, re.IGNORECASE), shown
@@ -218,7 +216,7 @@ def test_with_a_machine_missing_no_fall_is_claimed_even_on_the_others(team):
     (team.folder / "off").rename(laptop)
     corrected = Story(figures(team)[1].report, is_corrected=True)
     assert corrected.subject == "Corrected: Agents cost $1.00 last week, down 75%: fewer steps"
-    assert weekly_letter(corrected, b"").lines[0].startswith("This replaces the earlier mail")
+    assert weekly_letter(corrected).lines[0].startswith("This replaces the earlier mail")
 
 
 def test_explain_gives_the_reports_json_and_says_you_to_one_person(team):
