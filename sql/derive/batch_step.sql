@@ -15,7 +15,9 @@ grouped as (
             position,
             least(previous_prompt_tokens + previous_output_tokens, prompt_tokens),
             (
-                gap is null or gap > interval '1 hour' or last_shipping_wake_up = previous_wake_up
+                gap is null or gap > interval '1 hour'
+                -- On a branch of its own, a task goes on through its commits.
+                or (last_shipping_wake_up = previous_wake_up and (branch = '' or is_main_branch(branch)))
                 or (branch <> previous_branch and '' not in (branch, previous_branch))
             )::integer
         ]) as opening

@@ -70,17 +70,18 @@ def test_new_steps_leave_the_rows_before_them_untouched(team):
 
 
 @pytest.mark.parametrize(
-    ("tools", "pause", "branch", "is_new_task"),
+    ("tools", "pause", "before", "after", "is_new_task"),
     [
-        (["Edit"], 60, "main", False),
-        (["$ git commit -m done"], 60, "main", True),
-        (["Edit"], 3700, "main", True),
-        (["Edit"], 60, "fix", True),
+        (["Edit"], 60, "main", "main", False),
+        (["$ git commit -m done"], 60, "main", "main", True),
+        (["$ git commit -m done"], 60, "fix", "fix", False),
+        (["Edit"], 3700, "main", "main", True),
+        (["Edit"], 60, "main", "fix", True),
     ],
 )
-def test_a_persons_prompt_starts_a_task_only_after_a_break_in_the_work(team, tools, pause, branch, is_new_task):
-    work = [prompt(0), step(1, tools=tools, gitBranch="main"), step(2, gitBranch="main")]
-    team.write("s1.jsonl", *work, prompt(pause, text="yes"), step(pause + 1, gitBranch=branch))
+def test_a_persons_prompt_starts_a_task_only_after_a_break_in_the_work(team, tools, pause, before, after, is_new_task):
+    work = [prompt(0), step(1, tools=tools, gitBranch=before), step(2, gitBranch=before)]
+    team.write("s1.jsonl", *work, prompt(pause, text="yes"), step(pause + 1, gitBranch=after))
     team.run("sync")
     assert [row[0] for row in team.sql("select starts_task from step order by at")] == [True, False, is_new_task]
 
