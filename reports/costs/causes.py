@@ -143,7 +143,7 @@ def _per_step(steady: Sequence[Pair], named: bool, history: Mapping[str, str]) -
 def _history_evidence(steady: Sequence[Pair], usd: float, named: bool, history: Mapping[str, str]) -> str:
     first, *rest = sorted(steady, key=lambda seat: -seat.bridge.context * usd)
     movers = [first] if first.bridge.context * usd >= _MOST_OF_IT * usd**2 else [first, *rest[:1]]
-    said = []
+    said: list[str] = []
     for seat in movers:
         was, became = (words.tokens(side.context_per_step) for side in (seat.before, seat.after))
         if was != became and (seat.growth("context_per_step") or 0) * usd > 0:

@@ -43,12 +43,6 @@ def show_table(table: Table) -> None:
         say(table.note)
 
 
-def print_table(
-    titles: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1, total: Sequence[str] | None = None
-) -> None:
-    show_table(Table(titles, rows, names, total))
-
-
 def table_lines(table: Table, room: int) -> Iterator[str]:
     """Names are shortened to fit. A table that still does not fit becomes one paragraph a row."""
     body = [[" ".join(_printable(cell).splitlines()) for cell in row] for row in [*table.rows, table.total] if row]

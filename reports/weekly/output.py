@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from seatmeter.letter import Envelope, Letter, compose
 from seatmeter.reports.layout.export import to_json
@@ -79,7 +80,7 @@ def _in_pairs(sections: list[Section]) -> list[list[Section | None]]:
     return [list(pair) for pair in zip_longest(sections[::2], sections[1::2])]
 
 
-def _shared(story: Story) -> dict[str, object]:
+def _shared(story: Story) -> dict[str, Any]:
     report = story.report
     return {
         "story": story,
