@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -219,6 +220,7 @@ class Evidence:
                     yield ContextFact(*ids, kind, value, at)
 
 
+@lru_cache(maxsize=4096)
 def piece_label(source: IntakeSource, name: str = "", detail: str = "") -> str:
     """A line of a sighting's intake is a length, a tab and this label. Lines are joined by newlines."""
     return f"{source}\t{clean(name)}\t{clean(detail)}"

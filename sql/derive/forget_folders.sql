@@ -6,8 +6,17 @@ as $$
 declare
     nameless_facts text[] := '{root,account,login,warmup,forked_from,parent,claimed_cost}';
     built_in_agents text[] := '{general-purpose,Explore,Plan,fork,default,explorer,worker,review}';
+    -- Claude Code names a project's folder after its path.
+    dashed text[] := array(select regexp_replace(folder, '[^a-zA-Z0-9]', '-', 'g') from unnest(folders) as folder);
     sessions text[] := array(
-        select distinct session_id from context where machine = of_machine and project = any(folders)
+        select session_id from context where machine = of_machine and project = any(folders)
+        union
+        -- A session that has only a title names no folder, so its file's path has to tell.
+        select substring(path from '([^/]*)\.jsonl$')
+        from transcript_file
+        where machine = of_machine and string_to_array(path, '/') && dashed
+        intersect
+        select session_id from context where machine = of_machine and project = 'unknown'
     );
     keys bigint[] := array(select context_key from context where machine = of_machine and session_id = any(sessions));
 begin
@@ -36,7 +45,7 @@ begin
 
     -- A file's path can spell its folder, and its parser's state holds names. What is on disk will be read again.
     with telling as (
-        select regexp_replace(folder, '[^a-zA-Z0-9]', '-', 'g') as word from unnest(folders) as folder
+        select unnest(dashed) as word
         union
         select unnest(array[session_id, agent_id]) from context where context_key = any(keys)
     )

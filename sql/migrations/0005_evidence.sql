@@ -8,6 +8,8 @@ alter table context_fact
     add column loaded_at timestamptz not null default now(),
     add column parser_version smallint not null default 0;
 create index context_fact_by_openrig_name on context_fact (value) where kind in ('openrig_title', 'openrig_stem');
+-- `claude agents` gives this name to every session that it starts, so it is no seat.
+delete from context_fact where kind = 'agent_setting' and value = 'claude';
 
 alter table sighting
     add column branch text collate "C" not null default '',

@@ -61,7 +61,7 @@ def write_sessions(team, folder, name, number):
     session, where = f"{number}0000000-0000-4000-8000-000000000000", {"cwd": folder, "gitBranch": name}
     project = team.claude / "projects" / folder.replace("/", "-")
     calls = [
-        call("Bash", f"c{number}", command="git commit; gh pr create"),
+        call("Bash", f"git{number}", command="git commit; gh pr create"),
         call("Agent", f"a{number}", subagent_type=name),
         call(f"mcp__{name}__find", "c2"),
         call(f"mcp__{name}__edit", "open"),
@@ -74,7 +74,7 @@ def write_sessions(team, folder, name, number):
             prompt(0, session, isMeta=True, **where),
             shape("rules", {f"mcp__{name}__find": "x"}, session),
             step(1, session, write=9000, tools=calls, **where),
-            tool_result(2, session, call=f"c{number}", output=f"https://example.com/me/{name}/pull/1", **where),
+            tool_result(2, session, call=f"git{number}", output=f"https://example.com/me/{name}/pull/1", **where),
             tool_result(2, session, call="c2", output="x" * 2000, **where),
             pull_request_link(1, f"me/{name}", 2, session) | where,
             step(3, session, write=9000, **where),
@@ -83,13 +83,13 @@ def write_sessions(team, folder, name, number):
             step(4, session, agentId=f"a{number}", attributionAgent=name, **where)
         ],
         f"{session}/subagents/agent-a{number}.meta.json": [{"agentType": name, "teamName": name}],
-        "title-only.jsonl": [{"type": "custom-title", "customTitle": name, "sessionId": f"t{number}"}],
+        f"t{number}.jsonl": [{"type": "custom-title", "customTitle": name, "sessionId": f"t{number}"}],
     }
     for path, lines in files.items():
         (project / path).parent.mkdir(parents=True, exist_ok=True)
         (project / path).write_bytes(as_bytes(*lines))
     git = {"branch": name, "repository_url": f"https://example.com/me/{name}.git"}
-    Rollout(cwd=folder, git=git).turn().answer().write(team.codex)
+    Rollout(100 * number, cwd=folder, git=git).turn().answer().write(team.codex)
     return project / f"{session}.jsonl"
 
 

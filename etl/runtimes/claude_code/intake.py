@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Raw
@@ -43,6 +42,8 @@ _OTHER_PARTS = {
     "diagnostics": "diagnostics",
     "task_reminder": "task list",
 }
+_READ_BY_PART = ("deferred_tools_delta", "mcp_instructions_delta", "invoked_skills", "queued_command")
+_WITH_TEXT = frozenset([*_BOOT_PARTS, *_OTHER_PARTS, *_READ_BY_PART])
 _HOOKS_THAT_ADD_TEXT = ("SessionStart", "UserPromptSubmit")
 
 
@@ -115,13 +116,16 @@ def take(thread: Thread) -> str:
         boot += [piece for piece in pieces if piece[1].startswith("boot")]
         pieces = _summed(boot) + [piece for piece in pieces if not piece[1].startswith("boot")]
         thread.booted = True
+    elif len(pieces) == 1:
+        return f"{pieces[0][0]}\t{pieces[0][1]}"
     return "\n".join([f"{chars}\t{label}" for chars, label in pieces])
 
 
 def _summed(pieces: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    sums: Counter[tuple[str, bool]] = Counter()
+    sums: dict[tuple[str, bool], int] = {}
     for chars, label in pieces:
-        sums[label, chars > 0] += chars
+        kind = label, chars > 0
+        sums[kind] = sums.get(kind, 0) + chars
     return [(chars, label) for (label, _), chars in sums.items()][: _MOST_PIECES // 2]
 
 
@@ -134,7 +138,7 @@ def set_shape(thread: Thread, shape: Raw) -> None:
     thread.shape = parts
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _parts_of_shape(text: bytes) -> dict[str, int]:
     shape = _SHAPES.decode(text) or _Shape()
     parts = Counter({piece_label("boot", _SYSTEM_PROMPT): length_of(shape.system)})
@@ -149,36 +153,42 @@ def _tools_label(source: IntakeSource, server: str) -> str:
     return piece_label(source, server, MCP_SERVER) if server else piece_label(source, _BUILT_IN_TOOLS)
 
 
+def reaches_the_model(attachment: Attachment) -> bool:
+    """For older clients, which do not log the text that the model got."""
+    if attachment.type == "hook_success":
+        return attachment.hookEvent in _HOOKS_THAT_ADD_TEXT
+    return attachment.type in _WITH_TEXT
+
+
 def add_attachment(thread: Thread, record: Record, attachment: Attachment) -> None:
-    for chars, label in _pieces_of(record, attachment, "other" if thread.booted else "boot"):
-        add(thread, chars, label)
-
-
-def _pieces_of(record: Record, attachment: Attachment, source: IntakeSource) -> Iterator[tuple[int, str]]:
     kind = attachment.type or ""
-    # Newer clients log the very text that the model got.
-    chars = sum([length_of(part.content) for part in record.rendered]) if record.rendered else 0
-    if kind == "deferred_tools_delta":
-        for length, server in _summed([(len(line) + 1, server_of(line)) for line in attachment.addedLines or ()]):
-            yield length, _tools_label(source, server)
-            chars -= length
-        yield max(chars, 0), _tools_label(source, "")
+    source: IntakeSource = "other" if thread.booted else "boot"
+    chars = 0
+    for part in record.rendered or ():
+        chars += length_of(part.content)
+
+    if kind in _BOOT_PARTS:
+        add(thread, chars or _logged_length(attachment), piece_label(source, _BOOT_PARTS[kind]))
+    elif kind in _OTHER_PARTS:
+        add(thread, chars or _logged_length(attachment), piece_label("other", _OTHER_PARTS[kind]))
+    elif kind == "deferred_tools_delta":
+        names = attachment.addedLines or []
+        servers = _summed([(len(name) + 1, server_of(name)) for name in names if name.startswith("mcp__")])
+        for length, server in servers:
+            add(thread, length, _tools_label(source, server))
+        rest = (chars or len("\n".join(names))) - sum(length for length, _ in servers)
+        add(thread, max(rest, 0), _tools_label(source, ""))
     elif kind == "mcp_instructions_delta":
         for server, block in zip(attachment.addedNames or (), attachment.addedBlocks or (), strict=False):
             # A tool's name has the server's in this spelling.
-            yield len(block), _tools_label(source, re.sub(r"[^\w-]", "_", server[:200]))
+            add(thread, len(block), _tools_label(source, re.sub(r"[^\w-]", "_", server[:200])))
     elif kind == "invoked_skills":
         for skill in attachment.skills or ():
-            yield length_of(skill.content), piece_label("skill", skill_name(skill.name))
+            add(thread, length_of(skill.content), piece_label("skill", skill_name(skill.name)))
     elif kind == "queued_command":
-        yield chars or length_of(attachment.prompt), PROMPT
-    elif kind in _BOOT_PARTS:
-        if chars or kind != "hook_success" or attachment.hookEvent in _HOOKS_THAT_ADD_TEXT:
-            yield chars or _logged_length(attachment), piece_label(source, _BOOT_PARTS[kind])
-    elif kind in _OTHER_PARTS:
-        yield chars or _logged_length(attachment), piece_label("other", _OTHER_PARTS[kind])
+        add(thread, chars or length_of(attachment.prompt), PROMPT)
     else:
-        yield chars, OTHER
+        add(thread, chars, OTHER)
 
 
 def _logged_length(attachment: Attachment) -> int:

@@ -44,19 +44,19 @@ class TranscriptParser:
         self._evidence = evidence
         self._zone = rules.zone
         self._state = state.load(position.state)
+        self._login = self._state.login()
         self._responses = Responses(rules.shell, evidence)
         self._drift = DriftWatch(position, self._state)
         self._file_session, self._file_agent = agents.ids_in_path(position.path)
         # Most lines have the context and the folder of the line before.
-        self._ids: tuple[str | None, str | None, bool | None] | None = None
+        self._ids: tuple[str | None, str | None, bool] | None = None
         self._entered: tuple[Context, Thread]
         self._cwd: str | None = None
         self._cwd_at = LATEST
 
     def add(self, record: Record) -> None:
-        at = record.timestamp
         # A line with no parent shows that no history is missing before it.
-        if record.parentUuid is None and at and not record.subtype and EARLIEST < at < LATEST:
+        if record.parentUuid is None and (at := record.timestamp) and not record.subtype and EARLIEST < at < LATEST:
             self._enter(record)[0].note("root", "", at)
         if handle := _HANDLERS.get(record.type):
             handle(self, record)
@@ -71,7 +71,7 @@ class TranscriptParser:
         return state.dump(self._state)
 
     def _enter(self, record: Record) -> tuple[Context, Thread]:
-        ids = record.sessionId, record.agentId, record.isSidechain
+        ids = record.sessionId, record.agentId, not record.isSidechain
         if ids != self._ids:
             agent = record.agentId or ((self._file_agent or "sidechain") if record.isSidechain else "")
             context = self._evidence.context(record.sessionId or self._file_session, agent)
@@ -86,7 +86,8 @@ class TranscriptParser:
         at = record.timestamp
         if at is None or not EARLIEST < at < LATEST:
             raise Unusable
-        context, thread = self._enter(record)
+        same = (record.sessionId, record.agentId, not record.isSidechain) == self._ids
+        context, thread = self._entered if same else self._enter(record)
         if record.cwd and (record.cwd != self._cwd or at < self._cwd_at):
             context.note("cwd", record.cwd, at)
             self._cwd, self._cwd_at = record.cwd, at
@@ -98,9 +99,6 @@ class TranscriptParser:
             context.note("teammate", record.agentName)
             context.note("team", record.teamName)
         return context, thread, at
-
-    def _login(self) -> str:
-        return "key" if self._state.paid_by_key else self._state.account
 
     def _assistant(self, record: Record, remoteness: int = 0) -> None:
         message = record.message
@@ -123,7 +121,8 @@ class TranscriptParser:
                 context.note("attribution", record.attributionAgent)
         if record.forkedFrom or record.requestSessionId:
             remoteness += self._note_fork(context, at, record)
-        if (login := self._login()) and not remoteness:
+        login = self._login
+        if login and not remoteness and ("login", login) not in context.facts:
             # A subagent's file names no login, so its steps take the session's.
             context.note("login", login, at)
         self._responses.add(context.key, thread, at, remoteness, login, record, message, usage)
@@ -143,15 +142,14 @@ class TranscriptParser:
             hit = limit_hit(record, text_of(message.content), at, self._zone, thread.model)
             where = context.key, self._evidence.machine, self._evidence.runtime
             self._evidence.meter_sightings.add(
-                MeterSighting(
-                    *where, at, "limit_hit", hit.limit_type, None, hit.resets_at, self._login(), hit.limit_name
-                )
+                MeterSighting(*where, at, "limit_hit", hit.limit_type, None, hit.resets_at, self._login, hit.limit_name)
             )
 
     def _user(self, record: Record) -> None:
         content = record.message.content if record.message else None
         if isinstance(content, list):
-            results = [block for block in content if block.type == "tool_result"]
+            is_one_result = len(content) == 1 and content[0].type == "tool_result"
+            results = content if is_one_result else [block for block in content if block.type == "tool_result"]
             if results:
                 return self._results(record, results, content)
         if record.toolUseResult is not None:
@@ -241,7 +239,8 @@ class TranscriptParser:
             intake.clear_results(self._enter(record)[1], record.microcompactMetadata.compactedToolIds or [])
 
     def _attachment(self, record: Record) -> None:
-        if attachment := record.attachment:
+        attachment = record.attachment
+        if attachment and (record.rendered or attachment.prompt or intake.reaches_the_model(attachment)):
             intake.add_attachment(self._enter(record)[1], record, attachment)
             if attachment.prompt:
                 self._queued(record)
@@ -257,10 +256,12 @@ class TranscriptParser:
 
     def _route(self, record: Record) -> None:
         self._state.paid_by_key = record.credential == "key"
+        self._login = self._state.login()
 
     def _owner(self, record: Record) -> None:
         if record.accountUuid:
             self._state.account = clean(record.accountUuid)
+            self._login = self._state.login()
             self._enter(record)[0].note("account", record.accountUuid)
 
     def _title(self, record: Record) -> None:

@@ -60,7 +60,7 @@ class Responses:
     ) -> None:
         identity = message.id or ""
         step = self._seen.get((key, identity, remoteness))
-        if step is None and not _is_unique(identity):
+        if step is None and not (_is_anthropic_id(identity) or _is_long_and_random(identity)):
             identity = _gateway_identity(key, thread, at, record, message, usage)
             step = self._seen.get((key, identity, remoteness))
         if step is None:
@@ -140,10 +140,8 @@ class Responses:
         ]
 
 
-def _is_unique(message_id: str) -> bool:
-    """Whether the id is long and random. Some gateways give every response the same id."""
-    if _is_anthropic_id(message_id):
-        return True
+def _is_long_and_random(message_id: str) -> bool:
+    """Such an id names one response. Some gateways give every response the same id."""
     shaped = _GATEWAY_ID.fullmatch(message_id) if len(message_id) < 200 else None
     return bool(shaped and len(set(shaped[1])) >= 8)
 

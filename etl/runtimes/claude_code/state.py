@@ -15,7 +15,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A tool's call whose result has not come yet."""
 
     label: str
@@ -74,6 +74,9 @@ class FileState(Struct, omit_defaults=True, gc=False):
     paid_by_key: bool = False
     unanswered: Unanswered | None = None
 
+    def login(self) -> str:
+        return "key" if self.paid_by_key else self.account
+
 
 _DECODER = msgspec.json.Decoder(FileState)
 
@@ -92,7 +95,9 @@ def without_names(stored: str) -> str:
         thread.branch, thread.skill, thread.linked = "", "", {}
         thread.loading = [""] * len(thread.loading)
         thread.calls = {
-            call_id: call._replace(label=label_without_names(call.label), skill=call.skill and "private")
+            call_id: msgspec.structs.replace(
+                call, label=label_without_names(call.label), skill=call.skill and "private"
+            )
             for call_id, call in thread.calls.items()
         }
         thread.intake = [(chars, label_without_names(label)) for chars, label in thread.intake]

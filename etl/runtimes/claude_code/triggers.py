@@ -25,7 +25,8 @@ def trigger_of(record: Record, text: str, in_subagent: bool, is_first: bool) -> 
         return None
     if record.turnOrigin == "scheduled" or record.scheduledTaskId:
         return "scheduled"
-    text = _PASTED.sub("", text[:20_000], count=1)
+    wrapping = _PASTED.match(text)
+    text = text[wrapping.end() if wrapping else 0 : 20_000]
     origin = record.origin or _NO_ORIGIN
     source = origin.kind or record.turnOrigin
     if source in ("task-notification", "task_notification") or text.startswith(NOTIFICATION):
