@@ -1,6 +1,7 @@
 """Finds the listed files that have something new."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from psycopg import sql
@@ -11,13 +12,36 @@ from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.reader import job_for
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 
+_FILES_TO_A_LOT = 20_000
 _VERSIONS = [runtime.name for runtime in RUNTIMES], [runtime.parser_version for runtime in RUNTIMES]
 
 
 def changed_files(
-    db: Connection, positions: str, machine: str, entries: Sequence[Entry], privacy: Privacy
-) -> list[Job]:
-    """`positions` names the table or view of read positions. Only listed files are looked up in it."""
+    db: Connection, positions: str, machine: str, listing: Iterator[list[Entry]], privacy: Privacy
+) -> Iterator[list[Job]]:
+    """The files in lots of a bounded size. Each lot is oldest first, so that steps lie in about the order of time.
+
+    `positions` names the table or view of read positions. Only listed files are looked up in it.
+    """
+    while True:
+        jobs: list[Job] = []
+        # Postgres compares one batch while we list the next. The thread ends before a load, which may fork.
+        with ThreadPoolExecutor(1) as pool:
+            comparing = pool.submit(list[Job])
+            for entries in listing:
+                jobs += comparing.result()
+                comparing = pool.submit(_compare, db, positions, machine, entries, privacy)
+                if len(jobs) >= _FILES_TO_A_LOT:
+                    break
+            jobs += comparing.result()
+        if not jobs:
+            return
+        # A file is listed twice where one of a machine's folders lies inside another.
+        unique = {job.entry.path: job for job in jobs}
+        yield sorted(unique.values(), key=lambda job: (job.entry.modified, job.entry.path))
+
+
+def _compare(db: Connection, positions: str, machine: str, entries: Sequence[Entry], privacy: Privacy) -> list[Job]:
     if not entries:
         return []
     paths, sizes, stamps, _ = zip(*entries, strict=True)

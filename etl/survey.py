@@ -1,7 +1,7 @@
 """Finds a machine's folders, and works out from their listings what was really seen."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from operator import attrgetter
 
@@ -100,6 +100,7 @@ class Survey:
     def __init__(
         self, source: Source, paths: Sequence[str], before: Sequence[FolderState], synced_at: datetime | None
     ) -> None:
+        self._source = source
         self._synced_at = synced_at
         # An earlier release synced this machine, and kept no record of its folders.
         self._lacks_record = bool(synced_at and not before)
@@ -121,10 +122,14 @@ class Survey:
         self._watched = {name for state in before for name in (state.oldest_file, state.newest_file) if name}
         self._surviving: set[str] = set()
 
-    def add(self, folder: FolderSurvey, entries: Sequence[Entry]) -> None:
-        folder.add(entries)
-        paths = printable("\0".join([entry.path for entry in entries])) + "\0"
-        self._surviving.update(name for name in self._watched if f"/{name}\0" in paths)
+    def listing(self) -> Iterator[list[Entry]]:
+        """Every folder's transcripts, in batches. The other methods tell what it showed, once it has ended."""
+        for folder in self.folders:
+            for entries in self._source.transcripts(folder.walk):
+                folder.add(entries)
+                paths = printable("\0".join([entry.path for entry in entries])) + "\0"
+                self._surviving.update(name for name in self._watched if f"/{name}\0" in paths)
+                yield entries
 
     def missing(self, now: datetime) -> list[FolderSurvey]:
         """The folders whose absence hides work. One of the usual folders may go, if work had moved to another."""

@@ -23,11 +23,11 @@ from seatmeter.etl.sources.source import Source
 from seatmeter.etl.survey import Survey, why_missing
 
 _WORTH_WORKERS = 16 << 20
-# Together these bound the memory and the database connections, however many machines and files there are.
+# Together these bound the memory and the database connections, however many machines there are.
 _MOST_LOADING = 8
-_FILES_TO_A_LOAD = 20_000
 _REMOTE_BYTES_TO_A_COMMIT = 8 << 20
 _MOST_UNREADABLE_NAMED = 100
+_MOST_UNREADABLE_COUNTED = 20_000
 # Nearly all of a session's steps lie within this time before its file's last change.
 _USUAL_SESSION = timedelta(days=1)
 
@@ -108,12 +108,12 @@ class Sync:
     def _read(self, db: Connection, machine: Machine, synced_at: datetime | None, result: SyncResult) -> None:
         attempt, privacy = result.attempt, Privacy(machine.private)
         survey = Survey(machine.source, machine.paths, attempt.folders, synced_at)
-        for jobs in self._jobs(db, machine, survey, privacy):
+        for jobs in changed_files(db, self.destination.positions, machine.name, survey.listing(), privacy):
             loaded = self._load(db, machine, jobs)
             for modified in _times_of_unreadable(jobs, loaded.unreadable):
                 _widen_unreadable(attempt, modified - _USUAL_SESSION, modified)
             result.loaded.add(loaded)
-            del result.loaded.unreadable[_FILES_TO_A_LOAD:]
+            del result.loaded.unreadable[_MOST_UNREADABLE_COUNTED:]
         for walk in (folder.walk for folder in survey.folders):
             result.loaded.unreadable += walk.unreadable + walk.broken_links
             if walk.unreadable:
@@ -122,19 +122,6 @@ class Sync:
         attempt.folders, attempt.lost = survey.states(self.now), survey.lost_spans(self.now)
         if missing := survey.missing(self.now):
             attempt.error = why_missing(missing[0])
-
-    def _jobs(self, db: Connection, machine: Machine, survey: Survey, privacy: Privacy) -> Iterator[list[Job]]:
-        """The files with something new. Each lot is oldest first, so that steps lie in about the order of time."""
-        jobs: list[Job] = []
-        for folder in survey.folders:
-            for entries in machine.source.transcripts(folder.walk):
-                survey.add(folder, entries)
-                jobs += changed_files(db, self.destination.positions, machine.name, entries, privacy)
-                if len(jobs) >= _FILES_TO_A_LOAD:
-                    yield _oldest_first(jobs)
-                    jobs = []
-        if jobs:
-            yield _oldest_first(jobs)
 
     def _load(self, db: Connection, machine: Machine, jobs: Sequence[Job]) -> Loaded:
         name, source, prefix, advance = machine.name, machine.source, self.destination.prefix, self.progress.advance
@@ -166,11 +153,6 @@ class Sync:
             # The files read so far need not cross the link again.
             loader.commit()
             raise
-
-
-def _oldest_first(jobs: Sequence[Job]) -> list[Job]:
-    """A file is listed twice where one of a machine's folders lies inside another."""
-    return sorted({job.entry.path: job for job in jobs}.values(), key=lambda job: (job.entry.modified, job.entry.path))
 
 
 def _times_of_unreadable(jobs: Sequence[Job], notes: Sequence[str]) -> Iterator[datetime]:

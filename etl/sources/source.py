@@ -7,7 +7,7 @@ from typing import Protocol
 from seatmeter.etl.files import Entry, Job, Opener
 
 # A listing comes in batches of about this many files, so that none is ever held whole.
-BATCH = 5000
+BATCH = 2000
 # A folder that every new disk has and only root can read, and the clients' list of typed prompts.
 IGNORED = frozenset({"lost+found", "history.jsonl"})
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import asyncssh
 import pytest
 
-from seatmeter.etl import sync
+from seatmeter.etl import changes
 from seatmeter.etl.sources.ssh import listing
 from tests.lines import MONDAY, prompt, step
 from tests.relay import Relay
@@ -263,7 +263,7 @@ def test_a_remote_projects_folder_that_has_vanished_fails_the_sync(team, build):
 def test_a_remote_listing_can_pause_within_a_folder(team, build, monkeypatch):
     for name, value in (("BATCH", 3), ("_NAMES_TO_A_TURN", 4)):
         monkeypatch.setattr(listing, name, value)
-    monkeypatch.setattr(sync, "_FILES_TO_A_LOAD", 3)
+    monkeypatch.setattr(changes, "_FILES_TO_A_LOT", 3)
     for n in range(20):
         build.write(f"{n % 2}/s{n}.jsonl", step(n, f"s{n}"))
     assert "in 20 files" in team.run("sync").out
