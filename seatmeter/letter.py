@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from email.utils import format_datetime, formataddr, make_msgid, parseaddr
-from html import escape
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,8 @@ _NOBODY = Envelope("Seatmeter <seatmeter@localhost>", [])
 
 
 def plain_letter(subject: str, *paragraphs: str) -> Letter:
+    from html import escape
+
     html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
     return Letter(subject, "\n\n".join(paragraphs) + "\n", html, lines=paragraphs)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from seatmeter.delivery import smtp
 from seatmeter.delivery.channel import Parcel, SendResult
+from seatmeter.delivery.smtp_server import Server
 from seatmeter.letter import Envelope, bare_address, readdress
 
 # The enhanced status codes 5.1.x say that the address itself is wrong.
@@ -14,7 +14,7 @@ _WRONG_ADDRESS = re.compile(r"5\d\d 5\.1\.")
 
 @dataclass(frozen=True)
 class MailChannel:
-    server: smtp.Server
+    server: Server
     envelope: Envelope
     name: str = "mail"
 
@@ -24,6 +24,8 @@ class MailChannel:
 
     def send(self, parcel: Parcel, addresses: Sequence[str]) -> SendResult:
         """A name such as zoë@ needs SMTPUTF8 at every server on the way. The others get a copy that does not."""
+        from seatmeter.delivery import smtp
+
         result, sender = SendResult(), self.envelope.sender
         plain = [recipient for recipient in self.envelope.recipients if _is_plain(recipient)]
         for group, named in (

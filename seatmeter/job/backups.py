@@ -48,7 +48,8 @@ def backup_state(session: Session) -> BackupState | None:
     first_at = one(session.db, "select min(at) from step").min or session.now
     if older := [backup for backup in backups if backup.first_day < first_at.date() - _OLDER_BY]:
         problems.append(f"{older[0].file} holds older history than the database. `seatmeter restore` brings it back.")
-    return BackupState(folders[0], len(backups), latest and latest.file, latest and latest.taken_at, problems)
+    file, taken_at = (latest.file, latest.taken_at) if latest else (None, None)
+    return BackupState(folders[0], len(backups), file, taken_at, problems)
 
 
 def back_up_if_due(session: Session) -> bool:

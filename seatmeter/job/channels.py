@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from seatmeter.delivery.channel import Channel
 from seatmeter.errors import Misuse
-from seatmeter.job.chat_settings import CHAT_VARIABLE, chat_channel
 from seatmeter.letter import Envelope
-from seatmeter.settings.delivery import ChatSettings
+from seatmeter.settings.delivery import CHAT_VARIABLE, ChatSettings
 from seatmeter.settings.home import Home
 from seatmeter.settings.model import Settings
 
@@ -32,6 +31,8 @@ def open_channels(settings: Settings, home: Home) -> Channels:
     for name in channel_names(settings):
         try:
             if name == "chat":
+                from seatmeter.job.chat_settings import chat_channel
+
                 channels.usable.append(chat_channel(settings.chat or ChatSettings(), home))
             elif settings.mail:
                 from seatmeter.job.mail_settings import mail_channel

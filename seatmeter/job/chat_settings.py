@@ -5,10 +5,8 @@ import re
 
 from seatmeter.delivery.chat import ChatChannel
 from seatmeter.errors import Misuse
-from seatmeter.settings.delivery import ChatSettings
+from seatmeter.settings.delivery import CHAT_VARIABLE, ChatSettings
 from seatmeter.settings.home import Home
-
-CHAT_VARIABLE = "SEATMETER_CHAT_URLS"
 
 
 def chat_channel(chat: ChatSettings, home: Home) -> ChatChannel:

@@ -111,4 +111,5 @@ def _awaited_machines(session: Session, week: Period) -> list[str]:
 
 
 def _steps_in(session: Session, week: Period) -> int:
-    return int(one(session.db, "select count(*) from step where at >= %s and at < %s", [week.start, week.end])[0])
+    total = "select coalesce(sum(steps), 0) as steps from daily_tokens where at >= %s and at < %s"
+    return int(one(session.db, total, [week.start, week.end]).steps)

@@ -6,7 +6,7 @@ from email.utils import getaddresses
 from urllib.parse import unquote
 
 from seatmeter.delivery.mail import MailChannel
-from seatmeter.delivery.smtp import Server
+from seatmeter.delivery.smtp_server import Server
 from seatmeter.errors import Misuse
 from seatmeter.letter import Envelope
 from seatmeter.settings.delivery import MailSettings

@@ -6,6 +6,8 @@ from seatmeter.etl.rules import Name
 from seatmeter.settings.section import Section
 from seatmeter.settings.times import parse_weekly
 
+CHAT_VARIABLE = "SEATMETER_CHAT_URLS"
+
 
 class MailSettings(Section, frozen=True):
     to: Name | list[Name]

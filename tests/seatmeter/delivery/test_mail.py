@@ -3,7 +3,7 @@ from email import message_from_string, policy
 
 from seatmeter.delivery.channel import pack
 from seatmeter.delivery.mail import MailChannel
-from seatmeter.delivery.smtp import Server
+from seatmeter.delivery.smtp_server import Server
 from seatmeter.letter import Envelope, plain_letter
 from tests.mailserver import mail_server
 
