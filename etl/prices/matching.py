@@ -9,7 +9,7 @@ from genai_prices.types import ModelInfo, Provider
 from seatmeter.etl.prices.rates import ListedModel
 
 # Claude Code marks the long context window as [1m]. We mark a Codex service tier in the same way, as in [flex].
-_MARK = re.compile(r"\[(\w+)]$")
+_MARK = re.compile(r"(?:\[(\w+)]){1,2}$")
 _BEDROCK_ID = re.compile(r"[a-z-]+\.[a-z]")
 _VERSION = r"\d{1,2}(?:[.-]\d{1,2}(?!\d))?"
 _CLAUDE = re.compile(rf"claude-(?:(?P<first>{_VERSION})-)?(?P<family>[a-z]+)(?:-(?P<last>{_VERSION})(?!\d))?")

@@ -9,6 +9,8 @@ class Tool(NamedTuple):
     input: dict[str, object]
     # How the result begins, where Seatmeter reads something from it.
     says: str = ""
+    # The size of its result, against what is usual for its kind.
+    bulk: float = 1.0
 
     def marked_input(self, marker: str) -> dict[str, object]:
         if not marker:
@@ -38,11 +40,12 @@ def open_pull_request(address: str) -> Tool:
 
 TOOLS: dict[str, list[Tool]] = {
     "read": [
-        Tool("read", "Read", {"file_path": "src/checkout/basket.py"}),
-        Tool("read", "Read", {"file_path": "docs/payments.md", "offset": 40, "limit": 200}),
-        Tool("read", "Grep", {"pattern": "def total", "path": "src"}),
-        Tool("read", "Glob", {"pattern": "tests/**/*.py"}),
-        *_shell("read", "git diff main", "rg -n discount src"),
+        Tool("read", "Read", {"file_path": "src/checkout/basket.py"}, bulk=2.2),
+        Tool("read", "Read", {"file_path": "docs/payments.md", "offset": 40, "limit": 200}, bulk=1.3),
+        Tool("read", "Grep", {"pattern": "def total", "path": "src"}, bulk=0.6),
+        Tool("read", "Glob", {"pattern": "tests/**/*.py"}, bulk=0.2),
+        Tool("read", "Bash", {"command": "git diff main"}, bulk=1.2),
+        Tool("read", "Bash", {"command": "rg -n discount src"}, bulk=0.5),
     ],
     "edit": [
         Tool("edit", "Edit", {"file_path": "src/tax.py", "old_string": "net", "new_string": "gross"}),

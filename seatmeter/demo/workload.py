@@ -43,7 +43,7 @@ class Workload:
     def turn(self, kind: str) -> ToolStep:
         _, result, seconds = _TYPICAL[kind]
         tool = self._random.choice(self._tools[kind])
-        return ToolStep(tool, self.output(kind), self.around(result * self._bulk), self.around(seconds))
+        return ToolStep(tool, self.output(kind), self.around(result * self._bulk * tool.bulk), self.around(seconds))
 
     def runs(self) -> list[SubagentPlan]:
         """What one delegation starts: a search, a piece of real work, or a fan-out that is mostly boot."""
