@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.allowance.account import Account
 
-_VALID_FOR = timedelta(hours=1)
+_WHILE_AT_WORK = timedelta(hours=1)
 
 
 def can_run_out(db: Connection, account: Account, now: datetime) -> bool:
@@ -13,24 +13,29 @@ def can_run_out(db: Connection, account: Account, now: datetime) -> bool:
 
 
 def needs_a_look(db: Connection, account: Account, now: datetime) -> bool:
-    """True after an hour, a new figure on the meter, a change of settings, or more cost than could be spared."""
+    """True after a new figure on the meter, a change of settings, an hour with work, or more cost than was spare."""
     inputs = _inputs(db, account, now)
     if inputs is None:
         return False
     last = db.execute("select * from allowance_check where account = %s", [account.name]).fetchone()
-    if not (last and last.inputs == inputs and last.checked_at <= now < last.valid_until):
+    if last is None or last.inputs != inputs or last.checked_at > now:
         return True
-    return bool(abs(_cost_usd(db, account, last.window_start, now) - last.cost_usd) >= last.spare_usd)
+    if last.work == _work(db, last.window_start, now):
+        return False
+    query = "select coalesce(sum(cost_usd), 0) as usd from allowance_spend(null, %s, %s, %s, '{}', %s)"
+    new_usd = abs(one(db, query, [account.counts_fast_mode, last.window_start, now, account.name]).usd - last.cost_usd)
+    return bool(new_usd >= last.spare_usd or (new_usd > 1e-6 and now >= last.checked_at + _WHILE_AT_WORK))
 
 
 def remember_all_quiet(
     db: Connection, account: Account, now: datetime, window_start: datetime, cost_usd: float, spare_usd: float
 ) -> None:
+    inputs, work = _inputs(db, account, now), _work(db, window_start, now)
     db.execute("delete from allowance_check where account = %s", [account.name])
     db.execute(
-        """insert into allowance_check (account, checked_at, valid_until, inputs, window_start, cost_usd, spare_usd)
+        """insert into allowance_check (account, checked_at, inputs, work, window_start, cost_usd, spare_usd)
         values (%s, %s, %s, %s, %s, %s, %s)""",
-        [account.name, now, now + _VALID_FOR, _inputs(db, account, now), window_start, cost_usd, spare_usd],
+        [account.name, now, inputs, work, window_start, cost_usd, spare_usd],
     )
 
 
@@ -43,6 +48,6 @@ def _inputs(db: Connection, account: Account, now: datetime) -> str | None:
     return repr((account, readings)) if readings else None
 
 
-def _cost_usd(db: Connection, account: Account, since: datetime, now: datetime) -> float:
-    query = "select coalesce(sum(cost_usd), 0) as usd from allowance_spend(null, %s, %s, %s, '{}', %s)"
-    return float(one(db, query, [account.counts_fast_mode, since, now, account.name]).usd)
+def _work(db: Connection, since: datetime, now: datetime) -> str:
+    row = one(db, sql_file("allowance/recent_work"), {"since": since, "now": now})
+    return f"{row.steps} {row.last_step_at}"

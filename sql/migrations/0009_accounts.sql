@@ -24,9 +24,9 @@ alter table allowance_warning alter key set not null;
 create table allowance_check (
     account text primary key,
     checked_at timestamptz not null,
-    valid_until timestamptz not null,
-    -- The account's settings and readings at the time, as text.
+    -- Texts that change with the account's settings and readings, and with any new step.
     inputs text not null,
+    work text not null,
     window_start timestamptz not null,
     -- The window's cost at the time, and how much more may be spent before the next look.
     cost_usd float8 not null,

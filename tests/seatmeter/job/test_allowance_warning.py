@@ -106,9 +106,10 @@ def test_a_warning_keeps_its_key_when_the_database_has_forgotten_it(team, post):
 
 def test_a_quiet_run_does_not_import_the_forecast(team):
     team.settings(f"{THURSDAY}weekly_budget_usd = 9600")
-    work(team, 0, 24)
-    team.run("run", now=hour(24))
+    work(team, 0, 1)
+    work(team, 24, 25)
+    team.run("run", now=hour(2))
     with mock.patch.dict(sys.modules, {"seatmeter.job.window_warnings": None}):
-        team.run("run", now=hour(24.25))
+        team.run("run", now=hour(24))
         with pytest.raises(ImportError):
-            team.run("run", now=hour(25.25))
+            team.run("run", now=hour(25))
