@@ -15,12 +15,14 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from email import message_from_bytes, policy
+from functools import partial
 from unittest import mock
 
 from seatmeter.cli import main as cli
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect
 from seatmeter.db.rotation import automatic_backups
+from seatmeter.reports.weekly import output
 from tests import lines
 from tests.mailserver import mail_server
 
@@ -227,7 +229,7 @@ def simulate(folder, plan, seed):
     environment = {key: value for key, value in os.environ.items() if not key.startswith("SEATMETER")}
     with (
         mock.patch.dict(os.environ, environment | scratch | {"SEATMETER_HOME": str(folder / "home")}, clear=True),
-        mock.patch("seatmeter.reports.weekly.output.pdf", return_value=b"%PDF-"),
+        mock.patch.object(output, "write_report", partial(output.write_report, printer=lambda html: b"%PDF-")),
         mail_server(folder, tls=None) as mailbox,
     ):
         return Simulation(folder, plan, seed, mailbox).live()

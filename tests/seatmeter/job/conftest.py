@@ -14,7 +14,7 @@ def written(monkeypatch):
     """The names of the folders that reports were written to."""
     names = []
 
-    def write_report(report, folder, envelope, corrected=False):
+    def write_report(report, folder, envelope, corrected=False, printer=None):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "report.pdf").touch()
         names.append(folder.name)
