@@ -4,14 +4,25 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.advice.findings import Finding, find, marked
-from seatmeter.reports.advice.what_if import Policy, WhatIf, replay
+from seatmeter.reports.advice.findings import Finding, describe, seats_of
+from seatmeter.reports.advice.policies.history import LessOutput
+from seatmeter.reports.advice.policies.policy import Parameters
+from seatmeter.reports.advice.ranking import SEAT_SHARE, best_claims, floor_usd
+from seatmeter.reports.advice.what_if import WhatIf, replay
 from seatmeter.reports.costs.subagents import Subagents, read_subagents
+from seatmeter.reports.costs.totals import is_priced_enough
+from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period
+
+_MOST_STEPS_WITHOUT_OUTPUT = 0.05
+# By the share of the cost that less output would have saved.
+_EFFORT_ANSWERS = ((0.1, "Yes."), (0.03, "A little."), (0, "Hardly."))
 
 
 @dataclass(frozen=True)
 class Advice:
+    """`healthy` speaks for a week with no finding. `effort` answers whether lower effort would help."""
+
     findings: list[Finding]
     healthy: str | None
     effort: str | None
@@ -23,9 +34,39 @@ def read_advice(
     db: Connection, period: Period, zone: tzinfo, earlier: set[tuple[str, str]] | None, alone: bool = False
 ) -> Advice:
     """`earlier` holds the kind and seat of the last report's findings, or is None if no report was issued."""
-    what_if, subagents = replay(db, period, Policy()), read_subagents(db, period)
-    found = find(what_if, subagents)
-    if found and earlier is None:
-        before = period.shifted(-7, zone)
-        earlier = {(f.kind, f.seat) for f in find(replay(db, before, Policy()), read_subagents(db, before))}
-    return Advice(marked(found, earlier or set()), None, None, what_if, subagents)
+    what_if = replay(db, period, Parameters())
+    claims = best_claims(what_if)
+    if claims and earlier is None:
+        before = best_claims(replay(db, period.shifted(-7, zone), Parameters()))
+        earlier = {(claim.remedy.kind, seat) for claim in before for seat in seats_of(claim)}
+    findings = describe(db, claims, period, zone, earlier or set(), alone) if claims else []
+    healthy = None if findings else _healthy(what_if, alone)
+    return Advice(findings, healthy, _effort(what_if), what_if, read_subagents(db, period))
+
+
+def _healthy(what_if: WhatIf, alone: bool) -> str | None:
+    total = what_if.total
+    if not total.cost_usd or not is_priced_enough(total.steps, total.unpriced_steps):
+        return None
+    floor, whose = words.usd(floor_usd(total.cost_usd), 0), "your" if alone else "a seat's"
+    return (
+        f"This was a healthy week. None of the remedies that Seatmeter checks would have saved {floor} and "
+        f"{words.percent(SEAT_SHARE)} of {whose} cost."
+    )
+
+
+def _effort(what_if: WhatIf) -> str | None:
+    """Effort acts through output, which is paid for when it is written and again in every step that carries it."""
+    total, cut = what_if.total, what_if.parameters.output_cut
+    share = next((each.share for each in what_if.ranked if isinstance(each.policy, LessOutput)), None)
+    if share is None or total.steps_without_output > _MOST_STEPS_WITHOUT_OUTPUT * total.steps:
+        return None
+    writing = (total.output_usd + total.placeholder_usd) / (total.cost_usd + total.placeholder_usd)
+    carrying = max(share / cut - writing, 0)
+    answer = next(answer for least, answer in _EFFORT_ANSWERS if round(share, 2) >= least)
+    is_estimate = total.placeholder_usd > 0.05 * total.output_usd
+    return (
+        f"{answer} Writing output, thinking included, took {'an estimated ' * is_estimate}{words.percent(writing)} of "
+        f"the cost, and carrying it as history took {words.percent(carrying)}. With {words.percent(cut)} less of it, "
+        f"the week would have cost about {words.percent(share)} less."
+    )

@@ -1,48 +1,107 @@
-"""What `what-if` prints."""
+"""What `what-if` prints: every policy's saving, or the sessions behind one of them."""
 
 from datetime import tzinfo
+from typing import Any
 
-from seatmeter.reports.advice.what_if import WhatIf
+from seatmeter.reports.advice.policies.policy import Policy
+from seatmeter.reports.advice.savings import Savings
+from seatmeter.reports.advice.what_if import WhatIf, assumptions_of
+from seatmeter.reports.costs.sessions import SessionCost
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
-from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.layout.terminal import heading, say, show_table
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, day_label
+
+_WORTH_A_ROW = 0.005
+_MOST_SESSIONS = 12
+_SESSION_COLUMNS = ("session_id", "seat", "work", "started_at", "cases", "tokens", "median_pause", "names", "usd")
 
 
 def print_what_if(what_if: WhatIf, period: Period, format: str, zone: tzinfo) -> None:
-    figures = what_if.as_json()
     print_as(
         format,
         zone,
-        terminal=lambda: _print_tables(what_if, period, zone),
-        columns=["seat", *vars(what_if.team)],
-        rows=figures["seats"],
-        document={"week": period, **figures},
+        terminal=lambda: _print_policies(what_if, period, zone),
+        columns=["seat", *what_if.totals],
+        rows=what_if.seats,
+        document={"week": period, **what_if.as_json()},
     )
 
 
-def _print_tables(what_if: WhatIf, period: Period, zone: tzinfo) -> None:
-    if not what_if.outcomes:
+def print_sessions(
+    policy: Policy, savings: Savings, sessions: dict[int, SessionCost], period: Period, format: str, zone: tzinfo
+) -> None:
+    known = Savings([saving for saving in savings.contexts if saving.context_key in sessions])
+    groups = known.by(lambda saving: sessions[saving.context_key])
+    print_as(
+        format,
+        zone,
+        terminal=lambda: _print_sessions(policy, groups, period, zone),
+        columns=_SESSION_COLUMNS,
+        rows=[_session_row(session, own) for session, own in groups.items()],
+    )
+
+
+def _print_policies(what_if: WhatIf, period: Period, zone: tzinfo) -> None:
+    cost_usd = what_if.total.cost_usd
+    if not cost_usd:
         return say(f"No priced steps are stored for {period.label(zone)}.")
-    decimals = words.decimals_for(what_if.team.cost_usd)
-    say(f"The steps of {period.label(zone)} cost {words.usd(what_if.team.cost_usd)}.")
+    say(f"The steps of {period.label(zone)} cost {words.usd(cost_usd)}.")
+    shown = [each for each in what_if.ranked if abs(each.share) >= _WORTH_A_ROW]
+    if not shown:
+        return say("No policy would have changed that.")
+    decimals = words.decimals_for(cost_usd)
+    rows = [[each.title, each.policy.name, words.usd(each.usd, decimals), words.percent(each.share)] for each in shown]
     print()
-    show_table(
-        Table(
-            ["Policy", "Most of it", "Would save", "Share"],
-            [[o.title, o.seat, words.usd(o.usd, decimals), words.percent(o.share)] for o in what_if.outcomes],
-            names=2,
-        )
-    )
-    if len(what_if.seats) > 1:
-        print()
-        show_table(
-            Table(
-                ["Seat", "Cost", "Fresh", "Compact", "No idle", "Less output"],
-                [[seat, *(words.usd(usd, decimals) for usd in vars(s).values())] for seat, s in what_if.seats.items()],
-            )
-        )
+    show_table(Table(["Policy", "Name", "Would save", "Share"], rows, names=2))
+    heading("--show NAME lists the sessions behind a saving, and --seat S prices one seat.")
     heading("Assumptions")
-    for assumption in what_if.policy.assumptions:
+    for assumption in assumptions_of([each.policy for each in shown]):
         say(assumption, "- ", "  ")
+
+
+def _session_row(session: SessionCost, own: Savings) -> dict[str, Any]:
+    figures = own.cases, round(own.mean_tokens or own.most_tokens), own.median_pause, ", ".join(own.names), own.usd
+    cells = session.session_id, session.seat, session.work, session.started_at, *figures
+    return dict(zip(_SESSION_COLUMNS, cells, strict=True))
+
+
+def _print_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: Period, zone: tzinfo) -> None:
+    if not groups:
+        return say(f"{policy.title}: no session of {period.label(zone)} would have been touched.")
+    whole = Savings([saving for own in groups.values() for saving in own.contexts])
+    say(f"{policy.title}, {period.label(zone)}")
+    say(policy.assumption)
+    print()
+    show_table(_sessions_table(policy, groups, whole, zone))
+    if whole.names and policy.names_are:
+        heading(f"{policy.names_are}: {words.listed(whole.names, 8)}.")
+    heading("To look into the first, or to resume it:")
+    first, own = next(iter(groups.items()))
+    context = f"--context {words.short_context(own.dearest.context)}"
+    listing = f"steps {context} {policy.steps_option}" if policy.steps_option else f"contents {context}"
+    for command in filter(None, [f"seatmeter {listing}", first.resume_command]):
+        print(f"  {command}")
+
+
+def _sessions_table(policy: Policy, groups: dict[SessionCost, Savings], whole: Savings, zone: tzinfo) -> Table:
+    named = [([s.seat, s.work, day_label(s.started_at.astimezone(zone))], own) for s, own in groups.items()]
+    named = with_others(
+        named,
+        _MOST_SESSIONS,
+        lambda name, rest: ([name, "", ""], Savings([s for _, own in rest for s in own.contexts])),
+    )
+
+    def cells(own: Savings) -> list[str]:
+        tokens = own.most_tokens if policy.case_columns[1] == "Largest" else own.mean_tokens
+        pause = own.median_pause and own.median_pause.total_seconds()
+        return [words.number(own.cases), words.tokens(tokens or None), words.duration(pause), words.usd(own.usd, 2)]
+
+    table = Table(
+        ["Seat", "Work", "Began", *policy.case_columns, "Pause", "Saves"],
+        [[*names, *cells(own)] for names, own in named],
+        names=3,
+        total=["In all", "", "", *cells(whole)] if len(named) > 1 else None,
+    )
+    return table.without("").without_empty_columns()

@@ -1,113 +1,123 @@
-"""A period's own steps, replayed under a policy and priced."""
+"""A period's own steps, replayed under each policy and priced."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.costs.totals import Sums
-from seatmeter.reports.layout import words
+from seatmeter.reports.advice.policies.agents import CheaperModel
+from seatmeter.reports.advice.policies.history import LessOutput
+from seatmeter.reports.advice.policies.policy import Parameters, Policy
+from seatmeter.reports.advice.policies.registry import POLICIES
+from seatmeter.reports.advice.savings import ContextCost, Saving, Savings
 from seatmeter.reports.periods import Period
 
-
-@dataclass(frozen=True)
-class Policy:
-    compact_at: int = 200_000
-    output_cut: float = 0.3
-    handover_tokens: int = 2_000
-    summary_tokens: int = 10_000
-
-    @property
-    def titles(self) -> dict[str, str]:
-        return {
-            "fresh_usd": "A fresh context for each task",
-            "compact_usd": f"Compaction at {words.tokens(self.compact_at)} tokens",
-            "no_idle_usd": "No idle wake-ups",
-            "less_output_usd": f"{words.percent(self.output_cut)} less output",
-        }
-
-    @property
-    def assumptions(self) -> list[str]:
-        return [
-            "Each policy is priced alone, on the same steps at the same rates. The savings overlap and do not add.",
-            f"A fresh context pays a new boot and a handover of {self.handover_tokens:,} tokens, and needs no "
-            "steps to find its feet again.",
-            f"A compaction reads the context, writes a summary of {self.summary_tokens:,} tokens and caches it anew.",
-            "Without idle wake-ups, a cache that only they kept warm is rebuilt.",
-            "Less output, as from lower effort, also shortens the history that follows, and takes no more steps.",
-        ]
-
-
-@dataclass(frozen=True)
-class Savings(Sums):
-    cost_usd: float = 0
-    fresh_usd: float = 0
-    compact_usd: float = 0
-    no_idle_usd: float = 0
-    less_output_usd: float = 0
+_WORTH_A_ROW = 0.02
+_MOST_ROWS = 6
+_PRICED_ALONE = "Each policy is priced alone, on the same work at the same rates. The savings overlap and do not add."
 
 
 @dataclass(frozen=True)
 class PolicySaving:
-    title: str
+    """`seat` is the one that would gain most, or '' where that says nothing."""
+
+    policy: Policy
     usd: float
-    share: float | None
+    share: float
     seat: str
-    seat_usd: float
+
+    @property
+    def title(self) -> str:
+        return self.policy.title
 
 
 @dataclass(frozen=True)
 class WhatIf:
-    policy: Policy
-    rows: dict[str, Sequence[Any]]
-    seats: dict[str, Savings]
-    team: Savings
+    parameters: Parameters
+    costs: dict[int, ContextCost]
+    seat_costs: dict[str, float]
+    savings: dict[str, Savings]
 
-    @property
-    def title(self) -> str:
-        best = self.outcomes[0]
-        if (best.share or 0) < 0.01:
-            return "What if: no policy would have saved much"
-        return f"What if: {best.title[0].lower()}{best.title[1:]} would have saved most"
+    @cached_property
+    def policies(self) -> dict[str, Policy]:
+        return {policy.name: policy(self.parameters) for policy in POLICIES}
 
-    @property
-    def assumptions(self) -> list[str]:
-        return self.policy.assumptions
+    @cached_property
+    def total(self) -> ContextCost:
+        return ContextCost.of(self.costs.values())
+
+    @cached_property
+    def ranked(self) -> list[PolicySaving]:
+        """Each policy that would have made a difference, the greatest saving first."""
+        ranked = []
+        for name, savings in self.savings.items():
+            seat, own = next(iter(savings.by(lambda saving: saving.seat).items()))
+            has_most = len(self.seat_costs) > 1 and own.usd > savings.usd / 2 > 0
+            policy = self.policies[name]
+            # Less output also saves some that the logs left out, so it is set against a cost that holds that too.
+            cost_usd = self.total.cost_usd + self.total.placeholder_usd * isinstance(policy, LessOutput)
+            ranked.append(PolicySaving(policy, savings.usd, savings.usd / cost_usd, seat if has_most else ""))
+        return ranked
 
     @property
     def outcomes(self) -> list[PolicySaving]:
-        """Each policy, the greatest saving first, with the seat that would gain most."""
-        outcomes = []
-        for figure, title in self.policy.titles.items() if self.team.cost_usd else ():
-            seat_usd, seat = max((getattr(savings, figure), seat) for seat, savings in self.seats.items())
-            usd = getattr(self.team, figure)
-            outcomes.append(
-                PolicySaving(
-                    title,
-                    usd,
-                    usd / self.team.cost_usd,
-                    seat if seat_usd >= 0.01 * self.team.cost_usd and len(self.seats) > 1 else "",
-                    seat_usd,
-                )
-            )
-        return sorted(outcomes, key=lambda outcome: -outcome.usd)
+        """Those worth a row in the weekly report. A cheaper model for everything would head every week's list."""
+        return [
+            each for each in self.ranked if each.share >= _WORTH_A_ROW and not isinstance(each.policy, CheaperModel)
+        ][:_MOST_ROWS]
+
+    @property
+    def title(self) -> str:
+        if not self.outcomes:
+            return "What if: no policy would have saved much"
+        best = self.outcomes[0].title
+        return f"What if: {best[0].lower()}{best[1:]} would have saved most"
+
+    @property
+    def assumptions(self) -> list[str]:
+        return assumptions_of([each.policy for each in self.outcomes])
+
+    @property
+    def totals(self) -> dict[str, float]:
+        saved = {f"{name}_usd": self.savings[name].usd if name in self.savings else 0 for name in self.policies}
+        return {"cost_usd": self.total.cost_usd, **saved}
+
+    @property
+    def seats(self) -> list[dict[str, Any]]:
+        rows = {seat: dict.fromkeys(self.totals, 0.0) | {"cost_usd": usd} for seat, usd in self.seat_costs.items()}
+        for name, savings in self.savings.items():
+            for saving in savings.contexts:
+                rows[saving.seat][f"{name}_usd"] += saving.usd
+        return [{"seat": seat, **row} for seat, row in rows.items()]
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "policy": self.policy,
-            "assumptions": self.policy.assumptions,
-            "total": self.team,
-            "seats": [{"seat": seat, **vars(savings)} for seat, savings in self.seats.items()],
+            "policy": self.parameters,
+            "assumptions": assumptions_of(self.policies.values()),
+            "total": self.totals,
+            "seats": self.seats,
         }
 
 
-def replay(db: Connection, period: Period, policy: Policy, seat: str | None = None) -> WhatIf:
-    rows = defaultdict(list)
-    for row in db.execute(
-        "select * from what_if(%s, %s, %s, %s, %s, %s, %s)",
-        [period.start, period.end, seat, *vars(policy).values()],
-    ):
-        rows[row.seat].append(row)
-    seats = sorted(((name, Savings.of(own)) for name, own in rows.items()), key=lambda s: (-s[1].cost_usd, s[0]))
-    return WhatIf(policy, dict(rows), dict(seats), Savings.of(savings for _, savings in seats))
+def assumptions_of(policies: Collection[Policy]) -> list[str]:
+    return [_PRICED_ALONE, *(policy.assumption for policy in policies)]
+
+
+def replay(db: Connection, period: Period, parameters: Parameters, seat: str | None = None) -> WhatIf:
+    arguments = vars(parameters) | {"since": period.start, "until": period.end, "seat": seat}
+    # The seat is chosen last, since its boot is set against the other seats'.
+    of_seat = "where %(seat)s::text is null or seat = %(seat)s"
+    contexts = db.execute(f"select * from context_costs(%(since)s, %(until)s) {of_seat}", arguments).fetchall()
+    seat_costs: dict[str, float] = {}
+    for row in contexts:
+        seat_costs[row.seat] = seat_costs.get(row.seat, 0) + row.cost_usd
+    named = ", ".join(f"{name} => %({name})s" for name in vars(parameters))
+    rows = db.execute(f"select * from savings(%(since)s, %(until)s, {named}) {of_seat}", arguments)
+    savings = Savings([Saving(**row._asdict()) for row in rows if seat_costs.get(row.seat)])
+    return WhatIf(
+        parameters,
+        {row.context_key: ContextCost.of([row]) for row in contexts},
+        dict(sorted(seat_costs.items(), key=lambda item: (-round(item[1], 6), item[0]))),
+        savings.by(lambda saving: saving.policy),
+    )

@@ -1,12 +1,15 @@
 """`what-if`."""
 
 import re
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from seatmeter.cli.options import Format, FormatOption, SeatOption, WeekOption
 from seatmeter.errors import Misuse
+
+if TYPE_CHECKING:
+    from seatmeter.job.session import Session
 
 app = typer.Typer()
 
@@ -19,6 +22,10 @@ def what_if(
     compact_at: Annotated[str, typer.Option(metavar="TOKENS", help="Compact at this size.")] = "200k",
     less_output: Annotated[str, typer.Option(metavar="PERCENT", help="Cut output by this much.")] = "30%",
     handover: Annotated[str, typer.Option(metavar="TOKENS", help="What a fresh context is told.")] = "2k",
+    model: Annotated[
+        str | None, typer.Option("--model", metavar="MODEL", help="The cheaper model to try. Default: one size down.")
+    ] = None,
+    show: Annotated[str | None, typer.Option(metavar="NAME", help="List the sessions behind this policy.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Replay a week's steps under other policies, and price them."""
@@ -29,17 +36,37 @@ def what_if(
     handed_over = int(_amount(handover, "--handover", 0, 1_000_000))
     with open_session(context.obj) as session:
         from seatmeter.job.reporting import chosen_week
-        from seatmeter.reports.advice.output import print_what_if
-        from seatmeter.reports.advice.what_if import Policy, replay
+        from seatmeter.reports.advice.output import print_sessions, print_what_if
+        from seatmeter.reports.advice.policies.policy import Parameters
+        from seatmeter.reports.advice.savings import Savings
+        from seatmeter.reports.advice.what_if import replay
+        from seatmeter.reports.costs.sessions import sessions_of
         from seatmeter.reports.lookup.seats import require_seat
         from seatmeter.reports.periods import Period
 
         chosen = chosen_week(session, week)
         period = Period(chosen.start, min(chosen.end, session.now))
-        with session.snapshot() as db:
+        # The prices of a model that is only being tried are not kept.
+        with session.snapshot() as db, db.transaction(force_rollback=True):
             require_seat(db, seat)
-            replayed = replay(db, period, Policy(compaction, cut, handed_over), seat)
-        print_what_if(replayed, period, format, session.zone)
+            if model is not None:
+                _look_up_prices(session, model)
+            replayed = replay(db, period, Parameters(compaction, cut, handed_over, model=model), seat)
+            if show is None:
+                return print_what_if(replayed, period, format, session.zone)
+            if show not in replayed.policies:
+                raise Misuse(f"--show: there is no policy {show!r}. Choose from {', '.join(replayed.policies)}.")
+            savings = replayed.savings.get(show, Savings([]))
+            sessions = sessions_of(db, period, [saving.context_key for saving in savings.contexts])
+        print_sessions(replayed.policies[show], savings, sessions, period, format, session.zone)
+
+
+def _look_up_prices(session: "Session", model: str) -> None:
+    if model.isprintable():
+        session.db.execute("insert into model (model) values (%s) on conflict do nothing", [model])
+        session.refresh()
+    if not model.isprintable() or not session.db.execute("select from price where model = %s", [model]).rowcount:
+        raise Misuse(f"--model: {model!r} has no price. Give a full id, such as claude-sonnet-4-6 or gpt-5.4-mini.")
 
 
 def _amount(text: str, option: str, least: int, most: int) -> float:

@@ -3,7 +3,8 @@
 create or replace function agent_runs(since timestamptz, until timestamptz)
 returns table (
     agent_type text, seat text, parent_key bigint, started_at timestamptz, ended_at timestamptz,
-    steps bigint, tokens bigint, cost_usd float8, boot_tokens integer, boot_usd float8, wrote boolean
+    steps bigint, tokens bigint, cost_usd float8, boot_tokens integer, boot_usd float8, wrote boolean,
+    context_key bigint
 )
 language sql stable
 begin atomic
@@ -26,14 +27,18 @@ begin atomic
 
     select
         c.agent_type, c.seat, c.parent_key,
-        least(w.started_at, (select max(at) from event where context_key = w.context_key and at <= w.started_at)),
-        w.ended_at, w.steps, w.tokens, w.cost_usd, w.boot_tokens, w.boot_usd, w.wrote
+        least(w.started_at, (select max(at) from event where context_key = w.context_key and at <= w.started_at))
+            as started_at,
+        w.ended_at, w.steps, w.tokens, w.cost_usd, w.boot_tokens, w.boot_usd, w.wrote, w.context_key
     from worked as w
+    -- `limit 1` makes this an index lookup, in place of a scan of all the contexts ever stored.
     cross join lateral (select * from context where context_key = w.context_key limit 1) as c
 
     union all
 
-    select agent_type, seat, parent_key, started_at, ended_at, 0, tokens, null, null, null, null
+    select
+        agent_type, seat, parent_key, started_at, ended_at, 0 as steps, tokens,
+        null as cost_usd, null as boot_tokens, null as boot_usd, null as wrote, null as context_key
     from unseen_runs(since, until)
     where tokens is not null and not is_teammate;
 end;

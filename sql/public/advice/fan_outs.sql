@@ -7,39 +7,19 @@ returns table (
 )
 language sql stable
 begin atomic
-    with ordered as (
-        select
-            *,
-            started_at <= max(ended_at) over (
-                partition by parent_key order by started_at, ended_at
-                rows between unbounded preceding and 1 preceding
-            ) as overlaps_earlier
-        from agent_runs(since, until)
-        where parent_key is not null and agent_type not in ('warmup', 'compaction')
-    ),
-
-    grouped as (
-        select
-            *,
-            count(*) filter (where overlaps_earlier is not true) over (
-                partition by parent_key order by started_at
-            ) as fan_out
-        from ordered
-    )
-
     select
-        min(seat),
-        (select context from context where context_key = grouped.parent_key),
-        min(started_at),
-        max(ended_at) - min(started_at),
-        count(*),
-        count(*) filter (where steps = 0),
-        sum(tokens)::bigint,
-        sum(cost_usd),
-        sum(boot_tokens)::float8 / nullif(sum(tokens) filter (where boot_tokens is not null), 0),
-        sum(boot_tokens) - max(boot_tokens),
-        sum(boot_usd) - max(boot_usd)
-    from grouped
+        min(seat) as seat,
+        (select context from context where context_key = runs.parent_key) as context,
+        min(started_at) as started_at,
+        max(ended_at) - min(started_at) as wall_time,
+        count(*) as runs,
+        count(*) filter (where steps = 0) as reported_only_runs,
+        sum(tokens)::bigint as tokens,
+        sum(cost_usd) as cost_usd,
+        min(fan_out_boot_share) as boot_share,
+        sum(boot_tokens) - max(boot_tokens) as repeated_boot_tokens,
+        sum(boot_usd) - max(boot_usd) as repeated_boot_usd
+    from side_by_side_runs(since, until) as runs
     group by parent_key, fan_out
     having count(*) > 1;
 end;

@@ -8,15 +8,15 @@ language sql stable
 begin atomic
     select
         agent_type,
-        count(*),
-        (percentile_cont(0.5) within group (order by boot_tokens))::integer,
-        count(*) filter (where steps = 0),
-        coalesce(sum(tokens) filter (where steps = 0), 0)::bigint,
-        coalesce(sum(cost_usd), 0),
-        sum(boot_usd) / nullif(sum(cost_usd), 0),
-        count(*) filter (where boot_usd > cost_usd / 2),
-        count(*) filter (where not wrote),
-        coalesce(sum(boot_usd) filter (where not wrote), 0)
+        count(*) as runs,
+        (percentile_cont(0.5) within group (order by boot_tokens))::integer as boot_tokens,
+        count(*) filter (where steps = 0) as reported_only_runs,
+        coalesce(sum(tokens) filter (where steps = 0), 0)::bigint as reported_only_tokens,
+        coalesce(sum(cost_usd), 0) as cost_usd,
+        sum(boot_usd) / nullif(sum(cost_usd), 0) as boot_share,
+        count(*) filter (where boot_usd > cost_usd / 2) as mostly_boot_runs,
+        count(*) filter (where not wrote) as read_only_runs,
+        coalesce(sum(boot_usd) filter (where not wrote), 0) as read_only_boot_usd
     from agent_runs(since, until)
     group by agent_type;
 end;

@@ -9,13 +9,13 @@ language sql stable
 begin atomic
     select
         named.agent_id,
-        coalesce(agent.agent_type, 'unknown'),
-        agent.teammate is not null,
+        coalesce(agent.agent_type, 'unknown') as agent_type,
+        agent.teammate is not null as is_teammate,
         agent.parent_key,
         parent.seat,
         parent.machine,
-        least(agent.reported_at, named.finished_at - agent.duration_ms * interval '1 millisecond'),
-        coalesce(named.finished_at, agent.reported_at),
+        least(agent.reported_at, named.finished_at - agent.duration_ms * interval '1 millisecond') as started_at,
+        coalesce(named.finished_at, agent.reported_at) as ended_at,
         agent.tokens
     from (
         select agent_id, min(at) filter (where tokens is not null) as finished_at from agent_report

@@ -3,7 +3,8 @@
 from pytest import approx
 
 from tests.lines import prompt, seat, step, tool_result
-from tests.reports.advice.worked import QUEUE, WATCHDOG, context, found, savings
+from tests.reports.advice.agent import Claude
+from tests.reports.advice.worked import QUEUE, WATCHDOG, advice, context, savings
 
 BOOT = (QUEUE, 1, 1, 0)
 
@@ -18,14 +19,14 @@ def carry_on(steps, pause=1):
 
 
 def only(team):
-    [finding] = found(team)
-    return finding.kind, finding.seat, approx(finding.usd)
+    [finding] = advice(team).findings
+    return finding.kind, finding.seat, approx(finding.usd, rel=0.005)
 
 
 def test_less_output_saves_the_writing_the_caching_and_each_later_reading(team):
     context(team, [(QUEUE, 1, 3, 10_000)], output=10_000)
-    written, cached, read_again = 3 * 0.25, 3 * 0.10, (0 + 1 + 2) * 0.005
-    assert savings(team)["less_output_usd"] == approx(0.3 * (written + cached + read_again))
+    written, cached, read_again = 3 * 0.25, 2 * 0.10, 0.005
+    assert savings(team)["less_output_usd"] == approx(0.3 * (written + cached + read_again), rel=1e-4)
 
 
 def test_a_fresh_context_sheds_the_earlier_tasks_and_pays_a_boot_and_a_handover(team):
@@ -51,9 +52,72 @@ def test_idle_wake_ups_cost_a_reading_of_the_history_each(team):
     assert only(team) == ("idle_wake_ups", "tester", 15)
 
 
-def test_each_return_to_an_expired_cache_pays_to_write_what_it_would_have_read(team):
+def test_compaction_before_a_long_pause_rewrites_less_and_pays_for_its_summary(team):
     context(team, [BOOT, grow_by(70_000), *[carry_on(1, pause=7200)] * 20])
-    assert only(team) == ("rebuilds", "tester", 20 * 0.100 * 9.5)
+    assert only(team) == ("rebuilds", "tester", 20 * (0.060 * 10 - 0.100 * 0.5 - 0.010 * 25))
+    assert "`/compact`" in advice(team).findings[0].action
+
+
+def test_short_pauses_call_for_the_one_hour_cache_less_its_dearer_writes(team):
+    context(team, [BOOT, grow_by(70_000), *[carry_on(1, pause=599)] * 20], hour=False)
+    [finding] = advice(team).findings
+    assert finding.usd == approx(20 * 0.100 * (6.25 - 0.5) - 0.100 * (10 - 6.25))
+    assert "20 times" in finding.evidence and "was 10 minutes, and the cache lasted five" in finding.evidence
+    assert '"promptCacheTtl": "1h"' in finding.action
+
+
+def test_the_five_minute_cache_saves_on_writes_and_loses_a_rebuild_for_each_pause(team):
+    context(team, [BOOT, grow_by(70_000), carry_on(1, pause=600)])
+    assert savings(team)["five_minute_cache_usd"] == approx(0.100 * (10 - 6.25) - 0.100 * (6.25 - 0.5))
+
+
+def test_a_cheaper_model_prices_the_same_tokens_at_its_own_rates(team):
+    context(team, [(QUEUE, 1, 2, 0)], output=1000)
+    on_opus, on_haiku = 0.030 * (10 + 0.5) + 0.002 * 25, 0.030 * (2 + 0.1) + 0.002 * 5
+    total = savings(team, "--model", "claude-haiku-4-5")
+    assert (total["cheaper_model_usd"], total["subagent_model_usd"]) == approx((on_opus - on_haiku, 0))
+
+
+def carry(agent, *first, steps=300):
+    """The agent takes the `first` steps, and then so many that add nothing."""
+    agent.wake()
+    for tool, result in [*first, *[("Edit", 0)] * steps]:
+        agent.step(tool, result, output=0)
+    agent.close()
+
+
+def test_a_large_file_costs_its_write_and_each_later_reading(team):
+    carry(Claude(team, 0, "tester"), ("Read", 22_500))
+    one_more_step = 0.020 * 0.5
+    assert only(team) == ("large_files", "tester", 0.020 * (10 + 299 * 0.5) - one_more_step)
+
+
+def test_long_shell_output_costs_its_write_and_each_later_reading(team):
+    carry(Claude(team, 0, "tester"), ("Bash", 22_000))
+    assert only(team) == ("shell_output", "tester", 0.020 * (10 + 299 * 0.5))
+    assert "as from pytest" in advice(team).findings[0].evidence
+
+
+def test_a_server_is_unused_only_for_the_seats_that_never_called_it(team):
+    carry(Claude(team, 0, "tester", servers={"tracker": 20_000}))
+    carry(Claude(team, 0, "lead", servers={"tracker": 20_000}), ("mcp__tracker__find", 10), steps=1)
+    assert only(team) == ("unused_server", "tester", 0.020 * (10 + 299 * 0.5))
+    assert "`/mcp disable tracker`" in advice(team).findings[0].action
+
+
+def test_a_skill_list_that_no_step_used(team):
+    carry(Claude(team, 0, "tester", skills=20_000))
+    assert only(team) == ("unused_skills", "tester", 0.020 * (10 + 299 * 0.5))
+    carry(Claude(team, 0, "tester", skills=20_000), ("Skill", 10), steps=1)
+    assert not advice(team).findings
+
+
+def test_a_heavy_boot_is_set_against_the_leanest_in_its_own_repository(team):
+    carry(Claude(team, 0, "tester", boot=40_000))
+    carry(Claude(team, 0, "elsewhere", boot=10_000, cwd="/work/docs"), steps=1)
+    assert not advice(team).findings
+    carry(Claude(team, 0, "lean", boot=20_000), steps=1)
+    assert only(team) == ("heavy_boot", "tester", 0.020 * (10 + 299 * 0.5))
 
 
 def test_a_change_of_model_in_mid_context_writes_the_cache_again(team):

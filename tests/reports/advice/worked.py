@@ -6,9 +6,7 @@ $6.25 to write for five minutes, $5 uncached and $25 as output.
 
 from datetime import UTC
 
-from seatmeter.reports.advice import findings
-from seatmeter.reports.advice.what_if import Policy, replay
-from seatmeter.reports.costs.subagents import read_subagents
+from seatmeter.reports.advice.figures import read_advice
 from seatmeter.reports.periods import week_of
 from tests.lines import MONDAY, prompt, seat, step
 
@@ -35,10 +33,9 @@ def context(team, wake_ups, start=0, size=30_000, session="s1", name="tester", h
     team.write(f"{session}.jsonl", *lines)
 
 
-def found(team):
-    """The week's findings."""
+def advice(team, week=WEEK, earlier=frozenset(), alone=False):
     team.run("sync")
-    return findings.find(replay(team.db, WEEK, Policy()), read_subagents(team.db, WEEK))
+    return read_advice(team.db, week, UTC, earlier, alone)
 
 
 def savings(team, *options):

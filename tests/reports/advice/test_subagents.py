@@ -1,21 +1,14 @@
-"""Subagents, the what-if and the findings."""
+"""Subagents by type, and fan-outs."""
 
 from datetime import UTC, timedelta
 
 import pytest
 
-from seatmeter.reports.advice import findings
-from seatmeter.reports.advice.what_if import Policy, replay
 from seatmeter.reports.costs.subagents import read_subagents
-from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.figures import weekly_report
-from seatmeter.reports.weekly.issued import record
-from tests.lines import MONDAY, prompt, seat, step, tool_result
+from tests.lines import MONDAY, prompt, step, tool_result
+from tests.reports.advice.worked import WEEK
 from tests.scenarios import write_fan_out, write_tasks
-
-WEEK = week_of(MONDAY, UTC)
-QUEUE = "From: dev-lead@shop\nTo: qa@shop\n---\nQueue handoff: next"
-WATCHDOG = "Workflow keepalive:"
 
 
 def load(team, truth=None):
@@ -28,20 +21,6 @@ def report(team, weeks=0):
     load(team)
     week = WEEK.shifted(7 * weeks, UTC)
     return weekly_report(team.db, week, week.end + timedelta(hours=8), UTC)
-
-
-def context(team, wake_ups, start=0, size=30_000, session="s1"):
-    """One context with a cache as it really behaves. A wake-up is its text, pause, steps and their growth."""
-    at, cached, lines = start, 0, [seat("tester", session)]
-    for text, pause, steps, growth in wake_ups:
-        at += pause
-        lines.append(prompt(at, session, text))
-        cached *= pause < 3600
-        for _ in range(steps):
-            at, size = at + 1, size + growth
-            lines.append(step(at, session, read=cached, write=size - cached, tools=["Edit"] * (text != WATCHDOG)))
-            cached = size
-    team.write(f"{session}.jsonl", *lines)
 
 
 def test_runs_with_empty_files_are_a_lower_bound_beside_the_totals_until_their_steps_arrive(team):
@@ -95,55 +74,3 @@ def test_the_saving_of_a_fresh_context_is_within_a_tenth_of_the_true_one(team, t
         load(team, write_tasks(team.folder / str(fresh), start=start, tasks=tasks, fresh=fresh))
     growing, fresh = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
     assert team.json("what-if", "--week", "2026-12-14")["total"]["fresh_usd"] == pytest.approx(growing - fresh, rel=0.1)
-
-
-def test_the_saving_of_compaction_is_within_a_tenth_of_the_true_one(team):
-    context(team, [("Go", 1, 300, 2000)])
-    for cycle, steps in enumerate((85, 79, 79, 57)):
-        context(team, [("Go", 1, steps, 2000)], 7 * 86_400 + 1000 * cycle, 42_000 if cycle else 30_000, f"c{cycle}")
-    load(team)
-    growing, compacted = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
-    summaries = 3 * (0.2 * 0.5 + 0.01 * 25)
-    assert replay(team.db, WEEK, Policy()).team.compact_usd == pytest.approx(growing - compacted - summaries, rel=0.1)
-
-
-def test_dropping_idle_wake_ups_is_charged_for_the_cache_that_they_kept_warm(team):
-    context(team, [(QUEUE, 1, 1, 470_000), (WATCHDOG, 3000, 1, 0), (QUEUE, 3000, 1, 0)])
-    context(team, [(QUEUE, 1, 1, 470_000), (QUEUE, 6000, 1, 0)], 7 * 86_400, session="s2")
-    load(team)
-    with_idle, without = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
-    assert replay(team.db, WEEK, Policy()).team.no_idle_usd == pytest.approx(with_idle - without)
-    assert with_idle < without
-
-
-def test_a_healthy_team_gets_no_findings(team):
-    for task in range(60):
-        context(team, [(QUEUE, 1, 30, 2000)], 600 * task, session=f"s{task}")
-    found = report(team)
-    assert found.comparison.team.after.cost_usd > 100 and found.findings == []
-
-
-def test_findings_claim_no_dollar_twice_and_are_new_and_then_continuing(team):
-    wake_ups = [(QUEUE, 4000, 2, 4000), *[(WATCHDOG, 60, 1, 0)] * 25] * 40
-    for week in range(2):
-        context(team, wake_ups, week * 7 * 86_400, 150_000, f"s{week}")
-    first = report(team)
-    assert {(finding.kind, finding.status, finding.context) for finding in first.findings} >= {
-        ("idle_wake_ups", "new", "s0"),
-        ("context", "new", "s0"),
-    }
-    alone = first.what_if.team
-    claimed = sum(finding.usd for finding in first.findings)
-    assert claimed < alone.cost_usd < alone.no_idle_usd + alone.fresh_usd + team.sql(
-        "select sum(rebuild_usd) from charge where at < %s", WEEK.end
-    )[0].sum  # fmt: skip
-    record(team.db, first)
-    assert {finding.status for finding in report(team, 1).findings} == {"continuing"}
-
-
-def test_a_finding_must_pass_a_floor_in_dollars_and_in_share(team):
-    context(team, [(QUEUE, 1, 20, 1000)] * 20, size=100_000)
-    [finding] = report(team).findings
-    assert finding.usd > findings.FLOOR_USD
-    team.write("big.jsonl", step(0, "big", input=500_000_000))
-    assert report(team).findings == []

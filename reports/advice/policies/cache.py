@@ -1,0 +1,80 @@
+"""Policies that pay less to put history into the cache."""
+
+from datetime import timedelta
+
+from seatmeter.reports.advice.policies.policy import Policy, Remedy
+from seatmeter.reports.advice.savings import Savings
+from seatmeter.reports.layout import words
+
+_SWITCHES = {"model_changed": "model", "effort_changed": "effort", "tools_changed": "tools"}
+
+
+class HourCache(Remedy):
+    name, kind = "hour_cache", "rebuilds"
+    case_columns = "Expiries", "Rewritten"
+    steps_option = "--rebuilds"
+    title = "A cache that lasts an hour"
+    assumption = "The one-hour cache (`promptCacheTtl`) costs more to write, and outlasts pauses of 5 to 60 minutes."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        return (
+            f"{_came_back(who, savings)} The median pause was {_pause(savings)}, and the cache lasted five. "
+            "The saving allows for the one-hour cache's dearer writes."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        return 'set `"promptCacheTtl": "1h"` in ~/.claude/settings.json.'
+
+
+class FiveMinuteCache(Policy):
+    """This is never a finding: a few more pauses in the next week would turn the saving into a loss."""
+
+    name = "five_minute_cache"
+    case_columns = "Pauses", "Context"
+    title = "A cache that lasts five minutes"
+    assumption = "The five-minute cache (`promptCacheTtl`) costs less to write, and is rebuilt after a longer pause."
+
+
+class CompactBeforePause(Remedy):
+    name, kind = "compact_before_pause", "rebuilds"
+    case_columns = "Expiries", "Rewritten"
+    steps_option = "--rebuilds"
+    title = "Compaction before a long pause"
+    assumption = "Compaction before a pause pays for its summary, and counts only the smaller rebuild that follows."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        return f"{_came_back(who, savings)} The {'median ' * (savings.cases > 1)}pause was {_pause(savings)}."
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        return "type `/compact` before a long break, while the cache is still warm."
+
+
+class SteadySetup(Remedy):
+    name, kind = "steady_setup", "rebuilds"
+    case_columns = "Changes", "Rewritten"
+    steps_option = "--rebuilds"
+    title = "No change of model, effort or tools in mid-session"
+    assumption = "A change of model, effort or tools is free at the start of a context."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        changed = " or ".join(_SWITCHES[cause] for cause in savings.names)
+        return (
+            f"{who} changed {changed} in mid-session {words.count(savings.cases, 'time')}, and paid each time to "
+            f"cache about {words.tokens(savings.mean_tokens)} tokens again."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        command = "/mcp" if savings.names[0] == "tools_changed" else "/model"
+        return f"use `{command}` only before the first prompt, or right after `/compact`."
+
+
+def _came_back(who: str, savings: Savings) -> str:
+    return (
+        f"{who} came back to an expired cache {words.count(savings.cases, 'time')}, and paid to send about "
+        f"{words.tokens(savings.mean_tokens)} tokens again{' each time' * (savings.cases > 1)}."
+    )
+
+
+def _pause(savings: Savings) -> str:
+    minutes = round((savings.median_pause or timedelta()) / timedelta(minutes=1))
+    return words.count(minutes, "minute") if minutes < 120 else words.count(round(minutes / 60), "hour")

@@ -1,0 +1,99 @@
+"""Policies that keep a context's history short, or read it less often."""
+
+from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, WHOLE_COST, Policy, Remedy, setting
+from seatmeter.reports.advice.savings import Savings
+from seatmeter.reports.layout import words
+
+
+class Fresh(Remedy):
+    name, kind, rivals = "fresh", "context", ("compact",)
+    case_columns = "Tasks", "Carried in"
+    title = "A fresh context for each task"
+
+    @property
+    def assumption(self) -> str:
+        return (
+            f"A fresh context pays for a new boot and a handover of {self.parameters.handover_tokens:,} tokens. "
+            "A person's task begins on a new branch, after a commit to the main one, or after an hour's pause."
+        )
+
+    def gives_way(self, savings: Savings) -> bool:
+        """A person's next task often builds on the last, and a setting is easier to keep than a habit."""
+        return savings.names[:1] == ["human"]
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        if not savings.cases:
+            return f"{who} worked on in a context that still held the tasks of an earlier week."
+        return (
+            f"{who} began {words.count(savings.cases, 'new task')} in a context that already held "
+            f"{words.tokens(savings.mean_tokens)} tokens{' on average' * (savings.cases > 1)}, "
+            "and every later step read those again."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        clear = "/new" if runtime == "codex" else "/clear"
+        if self.gives_way(savings):
+            return f"type `{clear}` when you move to a new branch or task, or come back from a long break."
+        return f"send `{clear}` and a short handover before each task."
+
+
+class Compact(Remedy):
+    name, kind = "compact", "context"
+    case_columns = "Compactions", "Largest"
+
+    @property
+    def title(self) -> str:
+        return f"Compaction at {words.tokens(self.parameters.compact_at)} tokens"
+
+    @property
+    def assumption(self) -> str:
+        summary = self.parameters.summary_tokens
+        return f"A compaction pays to read the context, to write a summary of {summary:,} tokens and to cache it."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        count, largest = len(savings.contexts), words.tokens(savings.most_tokens)
+        grew = f"{count:,} sessions grow to as much as" if count > 1 else "a session grow to"
+        return f"{who} let {grew} {largest} tokens, and every step read all of that again."
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        limit = self.parameters.compact_at
+        return "compact sooner: " + setting(
+            runtime, f'"autoCompactWindow": {limit}', f"model_auto_compact_token_limit = {limit}"
+        )
+
+
+class NoIdle(Remedy):
+    name, kind, saves_on = "no_idle", "idle_wake_ups", WHOLE_COST
+    case_columns = "Wake-ups", "Context"
+    names_are, steps_option = "Woken by", "--idle"
+    title = "No idle wake-ups"
+    assumption = "Without idle wake-ups, a cache that only they kept warm is rebuilt."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        return (
+            f"{who} woke {words.count(savings.cases, 'time')} with nothing to do, and read about "
+            f"{words.tokens(savings.mean_tokens)} tokens of history each time."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        match savings.names[:1]:
+            case ["watchdog"]:
+                return "find the timer with `rig watchdog list`, and end it with `rig watchdog stop JOB`."
+            case ["scheduled"]:
+                return "cancel the `/loop`, or start it again with a longer interval, such as `/loop 30m`."
+            case ["script"]:
+                command = "codex exec" if runtime == "codex" else "claude -p"
+                return f"have the script check for work before it runs `{command}`."
+            case ["task_notification"]:
+                return f"add to {INSTRUCTIONS[runtime]}: “Wait for a background job in one blocking call.”"
+        return f"add to the senders' {INSTRUCTIONS[runtime]}: “Message a seat only when it has to act.”"
+
+
+class LessOutput(Policy):
+    name = "less_output"
+    case_columns = "Steps", ""
+    assumption = "Less output, as from lower effort, also shortens the history that later steps carry."
+
+    @property
+    def title(self) -> str:
+        return f"{words.percent(self.parameters.output_cut)} less output"

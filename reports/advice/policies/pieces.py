@@ -1,0 +1,107 @@
+"""Policies that keep something out of a context: a part of the boot, or most of a long result."""
+
+from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, Remedy, setting
+from seatmeter.reports.advice.savings import Savings
+from seatmeter.reports.layout import words
+
+_CHARACTERS_A_TOKEN = 2.5
+
+
+class LeanBoot(Remedy):
+    name, kind, saves_on, rivals = "lean_boot", "heavy_boot", ("boot",), ("unused_servers", "unused_skills")
+    case_columns = "", "Extra boot"
+    title = "The team's leanest boot in each repository"
+    assumption = "The leanest boot is the least of the seats' median boots in that repository and client."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        leanest, repository = savings.dearest.names
+        return (
+            f"{who} started sessions with about {words.tokens(savings.mean_tokens)} tokens more than {leanest} did "
+            f"in {repository}, and every step read those again."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        leanest = savings.dearest.names[0]
+        if runtime == "codex":
+            return f"compare `codex mcp list` and ~/.codex/AGENTS.md with {leanest}'s, and remove what is extra."
+        return f"compare `/context` with {leanest}'s, and turn off what is extra in `/mcp`, `/plugin` or `/memory`."
+
+
+class UnusedServers(Remedy):
+    name, kind, saves_on = "unused_servers", "unused_server", ("boot",)
+    case_columns = "", "In each step"
+    names_are = "Unused"
+    title = "No MCP servers that a seat never called"
+    assumption = "A server is unused if the seat did not call it in the whole week."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        servers = f"MCP server{'s' * (len(savings.names) > 1)} {words.listed(savings.names)}"
+        return (
+            f"{who} carried about {words.tokens(savings.mean_tokens)} tokens of unused tools in every step, "
+            f"from the {servers}."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        server, more = savings.names[0], ", and likewise for the others" * (len(savings.names) > 1)
+        if runtime == "codex":
+            return f"set `enabled = false` under `[mcp_servers.{server}]` in ~/.codex/config.toml{more}."
+        return f"type `/mcp disable {server}` where it is not used{more}."
+
+
+class UnusedSkills(Remedy):
+    name, kind, saves_on = "unused_skills", "unused_skills", ("boot",)
+    case_columns = "", "In each step"
+    title = "No skill list where no skill was used"
+    assumption = "A skill list is unused if the seat loaded no skill or slash command in the whole week."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        size = words.tokens(savings.mean_tokens)
+        return f"{who} carried a skill list of about {size} tokens in every step, and used no skill."
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        return 'set each skill to `"user-invocable-only"` under `"skillOverrides"` in ~/.claude/settings.json.'
+
+
+class LargeFiles(Remedy):
+    name = kind = "large_files"
+    case_columns = "Reads", "Mean size"
+    title = "Parts of large files, not the whole"
+
+    @property
+    def assumption(self) -> str:
+        part = self.parameters.file_tokens
+        return f"In place of a whole file of over {2 * part:,} tokens, one more step finds the {part:,} that matter."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        return (
+            f"{who} read large files whole {words.count(savings.cases, 'time')}, at about "
+            f"{words.tokens(savings.mean_tokens)} tokens a read. Every later step paid to carry them."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        return f"add to {INSTRUCTIONS[runtime]}: “Search a file of over 400 lines, then read only the lines you need.”"
+
+
+class ShellOutput(Remedy):
+    name = kind = "shell_output"
+    case_columns = "Results", "Mean size"
+    names_are = "From"
+
+    @property
+    def title(self) -> str:
+        return f"Shell output cut at {self.parameters.shell_tokens:,} tokens"
+
+    assumption = "The rest of a long shell output is not needed."
+
+    def evidence(self, who: str, savings: Savings) -> str:
+        programs = [name for name in savings.names if name != "other command"][:2]
+        such_as = f", as from {' and '.join(programs)}" if programs else ""
+        return (
+            f"{who} took in {words.count(savings.cases, 'long shell output')} of about "
+            f"{words.tokens(savings.mean_tokens)} tokens{such_as}. Every later step read that again."
+        )
+
+    def action(self, runtime: str, savings: Savings) -> str:
+        tokens = self.parameters.shell_tokens
+        characters = round(tokens * _CHARACTERS_A_TOKEN)
+        return setting(runtime, f'"bashOutputMaxChars": {characters}', f"tool_output_token_limit = {tokens}")

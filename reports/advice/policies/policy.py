@@ -1,0 +1,72 @@
+"""What a policy has to say for itself. The SQL function savings() prices it, under the same name."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from seatmeter.reports.advice.savings import Savings
+
+CostPart = Literal["boot", "history", "output"]
+WHOLE_COST: tuple[CostPart, ...] = ("boot", "history", "output")
+INSTRUCTIONS = {"claude_code": "CLAUDE.md", "codex": "AGENTS.md"}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """With no `model`, each large model is replaced by its maker's next size down."""
+
+    compact_at: int = 200_000
+    output_cut: float = 0.3
+    handover_tokens: int = 2_000
+    summary_tokens: int = 10_000
+    file_tokens: int = 2_500
+    shell_tokens: int = 2_000
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Policy(ABC):
+    parameters: Parameters
+
+    name: ClassVar[str]
+    # The titles of the columns that show a session's cases and their size.
+    case_columns: ClassVar[tuple[str, str]]
+    # What the names of its cases are, if they are worth listing.
+    names_are: ClassVar[str] = ""
+    # The option of `seatmeter steps` that lists its cases one by one. Without one, `contents` shows them.
+    steps_option: ClassVar[str] = ""
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def assumption(self) -> str: ...
+
+
+class Remedy(Policy):
+    """A policy that is worth recommending when it saves enough."""
+
+    kind: ClassVar[str]
+    # The parts of a context's cost that the saving comes out of.
+    saves_on: ClassVar[tuple[CostPart, ...]] = ("history",)
+    # Policies that mend the same fault. A seat is advised only one of them, and is advised one of these in place of
+    # this one if that saves at least half as much and `gives_way` agrees.
+    rivals: ClassVar[tuple[str, ...]] = ()
+
+    def gives_way(self, savings: Savings) -> bool:
+        return True
+
+    @abstractmethod
+    def evidence(self, who: str, savings: Savings) -> str: ...
+
+    @abstractmethod
+    def action(self, runtime: str, savings: Savings) -> str:
+        """What to type or set in that client, as a sentence that starts in lower case."""
+
+
+def setting(runtime: str, claude_code: str, codex: str) -> str:
+    if runtime == "codex":
+        return f"set `{codex}` in ~/.codex/config.toml."
+    return f"set `{claude_code}` in ~/.claude/settings.json."

@@ -1,0 +1,109 @@
+"""Chooses the remedies that are worth most, so that no two of them claim the same dollar."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from seatmeter.reports.advice.policies.policy import WHOLE_COST, CostPart, Remedy
+from seatmeter.reports.advice.savings import Saving, Savings
+from seatmeter.reports.advice.what_if import WhatIf
+
+MOST_FINDINGS = 3
+# A seat is named only if the remedy saves this share of its own cost.
+SEAT_SHARE = 0.02
+# The seats together must save this share of the team's cost, but always $2 and never more than $10.
+_TEAM_SHARE = 0.02
+_LEAST_USD, _MOST_USD = 2, 10
+
+
+class Claim(NamedTuple):
+    remedy: Remedy
+    savings: Savings
+
+
+def floor_usd(team_usd: float) -> float:
+    return min(max(_TEAM_SHARE * team_usd, _LEAST_USD), _MOST_USD)
+
+
+def best_claims(what_if: WhatIf) -> list[Claim]:
+    """Takes the greatest saving, and then weighs the others against the cost that it leaves."""
+    unclaimed, claims = _UnclaimedCost(what_if), list[Claim]()
+    candidates = _candidates(what_if)
+    while candidates and len(claims) < MOST_FINDINGS:
+        weighed = [Claim(remedy, _worthwhile(what_if, unclaimed.left_for(remedy, s))) for remedy, s in candidates]
+        best = max(weighed, key=lambda claim: round(claim.savings.usd, 6))
+        if best.savings.usd < floor_usd(what_if.total.cost_usd):
+            break
+        claims.append(best)
+        unclaimed.take(best)
+        candidates = [_without_rivalry(claim, best) for claim in candidates if claim.remedy is not best.remedy]
+    return claims
+
+
+def _candidates(what_if: WhatIf) -> list[Claim]:
+    by_seat = {name: savings.by(lambda saving: saving.seat) for name, savings in what_if.savings.items()}
+
+    def gives_way(remedy: Remedy, seat: str, own: Savings) -> bool:
+        rivals = [by_seat[rival][seat] for rival in remedy.rivals if seat in by_seat.get(rival, {})]
+        is_matched = any(rival.usd >= own.usd / 2 and _worthwhile(what_if, rival).contexts for rival in rivals)
+        return is_matched and remedy.gives_way(own)
+
+    return [
+        Claim(
+            remedy,
+            Savings(
+                [s for seat, own in by_seat[name].items() if not gives_way(remedy, seat, own) for s in own.contexts]
+            ),
+        )
+        for name, remedy in what_if.policies.items()
+        if name in by_seat and isinstance(remedy, Remedy)
+    ]
+
+
+def _worthwhile(what_if: WhatIf, savings: Savings) -> Savings:
+    """Only the seats, and of a seat only the clients, for which the change is worth making."""
+    team_usd = what_if.total.cost_usd
+    return Savings(
+        [
+            saving
+            for (seat, _), own in savings.by(lambda saving: (saving.seat, saving.runtime)).items()
+            if own.usd >= max(SEAT_SHARE * what_if.seat_costs[seat], floor_usd(team_usd) / 10)
+            for saving in own.contexts
+        ]
+    )
+
+
+def _without_rivalry(claim: Claim, taken: Claim) -> Claim:
+    if taken.remedy.name not in claim.remedy.rivals and claim.remedy.name not in taken.remedy.rivals:
+        return claim
+    advised = {saving.seat for saving in taken.savings.contexts}
+    return Claim(claim.remedy, Savings([saving for saving in claim.savings.contexts if saving.seat not in advised]))
+
+
+class _UnclaimedCost:
+    """The share of each context's boot, history and output that no finding has claimed yet."""
+
+    def __init__(self, what_if: WhatIf) -> None:
+        self._usd: dict[tuple[int, CostPart], float] = {}
+        for key, cost in what_if.costs.items():
+            parts = cost.boot_usd, cost.cost_usd - cost.boot_usd - cost.output_usd, cost.output_usd
+            self._usd |= {(key, part): usd for part, usd in zip(WHOLE_COST, parts, strict=True)}
+        self._left = dict(self._usd)
+
+    def left_for(self, remedy: Remedy, savings: Savings) -> Savings:
+        """A saving shrinks with the parts that it comes out of: half the history leaves half the large files."""
+
+        def scaled(saving: Saving) -> Saving:
+            whole, left = (self._sum(usd, remedy, saving) for usd in (self._usd, self._left))
+            return replace(saving, usd=saving.usd * left / whole) if whole > 0 and saving.usd > 0 else saving
+
+        return Savings([scaled(saving) for saving in savings.contexts])
+
+    def take(self, claim: Claim) -> None:
+        for saving in claim.savings.contexts:
+            left = self._sum(self._left, claim.remedy, saving)
+            for part in claim.remedy.saves_on if left > 0 and saving.usd > 0 else ():
+                self._left[saving.context_key, part] *= max(1 - saving.usd / left, 0)
+
+    @staticmethod
+    def _sum(usd: dict[tuple[int, CostPart], float], remedy: Remedy, saving: Saving) -> float:
+        return sum(usd[saving.context_key, part] for part in remedy.saves_on)

@@ -1,0 +1,123 @@
+"""Which findings a week gets, and what they say."""
+
+import shlex
+import shutil
+from datetime import UTC
+
+import pytest
+from pytest import approx
+
+from tests.lines import prompt, step
+from tests.reports.advice.agent import Claude, Codex, work
+from tests.reports.advice.worked import NEXT_WEEK, QUEUE, WATCHDOG, WEEK, advice, context, savings
+from tests.team import SHARED, needs_shared
+
+
+def test_a_healthy_week_says_that_it_is_one(team):
+    for task in range(20):
+        context(team, [(QUEUE, 1, 30, 2000)], 600 * task, session=f"s{task}")
+    found = advice(team)
+    assert found.what_if.total.cost_usd > 30 and not found.findings
+    assert found.healthy.startswith("This was a healthy week.")
+    assert advice(team, WEEK.shifted(7, UTC)).healthy is None
+
+
+def test_seats_that_are_small_alone_make_one_finding_and_a_large_team_does_not_drown_it(team):
+    for seat, wakes in (("ann", 30), ("bob", 20)):
+        context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * wakes], session=seat, name=seat)
+    [finding] = advice(team).findings
+    assert (finding.seats, finding.usd) == (["ann", "bob"], approx(2.5))
+    assert finding.evidence.startswith("ann and bob woke 50 times") and finding.session.startswith("ann on shop")
+
+    context(team, [(QUEUE, 1, 1, 150_000), *[(WATCHDOG, 60, 1, 0)] * 150], session="cy", name="cy")
+    team.write("big.jsonl", step(0, "big", output=100_000_000))
+    assert [finding.seats for finding in advice(team).findings] == [["cy", "ann", "bob"]]
+
+
+def test_three_findings_together_claim_no_more_than_their_remedies_together_save(team):
+    agent = Claude(team, 0, servers={"tracker": 40_000})
+    for task in range(10):
+        work(agent, tasks=1, steps=40, seed=task)
+        agent.lines.clear()
+        boot = 22_000 if task else 20_000
+        work(Claude(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, shell_limit=2000, seed=task)
+    found = advice(team)
+    as_it_was, mended = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
+    alone = sum(found.what_if.savings[finding.policy].usd for finding in found.findings)
+
+    assert [finding.policy for finding in found.findings] == ["fresh", "shell_output", "unused_servers"]
+    assert 0.95 < sum(finding.usd for finding in found.findings) / (as_it_was - mended) <= 1
+    assert alone > 1.1 * (as_it_was - mended)
+
+
+def test_a_finding_continues_if_one_of_its_seats_had_it_the_week_before(team):
+    for week in range(2):
+        context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * 60], week * NEXT_WEEK, session=f"s{week}")
+
+    def status(week, earlier):
+        return advice(team, WEEK.shifted(7 * week, UTC), earlier).findings[0].status
+
+    assert (status(0, None), status(1, None)) == ("new", "continuing")
+    assert (status(1, {("context", "tester")}), status(0, {("idle_wake_ups", "tester")})) == ("new", "continuing")
+
+
+def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(team):
+    def grow(agent):
+        agent.wake(said="Fix the cart.")
+        for _ in range(100):
+            agent.step(result=6000 if agent.size < 255_000 else 0)
+        agent.close()
+
+    grow(Codex(team, 0))
+    [finding] = advice(team, alone=True).findings
+    assert finding.evidence.startswith("You let a session grow")
+    assert finding.action == "Compact sooner: set `model_auto_compact_token_limit = 200000` in ~/.codex/config.toml."
+
+    grow(Claude(team, 0))
+    [finding] = advice(team).findings
+    assert "In Codex, compact" in finding.action and 'In Claude Code, compact sooner: set `"auto' in finding.action
+    command = shlex.split(finding.command)[1:]
+    assert sum(row["usd"] for row in team.json(*command)["rows"]) == approx(finding.usd)
+    assert "268k" in finding.evidence and "268k" in team.run(*command).out
+
+
+def test_yes_is_no_new_task(team):
+    context(team, [("Fix the cart.", 1, 1, 150_000), *[("yes", 60, 20, 0)] * 10])
+    assert savings(team)["fresh_usd"] == 0
+
+
+def test_the_effort_answer_counts_carried_output_and_estimates_placeholders(team):
+    unfinished = {"output": 1, "text": "x" * 30_000, "message": {"stop_reason": None}}
+    steps = [step(n, read=20_000 + 10_000 * n, write=10_000, **unfinished) for n in range(1, 11)]
+    team.write("s1.jsonl", prompt(0), *steps)
+    cost, written, carried = savings(team)["cost_usd"], 10 * 0.25, 9 * 0.1 + 36 * 0.005
+
+    assert savings(team)["less_output_usd"] == approx(0.3 * (written + carried), rel=0.01)
+    assert team.sql("select sum(less_output_usd) from what_if('2026-12-14', '2026-12-21')")[0].sum == approx(
+        savings(team)["less_output_usd"]
+    )
+    whole = cost + written
+    assert advice(team).effort == (
+        f"Yes. Writing output, thinking included, took an estimated {written / whole:.0%} of the cost, and carrying it "
+        f"as history took {carried / whole:.0%}. With 30% less of it, the week would have cost about "
+        f"{0.3 * (written + carried) / whole:.0%} less."
+    )
+    team.db.execute("update step set output_chars = 0")
+    assert advice(team).effort is None
+
+
+def test_a_policy_or_model_that_is_not_known_is_refused_by_name(team):
+    assert "large_files" in team.run("what-if", "--show", "files", status=2).err
+    assert "--model" in team.run("what-if", "--model", "sonet", status=2).err
+    assert not team.sql("select from model where model = 'sonet'")
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("case", "kind", "usd"),
+    [("peer-message", "idle_wake_ups", 12), ("peer-tasks", "context", 15), ("peer-tasks-control", "context", 15)],
+)
+def test_messages_from_another_session_get_their_finding(team, case, kind, usd):
+    shutil.copytree(SHARED / "field-cases" / case, team.claude, dirs_exist_ok=True)
+    finding = advice(team, WEEK.shifted(7, UTC)).findings[0]
+    assert (finding.kind, finding.usd) == (kind, approx(usd, rel=0.1))
