@@ -20,6 +20,7 @@ GROUPS = (
     "searches",
     "shell output",
     "MCP results",
+    "subagents' reports",
     "other tools",
     "own output",
     "other",
@@ -34,6 +35,8 @@ _GROUP_OF_SOURCE = {
     "other": "other",
 }
 _READS_A_FILE = {"Read", "whole file", "part of a file", "cat", "sed", "nl", "head", "tail"}
+_SUBAGENTS = {"Task", "Agent", "TaskOutput", "spawn_agent", "wait_agent", "close_agent"}
+_RUNS_SCRIPTS = {"exec", "wait", "write_stdin", "BashOutput"}
 _SEARCHES = {"Grep", "Glob", "grep", "rg", "find", "git grep"}
 
 
@@ -46,8 +49,10 @@ def group_of(source: str, name: str | None, detail: str | None) -> str:
         return "files read"
     if (detail or name) in _SEARCHES:
         return "searches"
+    if name in _SUBAGENTS:
+        return "subagents' reports"
     # Of the other tools, only a shell has a detail: its program.
-    return "shell output" if detail else "other tools"
+    return "shell output" if detail or name in _RUNS_SCRIPTS else "other tools"
 
 
 @dataclass(frozen=True)

@@ -2,37 +2,45 @@
 
 import io
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from seatmeter.cli import (
-    allowance,
-    backup,
-    compare,
-    demo,
-    explain,
-    load,
-    now,
-    operate,
-    prices,
-    query,
-    report,
-    status,
-    what_if,
-)
 from seatmeter.errors import Failure
 
-app = typer.Typer(
-    help="Where a team's coding agents spent the week's money and allowance, and why.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for module in (report, demo, load, explain, what_if, now, query, compare, allowance, prices, operate, status, backup):
-    app.add_typer(module.app)
+# Each module's commands. Loading only the module that is asked for saves a twentieth of a short command.
+COMMANDS = {
+    "report": ["report"],
+    "demo": ["demo"],
+    "load": ["init", "sync"],
+    "explain": ["explain"],
+    "what_if": ["what-if"],
+    "now": ["now"],
+    "query": ["usage", "steps", "sessions", "contents", "seats", "psql"],
+    "compare": ["compare", "change"],
+    "allowance": ["meter", "statusline", "allowance"],
+    "prices": ["prices"],
+    "operate": ["run", "schedule"],
+    "status": ["status"],
+    "backup": ["backup", "restore"],
+}
+
+
+def make_app(modules: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        help="Where a team's coding agents spent the week's money and allowance, and why.",
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in modules:
+        app.add_typer(import_module(f"seatmeter.cli.{module}").app)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,8 +51,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def options(
+def _options(
     context: typer.Context,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="Replace the clock, for replays.")] = None,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
@@ -56,8 +63,11 @@ def run(arguments: list[str] | None = None) -> None:
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, io.TextIOWrapper):
             output.reconfigure(encoding="utf-8", errors="backslashreplace")
+    words = sys.argv[1:] if arguments is None else arguments
+    command = words[2:3] if words[:1] == ["--now"] else words[:1]
+    modules = [module for module, names in COMMANDS.items() if command and command[0] in names]
     try:
-        app(arguments, prog_name="seatmeter")
+        make_app(modules or COMMANDS)(words, prog_name="seatmeter")
     except Failure as failure:
         print(failure, file=sys.stderr)
         sys.exit(failure.exit_status)

@@ -77,8 +77,11 @@ joined as (
         s.position + case when s.cycle = 0 then w.steps_before else 0 end as whole_position,
         s.earlier_output_tokens + case when s.cycle = 0 then w.output_tokens_before else 0 end as whole_output_tokens,
         s.cycle = w.opening[1] and s.position = w.opening[2] as opens,
+        -- An implicit cache grows in blocks of 1,024 tokens, so it trails the prompt even when nothing is lost.
+        s.lost_tokens >= case when s.implicit_cache then 2048 else 1024 end as is_rebuild,
         case
             when s.held_for_an_hour then interval '1 hour'
+            when s.model like 'gpt-%' and s.model ~ '^gpt-(5\.[6-9]|[6-9])' then interval '30 minutes'
             when s.implicit_cache then interval '10 minutes'
             else interval '5 minutes'
         end as lifetime
@@ -102,9 +105,9 @@ select
     opens and follows_idle and not idle and rested_from < at - lifetime as kept_warm,
     kind = 'ship' or last_shipping_wake_up = wake_up as has_shipped,
     coalesce(sets_hour_cache, held_for_an_hour, false) as hour_cache,
-    case when lost_tokens >= 1024 then lost_tokens else 0 end as rebuilt_tokens,
+    case when is_rebuild then lost_tokens else 0 end as rebuilt_tokens,
     case
-        when lost_tokens < 1024 then null
+        when not is_rebuild then null
         when model <> previous_model then 'model_changed'
         when gap > lifetime or miss_reason = 'previous_message_not_found' then 'expired'
         when miss_reason <> '' then miss_reason

@@ -10,7 +10,7 @@ returns table (
 language sql stable
 begin atomic
     with recursive said as materialized (select * from session_facts(session)),
-    main as materialized (select context_key from said where agent_id is null),
+    main as materialized (select context_key, login from said where agent_id is null),
     typed as materialized (
         select
             said.context_key, said.agent_id, said.machine, said.runtime, said.private, said.forked_from, said.cwd,
@@ -78,7 +78,7 @@ begin atomic
         c.agent_id, c.parent_key, c.is_subagent, c.machine, c.runtime,
         c.private or head.private as private,
         c.forked_from,
-        coalesce(c.cwd, head.cwd, 'unknown') as project,
+        coalesce(c.cwd, head.cwd, case when c.private or head.private then 'private' else 'unknown' end) as project,
         coalesce(c.remote, head.remote) as remote,
         c.agent_type, c.teammate, c.team,
         paid.login,
@@ -106,13 +106,13 @@ begin atomic
     cross join lateral (
         select coalesce(
             c.login,
-            case when head.login is not null then (
+            case when (select login from main) is not null then (
                 select value from context_fact
                 where session_id = session and kind = 'login' and at <= c.started_at
                 order by at desc, value
                 limit 1
             ) end,
-            head.login
+            (select login from main)
         ) as login
     ) as paid
     left join lateral ruled_seat(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typer.main import get_command
 
-from seatmeter.cli.main import app
+from seatmeter.cli.main import make_app
 from tests.lines import prompt, step
 
 ROOT = Path(__file__).parents[2]
@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_every_command_is_documented():
     listed = " ".join(re.findall(r"(?m)^\| (`.*?) \| ", (ROOT / "docs" / "commands.md").read_text()))
-    assert [name for name in get_command(app).commands if not re.search(rf"`{name}\b", listed)] == []
+    assert [name for name in get_command(make_app()).commands if not re.search(rf"`{name}\b", listed)] == []
 
 
 def test_the_readmes_commands_run(team):

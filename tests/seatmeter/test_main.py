@@ -1,7 +1,17 @@
 import tomllib
 from pathlib import Path
 
+from typer.main import get_command
+
+from seatmeter.cli.main import COMMANDS, make_app
+
 
 def test_version_is_the_projects_and_needs_no_command(team):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     assert team.run("--version").out == f"seatmeter {project['version']}\n"
+
+
+def test_the_list_of_commands_is_what_the_modules_hold():
+    assert {module: sorted(get_command(make_app([module])).commands) for module in COMMANDS} == {
+        module: sorted(names) for module, names in COMMANDS.items()
+    }
