@@ -47,5 +47,6 @@ def delivery_problems(deliveries: Sequence[Delivery], channels: Collection[str])
         elif delivery.state == "refused" and delivery.is_latest_week:
             problems.append(f"The {noun} to {address} was refused: {reason}. Check mail.to.")
         elif delivery.state == "unconfirmed" and delivery.is_latest_week:
-            problems.append(f"The {noun} to {address} was never confirmed: {reason}. Check whether it arrived.")
+            remedy = "If it did not come, run `seatmeter report --send`."
+            problems.append(f"The server never confirmed the {noun} to {address}. {remedy}")
     return list(dict.fromkeys(problems))

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from seatmeter.db.cluster.file_locks import lock_file, try_lock
-from seatmeter.db.database import one
+from seatmeter.db.database import one, setting, store_setting
 from seatmeter.db.rotation import AutomaticBackup, automatic_backups, remove_drafts, rotate
 from seatmeter.errors import Failure
 from seatmeter.job.session import Session
@@ -15,6 +15,8 @@ from seatmeter.settings.home import Home
 
 # A little under a day, so that a crontab that runs once a day gets one each time.
 _INTERVAL = timedelta(hours=23, minutes=50)
+# Why the last try failed, or nothing.
+_FAILURE = "backup_failure"
 _OVERDUE = timedelta(days=3)
 _OLDER_BY = timedelta(days=1)
 
@@ -38,12 +40,13 @@ def backup_state(session: Session) -> BackupState | None:
     if not _takes_backups(session):
         return None
     folders = backup_folders(session.home, session.settings.backup)
-    backups, problems = automatic_backups(folders[0]), []
+    backups, failure = automatic_backups(folders[0]), setting(session.db, _FAILURE)
+    problems = [failure] if failure else []
     latest = backups[0] if backups else None
     if latest and session.now - latest.taken_at > _OVERDUE:
         days = (session.now - latest.taken_at).days
         problems.append(f"The latest backup in {folders[0]} is {days} days old. `seatmeter run` takes one.")
-    if not latest and (automatic_backups(*folders) or session.home.backups_elsewhere.exists()):
+    if not latest and not failure and (automatic_backups(*folders) or session.home.backups_elsewhere.exists()):
         problems.append(f"There is no backup in {folders[0]}. Check that its disk is there, and try `seatmeter run`.")
     first_at = one(session.db, "select min(at) from step").min or session.now
     if older := [backup for backup in backups if backup.first_day < first_at.date() - _OLDER_BY]:
@@ -67,11 +70,14 @@ def _back_up(session: Session) -> bool:
     chosen, *fallback = backup_folders(home, session.settings.backup)
     try:
         taken = _back_up_into(session, chosen)
-    except Failure:
+    except Failure as failure:
+        store_setting(session.db, _FAILURE, str(failure))
         with suppress(Failure):
             for folder in fallback:
                 _back_up_into(session, folder)
         raise
+    if setting(session.db, _FAILURE):
+        store_setting(session.db, _FAILURE, "")
     if taken and fallback:
         home.backups_elsewhere.write_text(f"{chosen}\n", "utf-8")
     elif taken:

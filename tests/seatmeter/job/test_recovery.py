@@ -91,6 +91,7 @@ def test_a_missing_disk_is_told_once_and_the_home_takes_the_backup(team, post, w
     for now in ("2026-12-21T08:00", "2026-12-21T08:15"):
         assert "Check that its disk is there" in team.run("run", now=now, status=3).err
     assert post.subjects == ["2026-12-14", "Seatmeter's backup failed"]
+    assert "No backup was written" in team.run("status", now="2026-12-21T08:15", status=3).out
     assert len(automatic_backups(team.home / "backups")) == 1
     killed = team.folder / "disk/seatmeter/.seatmeter-x"
     killed.mkdir(parents=True)
@@ -98,3 +99,4 @@ def test_a_missing_disk_is_told_once_and_the_home_takes_the_backup(team, post, w
     team.run("run", now="2026-12-21T08:30")
     assert [backup.number for backup in automatic_backups(team.folder / "disk/seatmeter")] == [2]
     assert not killed.exists()
+    team.run("status", now="2026-12-21T08:30")
