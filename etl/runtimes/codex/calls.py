@@ -76,6 +76,13 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
     )
 
 
+def note_server(state: ParserState, server: str | None) -> None:
+    """A script can pick its tools as it runs, and then only the client's event says which server answered."""
+    call = next(reversed(state.calls.values()), None)
+    if server and call and call.label == _result_label("exec"):
+        call.label = piece_label("tool_result", re.sub(r"[^\w-]", "_", server[:200]), MCP_SERVER)
+
+
 def still_running(result: str) -> str | None:
     """The id under which the model will poll the command, if it has not ended."""
     head = result[:1000]

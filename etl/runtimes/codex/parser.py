@@ -131,6 +131,8 @@ class RolloutParser:
             self._prompt(text_of(item.content))
         elif item.type == "SubAgentActivity" and item.kind == "started":
             self._spawned(item.agent_thread_id, item.id)
+        elif item.type == "McpToolCall":
+            calls.note_server(self._state, item.server)
 
     def _prompt(self, text: str) -> None:
         state, text = self._state, text[:5000].lstrip()
@@ -203,6 +205,10 @@ class RolloutParser:
     def _command_ended(self, event: Payload) -> None:
         if event.exit_code and (call := self._state.calls.get(event.call_id or "")):
             call.failed = True
+
+    def _server_answered(self, event: Payload) -> None:
+        if event.invocation:
+            calls.note_server(self._state, event.invocation.server)
 
     def _result(self, item: Payload) -> None:
         state, text = self._state, text_of(item.output)
@@ -368,6 +374,7 @@ _HANDLERS: _Handlers = {
     ("event_msg", "item_completed"): RolloutParser._item_completed,
     ("event_msg", "task_complete"): RolloutParser._turn_complete,
     ("event_msg", "exec_command_end"): RolloutParser._command_ended,
+    ("event_msg", "mcp_tool_call_end"): RolloutParser._server_answered,
     ("event_msg", "collab_agent_spawn_end"): RolloutParser._subagent_event,
     ("event_msg", "sub_agent_activity"): RolloutParser._subagent_event,
 }

@@ -87,7 +87,11 @@ class TurnError(Fields):
     codex_error_info: str | Fields | None = None
 
 
-class Item(Fields):
+class Invocation(Fields):
+    server: str | None = None
+
+
+class Item(Invocation):
     type: str | None = None
     id: str | None = None
     kind: str | None = None
@@ -149,6 +153,7 @@ class Payload(Fields):
     action: Arguments | None = None
     input: str | None = None
     output: str | list[Text] | None = None
+    invocation: Invocation | None = None
     exit_code: int | None = None
     tools: Raw = Raw()
     # Subagents.

@@ -133,6 +133,13 @@ def test_a_result_belongs_to_the_step_after_its_call_though_it_is_logged_before_
     assert [step.skill for step in sightings] == ["release", "release", "release", ""]
 
 
+def test_a_scripts_result_is_named_for_the_server_that_answered_it():
+    thread = Rollout().turn().item("custom_tool_call", name="exec", call_id="c", input="await tools[name](query)")
+    thread.event("mcp_tool_call_end", invocation={"server": "tracker"})
+    thread.item("custom_tool_call_output", call_id="c", output="found").usage().answer()
+    assert thread.evidence().sightings[1].intake == "5\ttool_result\ttracker\tMCP server"
+
+
 def test_commits_pull_requests_and_branches_follow_gits_own_words():
     thread = Rollout(git={"branch": "main"}).turn()
     for command, code, output in [
