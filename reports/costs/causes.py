@@ -110,9 +110,11 @@ def _steps(steady: Sequence[Pair], named: bool, others_changed: bool) -> Iterato
 
     first, *rest = sorted(steady, key=moved, reverse=True)
     movers = [first, *(seat for seat in rest[:1] if moved(seat) > moved(first) / 3)]
-    counts = [_whose(s.name, named, f"from {s.before.steps:,} to {s.after.steps:,}") for s in movers]
+    counts = [_whose(s.name, bool(rest), f"from {s.before.steps:,} to {s.after.steps:,}") for s in movers]
     label, reason = _WORDING["steps"][usd < 0]
-    yield Cause("steps", usd, f"{label} in the other seats" if others_changed else label, reason, "; ".join(counts))
+    if others_changed:
+        label = f"{label} in the other seats" if rest else f"{words.seat_name(first.name)} took {reason}"
+    yield Cause("steps", usd, label, reason, "; ".join(counts))
 
     mix = both.bridge.steps - usd
 

@@ -81,6 +81,8 @@ def _main_seats(cause: Cause, usd: float, decimals: int) -> str:
         return ""
     parts = zip(cause.seats, words.rounded_to_sum(list(cause.seats.values()), usd, decimals), strict=True)
     main = [(name, part) for name, part in sorted(parts, key=lambda seat: -seat[1] / usd)[:2] if part / usd >= 0.15]
+    if len(main) == 1 and main[0][1] == usd:
+        return words.seat_name(main[0][0])
     if sum(part for _, part in main) / usd > 1 + 1e-9:
         return f"mostly {words.listed([words.seat_name(name) for name, part in main if part / main[0][1] > 1 / 3])}"
     return ", ".join(f"{words.seat_name(name)} {words.signed_usd(part, decimals)}" for name, part in main)

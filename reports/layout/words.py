@@ -63,11 +63,11 @@ def percent(share: float | None) -> str:
 
 
 def change(fraction: float | None) -> str:
-    """+9%, or 12× where a percentage would be hard to read."""
+    """+9%, or 4.5× where a percentage would be hard to read."""
     if fraction is None:
         return "–"
-    if fraction >= 9:
-        return f"{fraction + 1:,.0f}×"
+    if fraction >= 2:
+        return f"{fraction + 1:,.{0 if fraction >= 9 else 1}f}×"
     points = round(fraction * 100)
     return f"{points:+}%".replace("-", MINUS) if points else "0%"
 

@@ -11,6 +11,7 @@ from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 
 _MOST_ROWS = 6
+_MAIN_BRANCHES = ("main", "master")
 
 
 class _Row(NamedTuple):
@@ -26,7 +27,7 @@ class _Row(NamedTuple):
 
 
 def bought_sentence(report: Report) -> str | None:
-    """14 pull requests at a median of $96 (was $131), and 212 commits."""
+    """Agents opened 14 pull requests at a median of $96 (was $131), and made 212 commits."""
     work, earlier = report.bought.work, report.bought.earlier_median_usd
     said = []
     if work.pull_requests:
@@ -36,29 +37,32 @@ def bought_sentence(report: Report) -> str | None:
             price = f" {'at a median of' if work.pull_requests[1:] else 'for'} {words.usd(work.median_usd, decimals)}"
             if earlier is not None and report.is_complete:
                 price += f" ({'' if work.pull_requests[1:] else 'the median '}was {words.usd(earlier, decimals)})"
-        said.append(words.count(len(work.pull_requests), "pull request") + price)
+        said.append(f"opened {words.count(len(work.pull_requests), 'pull request')}{price}")
     if work.commits:
-        said.append(words.count(work.commits, "commit"))
-    return ", and ".join(said) or None
+        said.append(f"made {words.count(work.commits, 'commit')}")
+    return f"Agents {', and '.join(said)}" if said else None
 
 
 def dearest_work(report: Report) -> str:
     """The dearest pull request or, where none was opened, the dearest branch."""
-    pull_requests = [found for found in report.bought.work.pull_requests if found.cost_usd]
-    if pull_requests:
-        first = pull_requests[0]
-        name = f"{_short(first)} ({words.clipped(first.branch or '', 40)})"
-        is_only = len(report.bought.work.pull_requests) == 1
-        dearest = f"The dearest pull request was {name}, at {words.usd(first.cost_usd or 0)}."
-        return f"The pull request was {name}." if is_only else dearest
-    if len(branches := _branches(report)) > 1 and branches[0].cost_usd:
-        return f"The dearest branch was {words.clipped(branches[0].branch, 40)}, at {words.usd(branches[0].cost_usd)}."
-    return ""
+    pull_requests, total = report.bought.work.pull_requests, report.comparison.team.after.cost_usd
+    if pull_requests and (usd := pull_requests[0].cost_usd):
+        name = f"{_short(pull_requests[0])} ({words.clipped(pull_requests[0].branch or '', 40)})"
+        earlier = ", earlier weeks included" if usd > total else ""
+        if pull_requests[1:]:
+            return f"The dearest pull request was {name}, at {words.usd(usd)}{earlier}."
+        return f"The pull request was {name}{earlier}."
+    branches = _branches(report)
+    dearest = next((row for row in branches if row.branch not in _MAIN_BRANCHES and row.cost_usd), None)
+    if not dearest or len(branches) == 1:
+        return ""
+    which = "The dearest branch" if dearest is branches[0] else f"Apart from {branches[0].branch}, the dearest branch"
+    cost = words.spent(dearest.cost_usd, report.comparison.decimals)
+    return f"{which} was {words.clipped(dearest.branch, 40)}, at {cost}."
 
 
 def bought_section(report: Report) -> Section | None:
-    bought, branches = bought_sentence(report), _branches(report)
-    title = bought and f"It bought {bought}"
+    title, branches = bought_sentence(report), _branches(report)
     pull_requests = [
         _Row(_short(found), found.branch or "", found.steps, found.cost_usd, found.unpriced_steps)
         for found in report.bought.work.pull_requests
@@ -99,7 +103,7 @@ def sessions_section(report: Report) -> Section | None:
     where = "" if report.is_alone else f" on {sessions[0].machine}"
     note = f"To resume the first{where}: `{command}`. " if command else ""
     return Section(
-        f"The {len(sessions)} dearest sessions took {share} of the cost",
+        f"The {len(sessions)} dearest sessions took {share} of the cost" if share != "100%" else "The week's sessions",
         table=table,
         note=f"{note}`seatmeter sessions` has the command for each.",
     )

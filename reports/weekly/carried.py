@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from seatmeter.reports.costs.contents import Content, cost_by_group
+from seatmeter.reports.costs.contents import GROUPS, Content, cost_by_group
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.stacks import SHADES, StackedPair, paired_bars, stacked_area
@@ -75,9 +75,10 @@ def dearest_pieces(report: Report) -> Section | None:
     dearest = [name for name, usd in after.most_common(_MOST_PIECES) if usd > _LEAST_SHARE * total.cost_usd]
     if len(dearest) < 2:
         return None
+    is_itemised = any(name.startswith("Boot: ") for name in after)
     rows = [
         [
-            name,
+            "Boot: not itemised" if name == "Boot" and is_itemised else name,
             words.tokens(tokens[name] / total.steps),
             words.spent(after[name], comparison.decimals),
             words.spent(before[name], comparison.decimals) if before[name] > 0 else "–",
@@ -100,7 +101,7 @@ def dearest_context(report: Report) -> Section | None:
         ticks.setdefault(f"{local:%a} {day_label(local)}", index)
     # A group keeps the colour that it has in the chart of the seats.
     colours = _colours(cost_by_group(report.comparison.contents_after), 5)
-    colours = {name: colour for name, colour in colours.items() if held[name] or name == _REST}
+    colours = {name: colours[name] for name in (*GROUPS, _REST) if name in colours and (held[name] or name == _REST)}
     columns = [_parts(holding.tokens, colours, sum(holding.tokens.values())) for holding in found.holdings]
     whose = found.session.work if report.is_alone else f"{words.clipped(found.session.seat)} on {found.session.work}"
     cost = words.spent(found.cost_usd, report.comparison.decimals)
@@ -134,5 +135,5 @@ def _piece(content: Content) -> str:
     """Such as "Boot: system prompt" or "Read: whole file"."""
     if content.source == "tool_result":
         return ": ".join(filter(None, [content.name or "Other tools", content.detail]))
-    name = f"{content.name} ({content.detail})" if content.detail else content.name
+    name = f"{content.name} ({content.detail})" if content.name and content.detail else content.name
     return ": ".join(filter(None, [content.group.capitalize(), name]))

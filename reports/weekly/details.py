@@ -13,6 +13,8 @@ from seatmeter.reports.weekly.carried import dearest_pieces
 from seatmeter.reports.weekly.figures import Report
 
 _WORTH_A_SECTION = 0.02
+_WORTH_A_LISTING = 0.05
+_FEWEST_STEPS_TO_SLICE = 200
 _MOST_ROWS = 5
 _TOKEN_KINDS = {
     "cache_read": "Reading history",
@@ -46,6 +48,8 @@ class Details:
     def halves(self) -> list[Section]:
         """The sections that are half a page wide."""
         steps = [Section(table=table.without("Steps before")) for table in step_for_step(self.report.comparison)]
+        if self.report.comparison.team.after.steps < _FEWEST_STEPS_TO_SLICE:
+            steps = []
         found = [dearest_pieces(self.report), self._token_kinds(), *steps, self._rebuilds(), self._idle()]
         return [section for section in (*found, *self._listings(), self._skills(), self._subagents()) if section]
 
@@ -153,7 +157,7 @@ class Details:
             slices = comparison.breakdown.by(dimension)
             shares = [max(self._share(part.after.cost_usd), self._before_share(part)) for part in slices]
             is_unpriced = dimension == "model" and any(part.after.unpriced_steps for part in slices)
-            if len(slices) < 2 or (sum(shares[1:]) < _WORTH_A_SECTION and not is_unpriced):
+            if len(slices) < 2 or (sum(shares[1:]) < _WORTH_A_LISTING and not is_unpriced):
                 continue
             if dimension == "machine" and {part.name for part in slices} == seats:
                 continue

@@ -6,7 +6,7 @@ from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import charts, words
 from seatmeter.reports.layout.section import Section
-from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.sentences import Story
 
@@ -18,7 +18,8 @@ _STATUS = {"new": "new", "back": "back", "gone": "no work"}
 
 def mail_seats(report: Report) -> Table | None:
     """None for one seat, whose figures are the tiles'."""
-    if len(report.comparison.seats) < 2 or not report.comparison.team.after.steps:
+    seats = [seat for seat in report.comparison.seats if seat.after.steps or _is_partial(report, seat)]
+    if len(seats) < 2:
         return None
     rows = [
         [
@@ -29,7 +30,7 @@ def mail_seats(report: Report) -> Table | None:
             words.tokens(pair.after.context_per_step),
             _blocks(report.trend.costs(pair.members)) if report.trend.active_weeks > 2 else "",
         ]
-        for pair in report.comparison.top_seats(_IN_THE_MAIL)
+        for pair in with_others(seats, _IN_THE_MAIL, Pair.sum_of)
     ]
     columns = ["Seat", "Cost", "Change", "Steps", "Context", "8 weeks"]
     return Table(columns, rows, muted=["8 weeks"]).without_empty_columns()
@@ -67,20 +68,25 @@ def seat_causes(story: Story) -> Table | None:
     fair = story.report.like_for_like
     if not story.waterfall() or len(fair.steady.members) < 2:
         return None
-    note = "Here, Steps also holds the seats that came or went, and work that moved between seats."
+    note = "“Steps” also holds the cost of seats that came or went, and of work that moved between seats."
     return replace(fair.seat_bridges(7), title="Why each seat moved", note=note).without_empty_columns()
 
 
 def _name(report: Report, pair: Pair) -> str:
     """Where the team uses several runtimes, a seat says which. One that was not fully seen says so."""
-    breakdown, unseen = report.comparison.breakdown, {gap.machine for gap in report.unseen}
+    breakdown = report.comparison.breakdown
     marks = []
     if len(pair.members) == 1 and len(runtimes := breakdown.by("runtime")) > 1:
         own = [part.name for part in breakdown.by("runtime", pair.members) if part.after.steps]
         marks += [words.listed([CLIENT_NAMES[name] for name in own])] if own and own != [runtimes[0].name] else []
-    if any(machine.name in unseen for machine in breakdown.by("machine", pair.members)):
+    if _is_partial(report, pair):
         marks.append("partial")
     return words.clipped(pair.name, 24) + (f" ({', '.join(marks)})" if marks else "")
+
+
+def _is_partial(report: Report, pair: Pair) -> bool:
+    machines = {machine.name for machine in report.comparison.breakdown.by("machine", pair.members)}
+    return any(gap.machine in machines for gap in report.unseen)
 
 
 def _change(report: Report, pair: Pair) -> str:

@@ -1,11 +1,13 @@
 """What the weekly report says first: its headline, its key figures, and what a reader must know to trust them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import takewhile
 from typing import NamedTuple
 
 from seatmeter.reports.costs.causes import who_came_or_went
+from seatmeter.reports.costs.gaps import Gap
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.costs.waterfall import Bar
 from seatmeter.reports.layout import words
@@ -80,8 +82,14 @@ class Story:
         if abs(change) < _LEVEL:
             return ", about the same as the week before"
         size = words.change(change).lstrip("+" + words.MINUS)
-        moved = f"{size} the week before" if size.endswith("×") else f"{'up' if change > 0 else 'down'} {size}"
-        return f", {moved}: {fair.main_cause.reason}" if fair.main_cause and fair.main_cause.reason else f", {moved}"
+        moved = f"{'up' if change > 0 else 'down'} {size}"
+        if size.endswith("×"):
+            moved = f"{size[:-1]} times the week before"
+        # A cause that explains under half of the change does not stand alone.
+        causes = [cause for cause in fair.causes if cause.usd * change > 0]
+        named = causes[: 1 if causes[0].usd / fair.team.difference >= 0.5 else 2]
+        reasons = ", and ".join(cause.reason for cause in takewhile(lambda cause: cause.reason, named))
+        return f", {moved}: {reasons}" if reasons else f", {moved}"
 
     @property
     def lede(self) -> str:
@@ -99,7 +107,7 @@ class Story:
             latest = report.last_step_at.astimezone(report.zone).date()
             return f"The latest stored step is from {latest}. `seatmeter report --week {latest}` shows that week."
         if not team.before.steps:
-            return "The week before has no steps to compare with, so no change is claimed."
+            return f"The week before has no steps to compare with, so no change is claimed.{self._last_work}"
         if not team.after.steps:
             cost = f" and cost {words.usd(team.before.cost_usd)}" if team.is_priced else ""
             return f"The week before had {words.count(team.before.steps, 'step')}{cost}."
@@ -109,6 +117,14 @@ class Story:
                 "tokens. Too many steps have no price to compare the cost."
             )
         return self._work_done
+
+    @property
+    def _last_work(self) -> str:
+        earlier = [week for week in [*self.report.trend.totals().items()][:-2] if week[1].cost_usd]
+        if self.report.is_running or not earlier:
+            return ""
+        monday, total = earlier[-1]
+        return f" The week of {day_label(monday)} cost {words.usd(total.cost_usd)}."
 
     @property
     def _whole(self) -> str:
@@ -125,7 +141,7 @@ class Story:
         who = self._whole
         if moved:
             who = "The other seats" if steady.members[1:] else words.seat_name(steady.members[0])
-            who = who if self.headline.endswith(f"{moved}.") else f"{moved}. {who}"
+            who = who if f": {moved}" in self.headline else f"{moved}. {who}"
         took, unit = f"{who} took {_as_many(steady.growth('steps'))} steps", comparison.step_cost_change
         return f"{took}." if unit is None else f"{took}, and each step cost {_as_much(unit)}."
 
@@ -218,6 +234,16 @@ class Story:
         return notes
 
     @property
+    def gaps(self) -> list[Gap]:
+        """The PDF's list of what is missing. One person is not told the name of their own machine."""
+        report = self.report
+        gaps = [*report.unseen, *report.unseen_before, *report.gaps]
+        texts = [(gap, gap.text.removeprefix(f"{gap.machine}: ")) for gap in gaps]
+        if report.is_alone and len({gap.machine for gap in gaps if gap.machine}) == 1:
+            return [replace(gap, text=text if text == gap.text else text[0].upper() + text[1:]) for gap, text in texts]
+        return gaps
+
+    @property
     def missing(self) -> str:
         """The mail's few words on what else is missing."""
         counts: Counter[tuple[str, str]] = Counter()
@@ -251,7 +277,7 @@ def _as_many(growth: float | None) -> str:
     if growth is None or abs(growth) < _LEVEL:
         return "about as many"
     if growth >= 2:
-        return f"{growth + 1:,.{0 if growth >= 9 else 1}f} times as many"
+        return words.change(growth).replace("×", " times as many")
     return f"{words.percent(abs(growth))} {'more' if growth > 0 else 'fewer'}"
 
 

@@ -40,7 +40,7 @@ def _print_story(story: Story) -> None:
     if bar := carried_bar(story.report):
         heading(carried_sentence(bar))
     if bought := bought_sentence(story.report):
-        heading(f"What it bought: {bought}. {dearest_work(story.report)}")
+        heading(f"{bought}. {dearest_work(story.report)}")
     _print_findings(story.report)
     if story.small_print:
         heading(story.small_print)

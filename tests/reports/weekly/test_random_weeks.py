@@ -55,9 +55,9 @@ def check_the_waterfall(story, team):
         for bar in causes:
             whole, parts = dollars(bar.amount), [*map(dollars, re.findall(AMOUNT, bar.detail))]
             assert all(part * whole > 0 for part in parts) and abs(sum(parts)) <= abs(whole) + 1e-9, bar
-            if re.search(r"^(More|Dearer|Higher|New)|dearer|joined|came back", bar.label):
+            if re.search(r"^(More|Dearer|Higher|New)|dearer|joined|came back|took more", bar.label):
                 assert whole > 0, bar
-            if re.search(r"^(Less|Fewer|Cheaper|Lower)|cheaper|no work", bar.label):
+            if re.search(r"^(Less|Fewer|Cheaper|Lower)|cheaper|no work|took fewer", bar.label):
                 assert whole < 0, bar
             if bar.label.split()[1] in ("steps", "history"):
                 for before, after in re.findall(r"from (\d+)k? to (\d+)k?", bar.detail):
@@ -92,9 +92,9 @@ def test_on_random_weeks_every_sentence_agrees_with_the_figures(team):
         if number:
             difference = comparison.team.difference
             assert sum(cause.usd for cause in comparison.causes) == pytest.approx(difference)
-            assert not re.search(r", up |× the" if difference < 0 else ", down ", story.subject)
+            assert not re.search(r", up |times the" if difference < 0 else ", down ", story.subject)
             if ": " in story.subject:
-                [cause] = [cause for cause in comparison.causes if story.subject.endswith(f": {cause.reason}")]
+                cause = next(cause for cause in comparison.causes if f": {cause.reason}" in story.subject)
                 assert cause.usd / difference == max(other.usd / difference for other in comparison.causes)
                 reasons.add(cause.cause)
             check_the_waterfall(story, comparison.team)

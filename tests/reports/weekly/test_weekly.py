@@ -225,7 +225,7 @@ def test_explain_gives_the_reports_json_and_says_you_to_one_person(team):
     assert team.json("explain", now=NOW.isoformat()) | {"allowance": []} == report
     assert [(cause["cause"], cause["usd"]) for cause in report["causes"]] == [("steps", 2)]
     assert team.run("explain", now=NOW.isoformat()).out.splitlines()[:5] == [
-        "Agents cost $3.00 last week, up 200%: more steps.",
+        "Agents cost $3.00 last week, 3.0 times the week before: more steps.",
         "You took 3.0 times as many steps, and each step cost about the same.",
         "",
         "Why it moved, from $1.00",
