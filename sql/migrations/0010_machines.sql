@@ -115,3 +115,23 @@ alter table inbox_transcript_file
     add constraint inbox_transcript_file_drift_has_a_span check (drift is null or drift_from <= drift_to);
 
 create index inbox_transcript_file_by_path on inbox_transcript_file (machine, path);
+
+-- Postgres compiles a query that it expects to be dear, and for our views that takes far longer than running them.
+-- So in a database that is ours alone, people who read the views get JIT off, unless its owner has chosen otherwise.
+do $$
+begin
+    if exists (select from pg_database where datname = current_database() and pg_has_role(datdba, 'usage'))
+        and not exists (
+            select from pg_tables where schemaname not in ('seatmeter', 'pg_catalog', 'information_schema')
+        )
+        and not exists (
+            select from pg_db_role_setting
+            join pg_database on pg_database.oid = setdatabase
+            cross join unnest(setconfig) as chosen
+            where datname = current_database() and setrole = 0 and starts_with(chosen, 'jit')
+        )
+    then
+        execute format('alter database %I set jit = off', current_database());
+    end if;
+end
+$$;
