@@ -10,6 +10,7 @@ from functools import partial
 from typing import Protocol
 
 import msgspec
+from psycopg.conninfo import make_conninfo
 
 from seatmeter.db.database import Connection, Lock, connect, cores, locked
 from seatmeter.errors import Failure
@@ -132,7 +133,8 @@ class Sync:
         if size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
             from seatmeter.etl.workers import load_in_parallel
 
-            return load_in_parallel(self.conninfo, name, source, jobs, advance, prefix, machine.private)
+            conninfo = make_conninfo(self.conninfo, application_name=db.info.parameter_status("application_name"))
+            return load_in_parallel(conninfo, name, source, jobs, advance, prefix, machine.private)
         return Loader(db, name, prefix, machine.private).load(source, jobs, advance)
 
     def _load_remote(self, loader: Loader, source: Source, jobs: Sequence[Job]) -> Loaded:

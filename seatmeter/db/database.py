@@ -74,7 +74,7 @@ def connect(conninfo: str) -> Connection:
 
 
 def _open(options: dict[str, Any]) -> Connection:
-    options["application_name"] = os.environ["PGAPPNAME"] = _PROCESS_NAME
+    os.environ["PGAPPNAME"] = options.setdefault("application_name", _PROCESS_NAME)
     try:
         return psycopg.connect(autocommit=True, row_factory=namedtuple_row, prepare_threshold=None, **options)
     except psycopg.OperationalError as error:
@@ -125,9 +125,9 @@ def locked(db: Connection, lock: Lock, name: str = "") -> Iterator[None]:
     key = {"subject": zlib.crc32(f"{lock.name} {name}".encode()) >> 1, "ticket": int.from_bytes(os.urandom(4)) >> 1}
     started = time.monotonic()
     while True:
-        db.execute("select pg_advisory_lock(%(subject)s::int, %(ticket)s::int), pg_stat_clear_snapshot()", key)
+        db.execute("select pg_advisory_lock(%(subject)s::int, %(ticket)s::int)", key)
         try:
-            if not (rival := db.execute(sql_file("machines/lock_rival"), key).fetchone()):
+            if not (rival := _rival(db, key)):
                 if lock is Lock.SCHEMA:
                     db.execute(sql_file("machines/disconnect_pushers"))
                 yield
@@ -136,6 +136,16 @@ def locked(db: Connection, lock: Lock, name: str = "") -> Iterator[None]:
             if not db.closed and db.info.transaction_status != TransactionStatus.INERROR:
                 db.execute("select pg_advisory_unlock(%(subject)s::int, %(ticket)s::int)", key)
         _wait_for(db, rival, lock.value.format(name), time.monotonic() - started)
+
+
+def _rival(db: Connection, key: dict[str, int]) -> Any:
+    """Nearly always nobody else has the key, and the first query is much the cheaper to plan."""
+    others = db.execute(
+        """select pg_stat_clear_snapshot() from pg_lock_status()
+        where locktype = 'advisory' and classid = %(subject)s::oid and pid <> pg_backend_pid()""",
+        key,
+    )
+    return db.execute(sql_file("machines/lock_rival"), key).fetchone() if others.rowcount else None
 
 
 def _wait_for(db: Connection, rival: Any, doing: str, waited: float) -> None:

@@ -122,7 +122,7 @@ def _renamings(
     for name, machine in listed.items():
         if machine.renamed_from in listed:
             raise Misuse(f"machines.{name}.renamed_from: {machine.renamed_from} is still listed. Remove one of them.")
-        if machine.renamed_from in known:
+        if machine.renamed_from and machine.renamed_from in known:
             renamings[machine.renamed_from] = name
         elif name in origins and not machine.retired and not (name in known and known[name].synced_at):
             for old, origin in left_out.items():

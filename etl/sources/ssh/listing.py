@@ -58,7 +58,7 @@ class Listing:
                 yield batch
         yield self._found
 
-    async def _scan(self, folder: str, children: AsyncIterator[asyncssh.SFTPName] | None = None) -> None:
+    async def _scan(self, folder: str, children: AsyncIterator[asyncssh.SFTPName[bytes]] | None = None) -> None:
         children = children or self._link.sftp.scandir(os.fsencode(folder))
         with _noting_errors(folder, self._walk.unreadable, may_vanish=True):
             count = 0

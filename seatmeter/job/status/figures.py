@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.delivery.deliveries import Delivery, delivery_problems, recent_deliveries
 from seatmeter.job.allowance_warning import spent_allowances
 from seatmeter.job.backups import BackupState, backup_state
 from seatmeter.job.channels import channel_names
@@ -13,7 +14,7 @@ from seatmeter.job.due import next_report
 from seatmeter.job.roster import unread_folders
 from seatmeter.job.run_log import Run, recent_runs
 from seatmeter.job.session import Session
-from seatmeter.job.status.problems import letter_problems, machine_problems, run_problems
+from seatmeter.job.status.problems import machine_problems, run_problems
 from seatmeter.reports.costs.coverage import Unseen, unseen
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout.moments import moment_label
@@ -46,7 +47,7 @@ class Status:
     damaged_files: list[Any]
     unpriced_models: list[Any]
     runs: list[Run]
-    outbox: list[Any]
+    outbox: list[Delivery]
     backups: BackupState | None
     next_report: NextReport | None
 
@@ -65,9 +66,9 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
         silent = [gap.machine for gap in gaps if gap.cause == "silent"]
         machines = db.execute(sql_file("machines/machine_states"), {"silent": silent}).fetchall()
         unpriced = db.execute(sql_file("machines/unpriced_models")).fetchall()
-        letters = db.execute(sql_file("machines/recent_letters")).fetchall()
+        letters = recent_deliveries(db)
         runs, backups, due = recent_runs(db), backup_state(session), next_report(session, bool(channels))
-        upcoming = due and NextReport(due.week, due.at, "mail" in channels, list(due.waits_for))
+        upcoming = NextReport(due.week, due.at, "mail" in channels, list(due.waits_for)) if due else None
 
         problems = [*_never_synced(session, machines), *machine_problems(machines, gaps, now)]
         # A team that only syncs and asks for reports by hand has no schedule to miss.
@@ -77,7 +78,7 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
             since = moment_label(due.at, session.zone)
             problems.append(f"A report has been due since {since}. `seatmeter run` writes it.")
         problems += [
-            *letter_problems(letters, channels),
+            *delivery_problems(letters, channels),
             *_backup_problems(backups, runs),
             *spent_allowances(session, db),
         ]

@@ -39,19 +39,3 @@ def machine_problems(machines: Sequence[Any], gaps: Sequence[Unseen], now: datet
             paths = count(len(machine.unreadable), "path")
             yield f"{name}: {paths} could not be read. Let the user that syncs read them, or remove broken links."
     yield from (gap.text for gap in gaps if gap.cause in ("drift", "cleaned_up"))
-
-
-def letter_problems(letters: Sequence[Any], channels: Sequence[str]) -> Iterator[str]:
-    """What waits for a channel that is no longer in the settings is no problem."""
-    latest_week = next((row.key for row in letters if row.kind == "week"), None)
-    for row in letters:
-        noun, setting = ("mail", "mail.to") if row.channel == "mail" else ("chat message", "chat.urls")
-        if row.channel not in channels:
-            continue
-        if row.state == "waiting" and row.attempts:
-            yield f"A {noun} is waiting: {row.reason}"
-        elif row.state == "refused" and row.key == latest_week:
-            yield f"The {noun} to {row.address} was refused: {row.reason.rstrip('.')}. Check {setting}."
-        elif row.state == "unconfirmed" and row.key == latest_week:
-            remedy = "If it did not come, run `seatmeter report --send`."
-            yield f"The server never confirmed the {noun} to {row.address}. {remedy}"

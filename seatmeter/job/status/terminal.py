@@ -58,7 +58,7 @@ def _runs(status: Status, zone: tzinfo) -> Table:
 def _letters(status: Status, zone: tzinfo) -> Table:
     rows = [
         [
-            f"week of {row.key}" if row.kind == "week" else row.kind,
+            row.title,
             row.address,
             row.state,
             moment_label(row.attempted_at, zone) if row.attempted_at else "–",

@@ -60,7 +60,7 @@ def test_a_machine_that_is_off_is_a_problem_until_retired_but_the_hub_is_alive(t
 
 
 def test_a_run_that_failed_is_a_problem_and_leaves_its_week_due(team, post, monkeypatch):
-    def full_disk(*_):
+    def full_disk(*_, **__):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
