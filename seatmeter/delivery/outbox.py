@@ -144,7 +144,7 @@ class Outbox:
             for address, reason in result.unconfirmed.items():
                 state = "unconfirmed" if address in given_up else "waiting"
                 self._record(letter.id, state, {address: reason}, self.now, unconfirmed=True)
-        result.deferred |= dict.fromkeys(paused, "it may have arrived already, so the next copy is held back.")
+        result.unconfirmed |= dict.fromkeys(paused, "the server did not answer earlier, so the next copy waits.")
         return result
 
     def _is_paused(self, row: Any) -> bool:
