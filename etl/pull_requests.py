@@ -1,79 +1,95 @@
 """Finds each pull request's branch, and the stretch of that branch's life that belongs to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
-from itertools import pairwise
-from typing import Any, NamedTuple
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import Any, LiteralString, NamedTuple
 
-from seatmeter.db.database import Connection
-from seatmeter.etl.repositories import MAIN_BRANCHES, checkout_path, last_name
+import msgspec
 
-# Work on a branch of the same name that lies further than this from a pull request is other work.
-_REACH_DAYS = 90
+from seatmeter.db.database import Connection, sql_file
+from seatmeter.etl.repositories import checkout_path, last_name
+
+_CHOSEN: LiteralString = "(%(names)s::text[] is null or pull_request = any(%(names)s::text[]))"
 
 
 class _PullRequest(NamedTuple):
-    opened_at: datetime
     pull_request: str
     repository: str
     branch: str | None
+    opened_at: datetime
     context_key: int
+    is_teams_work: bool
+    is_at_home: bool
+    events: int
 
 
-def store_pull_requests(db: Connection) -> None:
-    mentions = db.execute("select * from pull_request_mention order by at, is_in_fork, context_key, branch").fetchall()
-    pull_requests = sorted(_pull_requests(mentions))
-    db.execute("delete from pull_request; delete from branch_pull_requests")
-    with db.cursor().copy(
-        "copy pull_request (opened_at, pull_request, repository, branch, context_key) from stdin"
-    ) as copy:
-        for pull_request in pull_requests:
+def store_pull_requests(db: Connection, names: Collection[str] | None, branches: Collection[str] = ()) -> None:
+    """Works these pull requests out again, or all for None, and then their branches and these others."""
+    chosen = {"names": None if names is None else list(names)}
+    named_before = _repositories_named_by_pull_requests(db)
+    removed = db.execute(f"delete from pull_request where {_CHOSEN} returning branch", chosen).fetchall()
+    mentions = db.execute(
+        f"""select * from pull_request_mention where {_CHOSEN}
+        order by pull_request, at, is_in_fork, context_key, branch""",
+        chosen,
+    ).fetchall()
+    named = {mention.repository for mention in mentions if _is_at_home(mention)}
+    named |= _repositories_named_by_pull_requests(db)
+    if names is not None and named != named_before:
+        return store_pull_requests(db, None, [*branches, *(row.branch for row in removed)])
+    found = [_pull_request(list(own), named) for _, own in groupby(mentions, attrgetter("pull_request"))]
+    with db.cursor().copy(f"copy pull_request ({', '.join(_PullRequest._fields)}) from stdin".encode()) as copy:
+        for pull_request in found:
             copy.write_row(pull_request)
-
-    on_branch: dict[tuple[str, str], list[_PullRequest]] = defaultdict(list)
-    for pull_request in pull_requests:
-        if pull_request.branch:
-            on_branch[pull_request.repository, pull_request.branch].append(pull_request)
-    days: dict[tuple[str, str], list[datetime]] = defaultdict(list)
-    reused = [branch for (_, branch), in_order in on_branch.items() if len(in_order) > 1]
-    for day in db.execute("select * from branch_day where branch = any(%s) order by starts_at", [reused]):
-        days[day.repository, day.branch].append(day.starts_at)
-    db.cursor().executemany(
-        """insert into branch_pull_requests (repository, branch, edges, pull_requests)
-        values (%s, %s, team_midnight(%s, %s) || %s::timestamptz[] || team_midnight(%s, %s), %s)""",
-        [
-            (
-                *place,
-                *(in_order[0].opened_at, -_REACH_DAYS),
-                [_handover(one.opened_at, other.opened_at, days[place]) for one, other in pairwise(in_order)],
-                *(in_order[-1].opened_at, _REACH_DAYS),
-                [one.pull_request for one in in_order],
-            )
-            for place, in_order in on_branch.items()
-        ],
-    )
-    db.execute("analyze pull_request, branch_pull_requests")
+    _store_branches(db, [branch for branch in {*branches, *(row.branch for row in [*removed, *found])} if branch])
 
 
-def _pull_requests(mentions: Sequence[Any]) -> Iterator[_PullRequest]:
+def _repositories_named_by_pull_requests(db: Connection) -> set[str]:
+    return {row.repository for row in db.execute("select distinct repository from pull_request where is_at_home")}
+
+
+def _pull_request(mentions: Sequence[Any], named: Collection[str]) -> _PullRequest:
     """A session repeats its links after it has changed branch, and may link another repository's pull request."""
-    known_by_name = {mention.repository for mention in mentions if _is_at_home(mention)}
-    by_pull_request = defaultdict(list)
-    for mention in mentions:
-        by_pull_request[mention.pull_request].append(mention)
-    for name, all_mentions in by_pull_request.items():
-        openings = [mention for mention in all_mentions if mention.is_opening]
-        # A folder may have another name than its repository. Then what was opened in it is its own.
-        own = [mention for mention in all_mentions if _is_at_home(mention)] or [
-            mention for mention in openings if mention.repository not in known_by_name and not mention.remote
-        ]
-        on_branches = [mention for mention in own if mention.branch not in {*MAIN_BRANCHES, "unknown"}]
-        if on_branches:
-            first, place = (openings or own)[0], min(on_branches, key=lambda mention: not mention.is_opening)
-            yield _PullRequest(first.at, name, place.repository, place.branch, first.context_key)
-        elif openings:
-            yield _PullRequest(openings[0].at, name, _repository_of(name), None, openings[0].context_key)
+    openings = [mention for mention in mentions if mention.is_opening]
+    at_home = [mention for mention in mentions if _is_at_home(mention)]
+    # A folder may have another name than its repository. Then what was opened in it is its own.
+    own = at_home or [mention for mention in openings if mention.repository not in named and not mention.remote]
+    on_branches = [mention for mention in own if mention.is_on_own_branch]
+    first = (openings or own or mentions)[0]
+    place = min(on_branches or own, key=lambda mention: not mention.is_opening, default=None)
+    return _PullRequest(
+        pull_request=first.pull_request,
+        repository=place.repository if place else _repository_of(first.pull_request),
+        branch=place.branch if place and on_branches else None,
+        opened_at=first.at,
+        context_key=first.context_key,
+        is_teams_work=bool(on_branches or openings),
+        is_at_home=bool(at_home),
+        events=len(mentions),
+    )
+
+
+def _store_branches(db: Connection, branches: list[str]) -> None:
+    on_branch = db.execute(
+        """select repository, branch, array_agg(pull_request order by opened_at, pull_request) as pull_requests,
+            array_agg(opened_at order by opened_at) as openings
+        from pull_request where branch = any(%b) group by repository, branch""",
+        [branches],
+    ).fetchall()
+    days: dict[tuple[str, str], list[datetime]] = defaultdict(list)
+    used_again = [row.branch for row in on_branch if len(row.openings) > 1]
+    for day in db.execute("select * from branch_day where branch = any(%b) order by starts_at", [used_again]):
+        days[day.repository, day.branch].append(day.starts_at)
+    rows = [
+        row._asdict()
+        | {"handovers": [_handover(*two, days[row.repository, row.branch]) for two in pairwise(row.openings)]}
+        for row in on_branch
+    ]
+    db.execute("delete from branch_pull_requests where branch = any(%b)", [branches])
+    db.execute(sql_file("summaries/add_branches"), {"rows": msgspec.json.encode(rows).decode()})
 
 
 def _is_at_home(mention: Any) -> bool:

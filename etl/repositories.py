@@ -13,11 +13,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.etl.rules import Name
-
-# Branches that live for ever, so that their cost is never one pull request's.
-MAIN_BRANCHES = {"main", "master", "trunk", "develop", "development", "dev", "next", "staging", "production", "stable"}
 
 # Tools that keep worktrees away from their repository still name it in the path.
 _TOOLS_WORKTREE = re.compile(
@@ -51,30 +48,33 @@ class _Checkout(NamedTuple):
         return _Checkout(self.machine, self.path.rpartition("/")[0])
 
 
-def store_repositories(db: Connection, rules: Sequence[RepositoryRule]) -> None:
-    rows = db.execute(
-        """select machine, project, remote, array_agg(distinct branch) as branches from daily_tokens
-        where project is not null group by machine, project, remote"""
-    )
-    named = repositories_of({Folder(row.machine, row.project, row.remote): row.branches for row in rows}, rules)
-    stored = db.execute("select machine, project, remote, repository from project_repository")
-    if named != {Folder(row.machine, row.project, row.remote): row.repository for row in stored}:
+def store_repositories(db: Connection, rules: Sequence[RepositoryRule]) -> bool:
+    """Returns whether a folder that was known already has moved to another repository."""
+    folders = db.execute(sql_file("summaries/folders")).fetchall()
+    branches = {Folder(row.machine, row.project, row.remote): row.branches for row in folders}
+    named = repositories_of(branches, {branch for row in folders for branch in row.main_branches}, rules)
+    rows = db.execute("select machine, project, remote, repository from project_repository")
+    stored = {Folder(row.machine, row.project, row.remote): row.repository for row in rows}
+    if named != stored:
         db.execute("delete from project_repository")
         with db.cursor().copy("copy project_repository (machine, project, remote, repository) from stdin") as copy:
             for folder, repository in named.items():
                 copy.write_row((*folder, repository))
         db.execute("analyze project_repository")
+    return any(named.get(folder) != repository for folder, repository in stored.items())
 
 
-def repositories_of(branches: Mapping[Folder, Collection[str]], rules: Sequence[RepositoryRule]) -> dict[Folder, str]:
-    """`branches` are those that were worked on in each folder."""
+def repositories_of(
+    branches: Mapping[Folder, Collection[str]], main_branches: set[str], rules: Sequence[RepositoryRule]
+) -> dict[Folder, str]:
+    """`branches` are those that were worked on in each folder. Every repository has one of `main_branches`."""
     checkouts = {folder: _Checkout(folder.machine, checkout_path(folder.project)) for folder in branches}
     seen: dict[_Checkout, set[str]] = defaultdict(set)
     remotes: dict[_Checkout, set[str]] = defaultdict(set)
     for folder, checkout in checkouts.items():
         seen[checkout] |= set(branches[folder]) - {"unknown"}
         remotes[checkout] |= {folder.remote} - {""}
-    roots = _roots(seen)
+    roots = _roots(seen, main_branches)
 
     def repository(folder: Folder) -> str:
         own = checkouts[folder]
@@ -102,16 +102,16 @@ def last_name(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".git")
 
 
-def _roots(branches: Mapping[_Checkout, set[str]]) -> dict[_Checkout, _Checkout]:
+def _roots(branches: Mapping[_Checkout, set[str]], main_branches: set[str]) -> dict[_Checkout, _Checkout]:
     """The checkout that each one is a subfolder or a worktree of, or else itself."""
     roots = {checkout: _outermost(checkout, branches) for checkout in branches}
-    worktrees = {root for root in set(roots.values()) if _is_named_for_a_branch(root, branches[root])}
+    worktrees = {root for root in set(roots.values()) if _is_named_for_a_branch(root, branches[root] - main_branches)}
     by_branch: dict[tuple[str, str], set[_Checkout]] = defaultdict(set)
     by_parent: dict[_Checkout, set[_Checkout]] = defaultdict(set)
     for checkout, root in roots.items():
         if root not in worktrees and branches[checkout]:
             by_parent[root.parent].add(root)
-            for branch in branches[checkout] - MAIN_BRANCHES:
+            for branch in branches[checkout] - main_branches:
                 by_branch[root.machine, branch].add(root)
 
     def origin(worktree: _Checkout) -> _Checkout:
@@ -140,8 +140,7 @@ def _outermost(checkout: _Checkout, branches: Mapping[_Checkout, set[str]]) -> _
 
 def _is_named_for_a_branch(checkout: _Checkout, branches: Iterable[str]) -> bool:
     path = re.sub(r"[/._]", "-", checkout.path)
-    own = (branch for branch in branches if branch not in MAIN_BRANCHES)
-    return any(path.endswith("-" + re.sub(r"[/._]", "-", branch)) for branch in own)
+    return any(path.endswith("-" + re.sub(r"[/._]", "-", branch)) for branch in branches)
 
 
 def _ruled(rules: Sequence[RepositoryRule], paths: Sequence[str]) -> str | None:

@@ -4,9 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from seatmeter.db.database import Connection, one, setting, store_setting
+from seatmeter.db.database import Connection, one, setting, sql_file, store_setting
 from seatmeter.etl.pull_requests import store_pull_requests
 from seatmeter.etl.repositories import RepositoryRule, store_repositories
+
+_MANY_CHANGES = 100
 
 
 def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
@@ -23,15 +25,21 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
         elif "prices" in changed:
             _mark_repriced_days(db, before["prices"], basis["prices"])
         _store_unlogged(db)
-        if _sum_stale_days(db) or changed - {"prices"}:
+        stale = db.execute(sql_file("summaries/stale_pull_requests"), ["pull_request_events" in changed])
+        pull_requests = [row.pull_request for row in stale]
+        branches = _sum_stale_days(db)
+        has_moved = bool(branches or "rules" in changed) and store_repositories(db, rules)
+        if has_moved or pull_requests or branches:
             handovers = one(db, "select pull_request_handovers() as times").times
-            store_repositories(db, rules)
-            store_pull_requests(db)
+            store_pull_requests(db, None if has_moved or "zone" in changed else pull_requests, branches)
             db.execute(
                 "insert into stale_span select at, at from unnest(pull_request_handovers()) as at where at <> all(%s)",
                 [handovers],
             )
             _sum_stale_days(db)
+        # Without fresh statistics the planner takes a first load for a handful of rows.
+        if len(branches) + len(pull_requests) > _MANY_CHANGES or "zone" in changed:
+            db.execute("analyze daily_tokens, pull_request, branch_pull_requests, unlogged_share")
         store_setting(db, "summary_basis", json.dumps(basis))
 
 
@@ -44,11 +52,11 @@ def _mark_repriced_days(db: Connection, before: dict[str, Any], after: dict[str,
     )
 
 
-def _sum_stale_days(db: Connection) -> bool:
-    """Returns whether any branch gained or lost a day's work."""
-    changes = db.execute("select sum_days(since, until) as has_changed from stale_days").fetchall()
+def _sum_stale_days(db: Connection) -> set[str]:
+    """Returns the branches that gained or lost a day's work."""
+    changes = db.execute("select sum_days(since, until) as branches from stale_days").fetchall()
     db.execute("delete from stale_span")
-    return any(change.has_changed for change in changes)
+    return {branch for change in changes for branch in change.branches}
 
 
 def _store_unlogged(db: Connection) -> None:

@@ -49,15 +49,21 @@ create table project_repository (
     primary key (machine, project, remote)
 );
 
--- A pull request that the team's agents opened or worked on. `branch` is null where none of its own is known.
+-- A pull request that an agent opened or linked. `branch` is null where none of its own is known.
 create table pull_request (
     pull_request text collate "C" primary key,
     repository text collate "C" not null,
     branch text collate "C",
     opened_at timestamptz not null,
-    context_key bigint not null
+    context_key bigint not null,
+    -- False for one that was only linked, from a main branch or from another repository.
+    is_teams_work boolean not null,
+    -- Whether the repository of the folder where it was seen has the name that the pull request gives.
+    is_at_home boolean not null,
+    events integer not null
 );
 create index pull_request_by_time on pull_request (opened_at);
+create index pull_request_by_branch on pull_request (branch);
 
 -- A branch's steps from the nth of `edges` up to the next belong to the nth of `pull_requests`.
 create table branch_pull_requests (
@@ -65,9 +71,10 @@ create table branch_pull_requests (
     branch text collate "C" not null,
     edges timestamptz[] not null,
     pull_requests text[] collate "C" not null,
-    primary key (repository, branch),
+    primary key (branch, repository),
     constraint each_pull_request_has_two_edges check (cardinality(edges) = cardinality(pull_requests) + 1)
 );
+create index branch_used_again on branch_pull_requests (branch) where cardinality(edges) > 2;
 
 -- What a client counted for a session beyond its logged calls, spread over the session's days and branches.
 create table unlogged_share (

@@ -55,7 +55,7 @@ def sums(team, source):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_daily_sums_equal_the_steps_after_any_history(team, seed):
+def test_the_daily_sums_equal_the_steps_after_any_history_and_the_rest_is_as_if_made_afresh(team, seed):
     chance, earlier = random.Random(seed), []
     for _ in range(10):
         if chance.random() < 0.4:
@@ -65,6 +65,12 @@ def test_the_daily_sums_equal_the_steps_after_any_history(team, seed):
                 team.write(f"{line['sessionId']}.jsonl", line)
         team.run("sync")
         assert sums(team, "daily_charge") == sums(team, "charge") != {}
+
+    tables = ["project_repository", "pull_request", "branch_pull_requests"]
+    kept_up = [team.sql(f"select * from {table} order by {table}.*::text") for table in tables]
+    team.db.execute(f"truncate daily_tokens, {', '.join(tables)}; delete from setting where name = 'summary_basis'")
+    team.run("sync")
+    assert [team.sql(f"select * from {table} order by {table}.*::text") for table in tables] == kept_up
 
 
 def test_a_sync_sums_only_the_days_that_it_touched(team):

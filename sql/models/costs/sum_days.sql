@@ -1,6 +1,6 @@
--- Makes the rows of daily_tokens from one midnight up to another again. Returns true if that changes which
--- branches were worked on in which folder on which day, since repositories and pull requests rest on that.
-create or replace function sum_days(since timestamptz, until timestamptz) returns boolean
+-- Makes the rows of daily_tokens from one midnight up to another again. Returns the branches that gained or lost a
+-- day's work in some folder, since repositories and pull requests rest on that.
+create or replace function sum_days(since timestamptz, until timestamptz) returns text[]
 language plpgsql
 set search_path from current
 set plan_cache_mode = force_custom_plan
@@ -9,7 +9,7 @@ declare
     first_day date := greatest((since at time zone team_zone())::date, first_monday());
     midnights timestamptz[] := team_midnights(first_day);
     handovers timestamptz[] := pull_request_handovers();
-    has_changed boolean;
+    changed_branches text[];
 begin
     with removed as (
         delete from daily_tokens where at >= since and at < until
@@ -51,7 +51,8 @@ begin
         returning day, machine, project, remote, branch
     )
 
-    select exists ((table added except table removed) union all (table removed except table added)) into has_changed;
-    return has_changed;
+    select array_agg(distinct branch) into changed_branches
+    from ((table added except table removed) union all (table removed except table added)) as changed;
+    return coalesce(changed_branches, '{}');
 end;
 $$;

@@ -5,5 +5,6 @@ return array(
     select distinct edge
     from branch_pull_requests
     cross join lateral unnest(edges[2:cardinality(edges) - 1]) as edge
+    where cardinality(edges) > 2
     order by edge
 );

@@ -3,6 +3,7 @@
 create or replace view pull_request_mention as
 select
     e.pull_request, e.at, e.context_key, branch_name(e.branch) as branch, c.repository, c.project, c.remote,
+    branch_name(e.branch) <> 'unknown' and not is_main_branch(e.branch) as is_on_own_branch,
     c.forked_from is not null as is_in_fork,
     e.kind = 'pull_request_opened' or exists (
         select from work_event as opening

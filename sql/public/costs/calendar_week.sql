@@ -7,8 +7,4 @@ select
     (monday + interval '7 days') at time zone zone as ends_at,
     (monday - interval '7 days') at time zone zone as previous_starts_at
 from team_zone() as zone
-cross join lateral generate_series(
-    first_monday()::timestamp,
-    (select max(at) from step) at time zone zone,
-    interval '7 days'
-) as monday;
+cross join mondays() as monday;

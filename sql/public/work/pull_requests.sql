@@ -8,7 +8,7 @@ returns table (
 language sql stable
 begin atomic
     with opened as materialized (
-        select * from pull_request where opened_at >= since and opened_at < until
+        select * from pull_request where is_teams_work and opened_at >= since and opened_at < until
     ),
 
     -- Whole days come from the daily sums, so that a branch's earlier weeks cost no reading of their steps.

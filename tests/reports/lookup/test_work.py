@@ -51,13 +51,13 @@ def costs(team, by, *options):
     ],
 )
 def test_worktrees_and_subfolders_fold_into_their_repository_and_other_folders_do_not(folders, names):
-    named = repositories_of({Folder("m", path, ""): [branch] for path, branch in folders.items()}, [])
+    named = repositories_of({Folder("m", path, ""): [branch] for path, branch in folders.items()}, {"main"}, [])
     assert list(named.values()) == names.split()
 
 
 def test_a_rule_comes_before_a_remote_and_a_remote_names_the_other_clients_work_there_too():
     folders = [Folder("m", "/w/app", "acme/shop"), Folder("m", "/w/app", ""), Folder("m", "/w/old/api", "acme/api")]
-    named = repositories_of({folder: ["main"] for folder in folders}, [RepositoryRule("legacy", "/w/o*")])
+    named = repositories_of({folder: ["main"] for folder in folders}, {"main"}, [RepositoryRule("legacy", "/w/o*")])
     assert list(named.values()) == ["shop", "shop", "legacy"]
 
 
