@@ -1,7 +1,7 @@
 """The causes of a difference in cost, as a reader is told them. They refine the bridge, and have the same sum.
 
 The bridge's `steps` becomes four causes: seats that started, seats that stopped, the number of steps in the other
-seats, and work that moved between those. Its `rates` becomes three.
+seats, and work that moved between those. Its `rates` becomes five.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from seatmeter.reports.costs.bridge import factor_usd
 from seatmeter.reports.costs.pairs import Pair
-from seatmeter.reports.costs.rates import RateChange
+from seatmeter.reports.costs.rates import RATE_CAUSES, RateChange
 from seatmeter.reports.layout import words
 
 # For a rise and for a fall: the label of the line, and the reason in a headline.
@@ -33,6 +33,11 @@ _WORDING = {
     "cache_lifetime": (
         ("Dearer cache writes", "more use of the one-hour cache"),
         ("Cheaper cache writes", "less use of the one-hour cache"),
+    ),
+    "fast_mode": (("More fast mode", "more fast mode"), ("Less fast mode", "less fast mode")),
+    "long_context": (
+        ("More at the long-context rate", "more steps paid the long-context rate"),
+        ("Less at the long-context rate", "fewer steps paid the long-context rate"),
     ),
     "prices": (("Higher rates", "higher rates"), ("Lower rates", "lower rates")),
 }
@@ -157,7 +162,7 @@ def _history_evidence(steady: Sequence[Pair], usd: float, named: bool, history: 
 
 
 def _rates(changes: Sequence[RateChange], named: bool) -> Iterator[Cause]:
-    for cause in ("models", "cache_lifetime", "prices"):
+    for cause in RATE_CAUSES:
         own = [change for change in changes if change.cause == cause]
         if usd := sum(change.usd for change in own):
             first = max(own, key=lambda change: change.usd * usd)

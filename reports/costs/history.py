@@ -9,7 +9,7 @@ from seatmeter.reports.layout import words
 
 
 def changed_history(seats: Sequence[Pair], before: Sequence[Content], after: Sequence[Content]) -> dict[str, str]:
-    """By seat, a phrase such as "mostly files read", or "above all boot and prompts"."""
+    """By seat, a phrase such as "mostly files read", or "led by boot and prompts"."""
     steady = {seat.name: seat for seat in seats if not seat.status}
     changes: dict[str, Counter[str]] = defaultdict(Counter)
     for contents, side, sign in ((before, "before", -1), (after, "after", 1)):
@@ -25,5 +25,5 @@ def changed_history(seats: Sequence[Pair], before: Sequence[Content], after: Seq
         if shares and shares[0][0] > 0.5:
             phrases[name] = f"mostly {shares[0][1]}"
         elif groups := [group for share, group in shares[:2] if share > 0.15]:
-            phrases[name] = f"above all {words.listed(groups)}"
+            phrases[name] = f"led by {words.listed(groups)}"
     return phrases

@@ -8,18 +8,21 @@ from seatmeter.reports.costs.bridge import factor_usd
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.layout import words
 
+RATE_CAUSES = ("models", "cache_lifetime", "fast_mode", "long_context", "prices")
+
 
 class ModelUse(NamedTuple):
     """A seat's calls at one set of rates. `price` is one figure for how dear those were, or None if unknown."""
 
     model: str
     fast: bool
+    long_context: bool
     calls: int
     price: float | None
 
 
 class RateChange(NamedTuple):
-    """`cause` is models, cache_lifetime or prices. `evidence` is a phrase with the figures."""
+    """`cause` is one of RATE_CAUSES. `evidence` is a phrase with the figures."""
 
     seat: str
     cause: str
@@ -59,13 +62,15 @@ def rate_changes(pair: Pair, before: Sequence[ModelUse], after: Sequence[ModelUs
     size, left = sum(map(abs, estimates.values())), pair.bridge.rates - sum(estimates.values())
     if size < 1e-9:
         return [RateChange(pair.name, "prices", pair.bridge.rates, "")]
-    evidence = {
-        "models": _model_evidence(was, became, usual, estimates["models"]),
-        "prices": _price_evidence(before, after, old, new, estimates["prices"]),
-        "cache_lifetime": _went("the one-hour cache", _hour_share(pair.before), _hour_share(pair.after), "writes"),
+    hour_shares = _hour_share(pair.before), _hour_share(pair.after)
+    told = {
+        "models": ("models", _model_evidence(was, became, usual, estimates["models"])),
+        "prices": _why_prices(before, after, old, new, estimates["prices"]),
+        "cache_lifetime": ("cache_lifetime", _went("the one-hour cache", *hour_shares, "writes")),
     }
     return [
-        RateChange(pair.name, cause, usd + left * abs(usd) / size, evidence[cause]) for cause, usd in estimates.items()
+        RateChange(pair.name, cause, estimates[part] + left * abs(estimates[part]) / size, evidence)
+        for part, (cause, evidence) in told.items()
     ]
 
 
@@ -93,8 +98,8 @@ def _hour_share(totals: SeatTotals) -> float:
 
 
 def _went(what: str, before: float, after: float, of: str) -> str:
-    is_same = words.percent(before) == words.percent(after)
-    return "" if is_same else f"{what} went from {words.percent(before)} to {words.percent(after)} of {of}"
+    was, became = words.percent(before), words.percent(after)
+    return "" if was == became else f"{what and f'{what} went '}from {was} to {became} of {of}"
 
 
 def _model_evidence(was: dict[str, _Model], became: dict[str, _Model], prices: dict[str, float], usd: float) -> str:
@@ -112,11 +117,20 @@ def _model_evidence(was: dict[str, _Model], became: dict[str, _Model], prices: d
     return _went(names, share(was, price), share(became, price), "steps")
 
 
-def _price_evidence(
+def _why_prices(
     before: Sequence[ModelUse], after: Sequence[ModelUse], old: dict[str, float], new: dict[str, float], usd: float
-) -> str:
-    was, became = (sum(u.calls for u in uses if u.fast) / sum(u.calls for u in uses) for uses in (before, after))
+) -> tuple[str, str]:
+    """The cause and its evidence, where the same model cost more or less."""
+
+    def shares(field: str) -> tuple[float, ...]:
+        return tuple(
+            sum(use.calls for use in uses if getattr(use, field)) / sum(use.calls for use in uses)
+            for uses in (before, after)
+        )
+
+    moved = {"fast_mode": shares("fast"), "long_context": shares("long_context")}
+    cause, (was, became) = max(moved.items(), key=lambda item: (item[1][1] - item[1][0]) * usd)
     if (became - was) * usd > 0:
-        return _went("fast mode", was, became, "steps")
+        return cause, _went("", was, became, "steps")
     model = max(sorted(old), key=lambda name: (new[name] - old[name]) * usd)
-    return f"{words.model_name(model)} was billed at {'higher' if usd > 0 else 'lower'} rates"
+    return "prices", f"{words.model_name(model)} was billed at {'higher' if usd > 0 else 'lower'} rates"

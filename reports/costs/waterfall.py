@@ -1,7 +1,7 @@
 """The lines in which the causes are shown. As printed, they add up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from seatmeter.reports.costs.causes import Cause
@@ -10,6 +10,7 @@ from seatmeter.reports.layout import words
 
 _LEAST_OF_THE_COST = 0.01
 _LEAST_OF_THE_LARGEST = 0.04
+_WORTH_DETAIL = 25
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Bar:
     detail: str = ""
 
     @property
+    def brief(self) -> "Bar":
+        """Without the detail of a small cause."""
+        return self if self.size >= _WORTH_DETAIL else replace(self, detail="")
+
+    @property
     def text(self) -> str:
         return f"{self.label} ({self.detail})" if self.detail else self.label
 
@@ -36,9 +42,11 @@ def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most
     """
     before_usd, after_usd = team.before.cost_usd, team.after.cost_usd
     decimals = words.decimals_for(before_usd, after_usd)
-    shown = _with_the_rest(causes, max(before_usd, after_usd), most)
-    amounts = words.rounded_to_sum([cause.usd for cause in shown], team.printed_difference(decimals), decimals)
-    lines = [(cause, usd) for cause, usd in zip(shown, amounts, strict=True) if usd]
+    # Rounded before the small ones are joined, so that a cause has one amount however many lines are shown.
+    amounts = words.rounded_to_sum([cause.usd for cause in causes], team.printed_difference(decimals), decimals)
+    rounded = [replace(cause, usd=usd) for cause, usd in zip(causes, amounts, strict=True) if usd]
+    shown = _with_the_rest(rounded, max(before_usd, after_usd), most)
+    lines = [(cause, usd) for cause in shown if (usd := round(cause.usd, decimals))]
     # Rises come first where falls would take the running total below zero.
     if min(accumulate((usd for _, usd in lines), initial=before_usd)) < -(10**-decimals):
         lines.sort(key=lambda line: line[1] < 0)

@@ -14,6 +14,7 @@ from seatmeter.reports.layout.table import Table
 _TEXT_WIDTH = 72
 _FILTERS = [
     "usd",
+    "rough_usd",
     "cost",
     "spent",
     "signed_usd",

@@ -17,6 +17,11 @@ def usd(amount: float, decimals: int | None = None) -> str:
     return f"{sign}${abs(amount):,.{decimals}f}"
 
 
+def rough_usd(amount: float) -> str:
+    """For an estimate, where cents would claim too much."""
+    return usd(amount, 0 if abs(amount) >= 5 else 2)
+
+
 class Priced(Protocol):
     @property
     def steps(self) -> int: ...
@@ -154,4 +159,6 @@ def model_name(model: str) -> str:
 def short_context(context: str) -> str:
     """Enough of a context's id for `steps --context`."""
     session, _, agent = context.partition("/")
-    return (agent or session)[: 17 if agent.startswith("acompact") else 8]
+    id = agent or session
+    # A Codex id starts with its time, so it takes 13 characters to tell apart threads of the same minute.
+    return id[: 17 if id.startswith("acompact") else 13 if id[13:15] == "-7" else 8]

@@ -188,7 +188,9 @@ class Story:
         known = [(audit.used_percent, audit) for audit in report.allowance if audit.used_percent is not None]
         if known:
             used, audit = max(known, key=lambda account: account[0])
-            tiles.append(Tile(f"{used:.0f}%", f"of {words.clipped(audit.owner.title, 32).removeprefix('the ')} used"))
+            noun = "budget" if audit.budget_usd else "allowance"
+            label = f"{words.clipped(audit.owner.label, 14)} {noun}" if known[1:] else f"{noun} used"
+            tiles.append(Tile(f"{used:.0f}%", label.strip()))
         return tiles
 
     @property
@@ -259,17 +261,17 @@ class Story:
         unlogged, notes = self.report.unlogged, self.notes
         if unlogged.sentence(total.cost_usd):
             what = "mostly output" if unlogged.placeholder_usd > unlogged.client_usd else "mostly side calls"
-            notes[0] = f"An estimated {words.usd(unlogged.usd)} more was used but not logged, {what}."
+            notes[0] = f"An estimated {words.rough_usd(unlogged.usd)} more was used but not logged, {what}."
         return " ".join(filter(None, [*notes, self.missing, self._unpriced if few_unpriced else ""]))
 
     @property
     def chat_lines(self) -> list[str]:
         """What chat shows under the subject."""
         findings = [
-            f"Up to {words.usd(finding.usd)} a week: {finding.evidence} {finding.action}"
+            f"Up to {words.rough_usd(finding.usd)} a week: {finding.evidence} {finding.action}"
             for finding in self.report.findings
         ]
-        causes = [f"{bar.amount} {bar.text}" for bar in self.waterfall(4)[1:-1]]
+        causes = [f"{bar.amount} {bar.brief.text}" for bar in self.waterfall(4)[1:-1]]
         return [*self.alerts, self.lede, *causes, *(findings or filter(None, [self.report.advice.healthy]))]
 
 

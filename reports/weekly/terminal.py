@@ -62,6 +62,6 @@ def _print_findings(report: Report) -> None:
     elif report.advice.healthy:
         heading(report.advice.healthy)
     for number, finding in enumerate(report.findings, 1):
-        say(f"{number}. Up to {words.usd(finding.usd)} a week ({finding.status}): {finding.evidence}", hang="   ")
+        say(f"{number}. Up to {words.rough_usd(finding.usd)} a week ({finding.status}): {finding.evidence}", hang="   ")
         say(finding.action, "   ")
         say(finding.command, "   ", wrap=False)

@@ -54,10 +54,17 @@ begin atomic
             -- One figure for how dear each model was, to tell a change of model from a change of price.
             jsonb_agg(
                 jsonb_build_object(
-                    'model', model, 'fast', fast, 'calls', calls, 'price', input_rate + cache_read_rate + output_rate
+                    'model', model,
+                    'fast', fast,
+                    'long_context', exists (
+                        select from price as p
+                        where (p.model, p.fast, p.input_rate) = (g.model, g.fast, g.input_rate) and p.min_prompt_tokens > 0
+                    ),
+                    'calls', calls,
+                    'price', input_rate + cache_read_rate + output_rate
                 )
             ) as models
-        from groups
+        from groups as g
         group by seat
     )
 

@@ -66,7 +66,13 @@ def test_fast_mode_is_a_higher_rate_and_no_change_of_model(team):
     work(team, "ann", -1, 2, **DOLLAR)
     work(team, "ann", 0, 2, usage={"speed": "fast"}, **DOLLAR)
     [(_, text)] = lines(compared(team))
-    assert text == "Higher rates (fast mode went from 0% to 100% of steps)"
+    assert text == "More fast mode (from 0% to 100% of steps)"
+
+
+def test_a_context_that_passes_the_long_context_threshold_is_said_to_pay_that_rate(team):
+    for week, size in ((-1, 199_000), (0, 201_000)):
+        work(team, "ann", week, 20, read=size, output=0, model="claude-sonnet-4-5")
+    assert lines(compared(team))[0][1] == "More at the long-context rate (from 0% to 100% of steps)"
 
 
 def test_placeholder_output_is_never_said_to_have_fallen(team):

@@ -6,6 +6,7 @@ from datetime import UTC, timedelta
 
 import pytest
 
+from seatmeter.reports.costs.rates import RATE_CAUSES
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.figures import weekly_report
 from seatmeter.reports.weekly.sentences import Story
@@ -14,7 +15,7 @@ from tests.lines import MONDAY, seat, step
 WEEKS = 60
 MODELS = ["claude-opus-4-8", "claude-opus-4-8", "claude-sonnet-4-6", "claude-haiku-4-5"]
 AMOUNT = r"[+−]\$[\d,.]*\d"
-PER_STEP = ("mix", "context", "rebuilds", "new_input", "output", "models", "cache_lifetime", "prices")
+PER_STEP = ("mix", "context", "rebuilds", "new_input", "output", *RATE_CAUSES)
 
 
 def write_weeks(team, dice):
