@@ -7,7 +7,7 @@ from seatmeter.db.database import Connection
 from seatmeter.reports.advice.findings import Finding, describe, seats_of
 from seatmeter.reports.advice.policies.history import LessOutput
 from seatmeter.reports.advice.policies.policy import Parameters
-from seatmeter.reports.advice.ranking import SEAT_SHARE, best_claims, floor_usd
+from seatmeter.reports.advice.ranking import best_claims
 from seatmeter.reports.advice.what_if import WhatIf, replay
 from seatmeter.reports.costs.subagents import Subagents, read_subagents
 from seatmeter.reports.costs.totals import is_priced_enough
@@ -40,19 +40,15 @@ def read_advice(
         before = best_claims(replay(db, period.shifted(-7, zone), Parameters()))
         earlier = {(claim.remedy.kind, seat) for claim in before for seat in seats_of(claim)}
     findings = describe(db, claims, period, zone, earlier or set(), alone) if claims else []
-    healthy = None if findings else _healthy(what_if, alone)
+    healthy = None if findings else _healthy(what_if)
     return Advice(findings, healthy, _effort(what_if), what_if, read_subagents(db, period))
 
 
-def _healthy(what_if: WhatIf, alone: bool) -> str | None:
+def _healthy(what_if: WhatIf) -> str | None:
     total = what_if.total
     if not total.cost_usd or not is_priced_enough(total.steps, total.unpriced_steps):
         return None
-    floor, whose = words.usd(floor_usd(total.cost_usd), 0), "your" if alone else "a seat's"
-    return (
-        f"This was a healthy week. None of the remedies that Seatmeter checks would have saved {floor} and "
-        f"{words.percent(SEAT_SHARE)} of {whose} cost."
-    )
+    return "This was a healthy week. None of the remedies that Seatmeter checks would have saved enough to matter."
 
 
 def _effort(what_if: WhatIf) -> str | None:

@@ -70,7 +70,7 @@ def _session_row(session: SessionCost, own: Savings) -> dict[str, Any]:
 def _print_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: Period, zone: tzinfo) -> None:
     if not groups:
         return say(f"{policy.title}: no session of {period.label(zone)} would have been touched.")
-    whole = Savings([saving for own in groups.values() for saving in own.contexts])
+    whole = Savings.of(groups.values())
     say(f"{policy.title}, {period.label(zone)}")
     say(policy.assumption)
     print()
@@ -90,7 +90,7 @@ def _sessions_table(policy: Policy, groups: dict[SessionCost, Savings], whole: S
     named = with_others(
         named,
         _MOST_SESSIONS,
-        lambda name, rest: ([name, "", ""], Savings([s for _, own in rest for s in own.contexts])),
+        lambda name, rest: ([name, "", ""], Savings.of(own for _, own in rest)),
     )
 
     def cells(own: Savings) -> list[str]:

@@ -8,11 +8,11 @@ from seatmeter.reports.advice.savings import Saving, Savings
 from seatmeter.reports.advice.what_if import WhatIf
 
 MOST_FINDINGS = 3
-# A seat is named only if the remedy saves this share of its own cost.
-SEAT_SHARE = 0.02
-# The seats together must save this share of the team's cost, but always $2 and never more than $10.
+# A finding must save this share of the team's cost, but always $2 and never more than $10.
 _TEAM_SHARE = 0.02
 _LEAST_USD, _MOST_USD = 2, 10
+# A seat that gains less than this share of what the first gains would only blur the finding.
+_SHARE_OF_THE_FIRST = 0.05
 
 
 class Claim(NamedTuple):
@@ -20,7 +20,7 @@ class Claim(NamedTuple):
     savings: Savings
 
 
-def floor_usd(team_usd: float) -> float:
+def _floor_usd(team_usd: float) -> float:
     return min(max(_TEAM_SHARE * team_usd, _LEAST_USD), _MOST_USD)
 
 
@@ -29,9 +29,11 @@ def best_claims(what_if: WhatIf) -> list[Claim]:
     unclaimed, claims = _UnclaimedCost(what_if), list[Claim]()
     candidates = _candidates(what_if)
     while candidates and len(claims) < MOST_FINDINGS:
-        weighed = [Claim(remedy, _worthwhile(what_if, unclaimed.left_for(remedy, s))) for remedy, s in candidates]
+        weighed = [
+            Claim(remedy, _worthwhile(what_if, remedy, unclaimed.left_for(remedy, s))) for remedy, s in candidates
+        ]
         best = max(weighed, key=lambda claim: round(claim.savings.usd, 6))
-        if best.savings.usd < floor_usd(what_if.total.cost_usd):
+        if best.savings.usd < _floor_usd(what_if.total.cost_usd):
             break
         claims.append(best)
         unclaimed.take(best)
@@ -40,35 +42,31 @@ def best_claims(what_if: WhatIf) -> list[Claim]:
 
 
 def _candidates(what_if: WhatIf) -> list[Claim]:
+    remedies = {name: policy for name, policy in what_if.policies.items() if isinstance(policy, Remedy)}
     by_seat = {name: savings.by(lambda saving: saving.seat) for name, savings in what_if.savings.items()}
 
     def gives_way(remedy: Remedy, seat: str, own: Savings) -> bool:
-        rivals = [by_seat[rival][seat] for rival in remedy.rivals if seat in by_seat.get(rival, {})]
-        is_matched = any(rival.usd >= own.usd / 2 and _worthwhile(what_if, rival).contexts for rival in rivals)
-        return is_matched and remedy.gives_way(own)
-
-    return [
-        Claim(
-            remedy,
-            Savings(
-                [s for seat, own in by_seat[name].items() if not gives_way(remedy, seat, own) for s in own.contexts]
-            ),
+        return remedy.gives_way(own) and any(
+            rival.usd >= own.usd / 2 and _worthwhile(what_if, remedies[name], rival).contexts
+            for name in remedy.rivals
+            if (rival := by_seat.get(name, {}).get(seat))
         )
-        for name, remedy in what_if.policies.items()
-        if name in by_seat and isinstance(remedy, Remedy)
-    ]
+
+    claims = []
+    for name, remedy in remedies.items():
+        kept = [own for seat, own in by_seat.get(name, {}).items() if not gives_way(remedy, seat, own)]
+        claims.append(Claim(remedy, Savings.of(kept)))
+    return claims
 
 
-def _worthwhile(what_if: WhatIf, savings: Savings) -> Savings:
+def _worthwhile(what_if: WhatIf, remedy: Remedy, savings: Savings) -> Savings:
     """Only the seats, and of a seat only the clients, for which the change is worth making."""
-    team_usd = what_if.total.cost_usd
-    return Savings(
-        [
-            saving
-            for (seat, _), own in savings.by(lambda saving: (saving.seat, saving.runtime)).items()
-            if own.usd >= max(SEAT_SHARE * what_if.seat_costs[seat], floor_usd(team_usd) / 10)
-            for saving in own.contexts
-        ]
+    groups = savings.by(lambda saving: (saving.seat, saving.runtime))
+    most = max((own.usd for own in groups.values()), default=0)
+    return Savings.of(
+        own
+        for (seat, _), own in groups.items()
+        if own.usd > 0 and own.usd >= max(remedy.least_share * what_if.seat_costs[seat], _SHARE_OF_THE_FIRST * most)
     )
 
 
@@ -94,7 +92,7 @@ class _UnclaimedCost:
 
         def scaled(saving: Saving) -> Saving:
             whole, left = (self._sum(usd, remedy, saving) for usd in (self._usd, self._left))
-            return replace(saving, usd=saving.usd * left / whole) if whole > 0 and saving.usd > 0 else saving
+            return replace(saving, usd=saving.usd * left / whole) if whole > 0 else saving
 
         return Savings([scaled(saving) for saving in savings.contexts])
 

@@ -1,7 +1,7 @@
 """What each policy would have saved in each context of a period."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median
@@ -49,6 +49,10 @@ class Savings:
     """One policy in several contexts."""
 
     contexts: Sequence[Saving]
+
+    @classmethod
+    def of(cls, groups: Iterable["Savings"]) -> "Savings":
+        return cls([saving for group in groups for saving in group.contexts])
 
     @property
     def usd(self) -> float:

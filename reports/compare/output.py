@@ -1,5 +1,6 @@
 """What `compare` prints: tables for people, JSON or CSV for programs."""
 
+from dataclasses import replace
 from datetime import tzinfo
 from typing import Any
 
@@ -56,7 +57,7 @@ def _print_verdict(story: CompareStory, with_details: bool) -> None:
     bars = story.waterfall() if with_details else story.waterfall(_CAUSES_ON_ONE_SCREEN)[1:-1]
     if bars:
         heading("Why the cost moved")
-        print_waterfall(bars)
+        print_waterfall([replace(bar, detail="") if bar.detail in story.verdict else bar for bar in bars])
 
 
 def _print_one_screen(figures: BeforeAfter, story: CompareStory) -> None:

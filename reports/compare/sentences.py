@@ -107,11 +107,12 @@ def _caveat(assessment: Assessment, shipped: Shipped) -> str:
             return ""
     if wake_up is None or wake_up / step >= 0.5:
         return ""
-    only = "only " if wake_up * step > 0 and round(wake_up, 2) else ""
-    steps, gain = ("more", "saving") if step < 0 else ("fewer", "rise")
+    steps, gain, work = ("more", "saving", "more") if step < 0 else ("fewer", "rise", "less")
+    if wake_up * step > 0 and abs(wake_up) >= SMALLEST_CHANGE:
+        return f" But a wake-up took {steps} steps, so it cost only {_moved(wake_up)}."
     return (
-        f" But a wake-up took {steps} steps and cost {only}{_moved(wake_up)}, so the {gain} is real only if a wake-up "
-        f"now does {'more' if step < 0 else 'less'}."
+        f" But a wake-up took {steps} steps and cost {_moved(wake_up)}, so the {gain} is real only if a wake-up "
+        f"now does {work}."
     )
 
 

@@ -11,7 +11,7 @@ from seatmeter.reports.layout import words
 class OneSubagent(Remedy):
     name, kind, saves_on = "one_subagent", "fan_out", ("boot",)
     case_columns = "Extra boots", "Boot"
-    title = "One subagent for small jobs, not several"
+    title = "One subagent for small jobs"
     assumption = "Subagents that ran side by side, with 75% of their tokens in their boots, could have been one."
 
     def evidence(self, who: str, savings: Savings) -> str:

@@ -36,7 +36,7 @@ class FiveMinuteCache(Policy):
 
 
 class CompactBeforePause(Remedy):
-    name, kind = "compact_before_pause", "rebuilds"
+    name, kind, least_share, rivals = "compact_before_pause", "rebuilds", 0.05, ("compact", "fresh")
     case_columns = "Expiries", "Rewritten"
     steps_option = "--rebuilds"
     title = "Compaction before a long pause"
@@ -53,7 +53,7 @@ class SteadySetup(Remedy):
     name, kind = "steady_setup", "rebuilds"
     case_columns = "Changes", "Rewritten"
     steps_option = "--rebuilds"
-    title = "No change of model, effort or tools in mid-session"
+    title = "No mid-session change of model or tools"
     assumption = "A change of model, effort or tools is free at the start of a context."
 
     def evidence(self, who: str, savings: Savings) -> str:

@@ -6,7 +6,7 @@ from seatmeter.reports.layout import words
 
 
 class Fresh(Remedy):
-    name, kind, rivals = "fresh", "context", ("compact",)
+    name, kind, least_share, rivals = "fresh", "context", 0.1, ("compact",)
     case_columns = "Tasks", "Carried in"
     title = "A fresh context for each task"
 

@@ -51,6 +51,8 @@ class Remedy(Policy):
     kind: ClassVar[str]
     # The parts of a context's cost that the saving comes out of.
     saves_on: ClassVar[tuple[CostPart, ...]] = ("history",)
+    # A seat is named only if the remedy saves this share of its own cost. A new habit must save more than a setting.
+    least_share: ClassVar[float] = 0.02
     # Policies that mend the same fault. A seat is advised only one of them, and is advised one of these in place of
     # this one if that saves at least half as much and `gives_way` agrees.
     rivals: ClassVar[tuple[str, ...]] = ()
