@@ -71,7 +71,7 @@ def _setups(setup: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circ
             moves[move].append(seat)
     for (source, target), seats in moves.items():
         whose = "" if seats == both else f" for {words.listed(seats)}"
-        whole = all(after[seat][source] < _NOTABLE_SHARE for seat in seats)
+        whole = all(after[seat][source] < _NOTABLE_SHARE and before[seat][target] < _NOTABLE_SHARE for seat in seats)
         verb = "went" if whole else "went partly"
         yield Circumstance(setup, f"{subject} {verb} from {source} to {target}{whose}.")
 
@@ -80,7 +80,8 @@ def _shares(setup: str, rows: Sequence[Any]) -> dict[str, dict[str, float]]:
     steps: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
         if row.steps:
-            steps[row.seat][getattr(row, setup)] += row.steps
+            name = words.model_name(row.model) if setup == "model" else getattr(row, setup)
+            steps[row.seat][name] += row.steps
     return {
         seat: defaultdict(float, {value: count / counts.total() for value, count in counts.items()})
         for seat, counts in steps.items()

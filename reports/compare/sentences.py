@@ -116,21 +116,25 @@ def _caveat(assessment: Assessment, shipped: Shipped) -> str:
     )
 
 
+def _only(units: int) -> str:
+    return f"only {units}" if units else "none"
+
+
 def _what_is_lacking(assessment: Assessment, seat: str | None) -> str:
     needs = f"A verdict needs {FEWEST_UNITS} contexts or compaction cycles on each side"
-    who = f"{seat} had" if seat else "the count is"
+    who = f"{seat} had" if seat else "the work had"
     match assessment.lacks:
         case "coverage":
             return "Some of the work was not seen, so no change is claimed."
         case "prices":
             return f"Too many steps{f' of {seat}' * bool(seat)} have no price. `seatmeter prices` says what to do."
         case "units_before":
-            return f"{needs}, and {who} {assessment.units_before} before. Waiting adds none there."
+            return f"{needs}, and {who} {_only(assessment.units_before)} before. Waiting adds none there."
         case "units_after":
             days = assessment.more_days_needed
             pace = "this" if assessment.units_after > 1 else "the earlier"
             wait = f" That takes about {words.count(days, 'more day')} at {pace} pace." if days else ""
-            return f"{needs}, and {who} {assessment.units_after} after.{wait}"
+            return f"{needs}, and {who} {_only(assessment.units_after)} after.{wait}"
         case "common_seat":
             return "No seat worked in both periods, so there is nothing to set side by side."
         case _:

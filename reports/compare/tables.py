@@ -57,6 +57,7 @@ def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = Fa
         [_verdict_row(name, assessment, chart) for (name, assessment), chart in zip(judged, charts, strict=True)],
         title="Cost per working step, at one list of prices",
     )
+    table = table.without_empty_columns()
     return replace(table, note="The shaded band is a change of under 10%.") if with_charts else table.without(" ")
 
 

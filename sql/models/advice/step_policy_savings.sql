@@ -1,5 +1,5 @@
 -- One row per context and policy, for the policies that are replayed step by step. A case is one occasion on which
--- the policy would have acted, such as a pause or a new task.
+-- the policy would have acted, such as a pause or a new task. `names` holds the commonest name among them.
 create or replace function step_policy_savings(
     since timestamptz, until timestamptz,
     compact_at integer, output_cut float8, handover integer, summary integer, other_model text
@@ -9,30 +9,41 @@ returns table (
 )
 language sql stable parallel safe
 begin atomic
+    with found as (
+        select h.context_key, p.*, null::interval as pause
+        from history_savings(since, until, null, compact_at, handover, summary) as h
+        cross join lateral (
+            values
+                ('fresh', fresh_usd, restarts, inherited_tokens, trigger),
+                ('compact', compact_usd, compacts, context_tokens, null)
+        ) as p (policy, usd, is_case, tokens, name)
+        union all
+        select c.context_key, p.*
+        from call_savings(since, until, null, output_cut, summary, other_model) as c
+        cross join lateral (
+            values
+                ('no_idle', no_idle_usd, idle and starts_wake_up, context_tokens, trigger, null),
+                ('less_output', less_output_usd, steps = 1, null, null, null),
+                ('hour_cache', hour_cache_usd, rebuild_cause = 'expired' and gap between '5 minutes' and '1 hour',
+                    rebuilt_tokens, null, gap),
+                ('five_minute_cache', five_minute_cache_usd, gap > '5 minutes' and rebuilt_tokens = 0,
+                    context_tokens, null, gap),
+                ('compact_before_pause', compact_before_pause_usd, true, rebuilt_tokens, null, gap),
+                ('steady_setup', steady_setup_usd, true, rebuilt_tokens, rebuild_cause, null),
+                ('subagent_model', cheaper_model_usd * is_subagent::integer, steps = 1, context_tokens, tried_model, null),
+                ('cheaper_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null)
+        ) as p (policy, usd, is_case, tokens, name, pause)
+    )
+
     select
-        c.context_key,
-        p.policy,
-        sum(p.usd) as usd,
-        count(*) filter (where p.is_case) as cases,
-        case when p.policy = 'compact' then max(p.tokens) else avg(p.tokens) filter (where p.is_case) end as tokens,
-        array_agg(distinct p.name) filter (where p.is_case and p.name is not null) as names,
-        array_agg(p.pause) filter (where p.is_case and p.pause is not null) as pauses
-    from call_savings(since, until, null, compact_at, output_cut, handover, summary, other_model) as c
-    cross join lateral (
-        values
-            ('fresh', fresh_usd, restarts, inherited_tokens, trigger, null),
-            ('compact', compact_usd, compacts, context_tokens, null, null),
-            ('no_idle', no_idle_usd, idle and starts_wake_up, context_tokens, trigger, null),
-            ('less_output', less_output_usd, steps = 1, null, null, null),
-            ('hour_cache', hour_cache_usd, rebuild_cause = 'expired' and gap between '5 minutes' and '1 hour',
-                rebuilt_tokens, null, gap),
-            ('five_minute_cache', five_minute_cache_usd, gap > '5 minutes' and rebuilt_tokens = 0,
-                context_tokens, null, gap),
-            ('compact_before_pause', compact_before_pause_usd, true, rebuilt_tokens, null, gap),
-            ('steady_setup', steady_setup_usd, true, rebuilt_tokens, rebuild_cause, null),
-            ('subagent_model', cheaper_model_usd * is_subagent::integer, steps = 1, context_tokens, tried_model, null),
-            ('cheaper_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null)
-    ) as p (policy, usd, is_case, tokens, name, pause)
-    where p.usd <> 0
-    group by c.context_key, p.policy;
+        context_key,
+        policy,
+        sum(usd) as usd,
+        count(*) filter (where is_case) as cases,
+        case when policy = 'compact' then max(tokens) else avg(tokens) filter (where is_case) end as tokens,
+        array_remove(array[mode() within group (order by name) filter (where is_case)], null) as names,
+        array_agg(pause) filter (where is_case and pause is not null) as pauses
+    from found
+    where usd <> 0
+    group by context_key, policy;
 end;

@@ -32,12 +32,12 @@ begin atomic
         ) as less_output_usd,
         coalesce(sum(rebuild_usd), 0) as rebuild_usd,
         coalesce(
-            sum(rebuild_usd * (rebuilt_tokens - fresh_shed) / rebuilt_tokens)
-                filter (where rebuilt_tokens > fresh_shed and not restarts), 0
+            sum(rebuild_usd * greatest(rebuilt_tokens - coalesce(fresh_shed, 0), 0) / rebuilt_tokens)
+                filter (where rebuilt_tokens > 0 and restarts is not true), 0
         ) as rebuild_after_fresh_usd,
         coalesce(
-            sum(rebuild_usd * (rebuilt_tokens - compact_shed) / rebuilt_tokens)
-                filter (where rebuilt_tokens > compact_shed), 0
+            sum(rebuild_usd * greatest(rebuilt_tokens - coalesce(compact_shed, 0), 0) / rebuilt_tokens)
+                filter (where rebuilt_tokens > 0), 0
         ) as rebuild_after_compact_usd,
         count(*) filter (where starts_wake_up) as wake_ups,
         count(*) filter (where restarts) as restarts,
@@ -45,7 +45,13 @@ begin atomic
         coalesce(sum(inherited_tokens) filter (where restarts), 0) as inherited_tokens,
         count(*) filter (where compacts) as compactions,
         max(context_tokens) as largest_tokens
-    from call_savings(since, until, only_seat, compact_at, output_cut, handover, summary, null)
+    from call_savings(since, until, only_seat, output_cut, summary, null)
+    left join (
+        select
+            context_key, step_key, 1 as steps, inherited_tokens, fresh_shed, compact_shed, restarts, compacts,
+            fresh_usd, compact_usd
+        from history_savings(since, until, only_seat, compact_at, handover, summary)
+    ) as history using (context_key, step_key, steps)
     left join carried using (context_key)
     group by context_key, seat, context, idle, rebuild_cause;
 end;

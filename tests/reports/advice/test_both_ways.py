@@ -36,15 +36,16 @@ def test_a_fresh_context_for_each_task(team, client):
 
 @clients
 def test_compaction(team, client):
+    """The longest of these steps pay Codex's long-context rates, and the compacted ones do not."""
     calls = []
-    for at, limit in ((0, 1e9), (NEXT_WEEK, 80_000)):
+    for at, limit in ((0, 1e9), (NEXT_WEEK, 120_000)):
         agent = client(team, at)
         agent.wake()
-        for _ in range(200):
+        for _ in range(150):
             calls += [agent.compact()] if agent.size > limit else []
-            agent.step(result=1000)
+            agent.step(result=2500)
         agent.close()
-    check(team, "compact", "--compact-at", "80k", unlogged_usd=compactions_usd(client, calls))
+    check(team, "compact", "--compact-at", "120k", unlogged_usd=compactions_usd(client, calls))
 
 
 @clients

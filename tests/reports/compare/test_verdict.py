@@ -169,7 +169,7 @@ def test_it_names_what_else_moved(team):
 
     assert moved(result) == {
         "change": "You also changed “shorter prompts” (Dec 16).",
-        "model": "The model went from claude-opus-4-8 to claude-sonnet-4-6.",
+        "model": "The model went from Opus 4.8 to Sonnet 4.6.",
         "effort": "Effort went from medium to high.",
         "version": "Claude Code went from 2.1.200 to 2.1.235.",
     }
