@@ -9,9 +9,10 @@ import json
 import shutil
 import sys
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import SEATMETER, Timing, median, row, timed
+from benchmarks.timing import SEATMETER, Timing, in_turn, median, row, timed
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect, one
 from seatmeter.demo import write_team
@@ -31,6 +32,11 @@ COMMANDS = {
     "what-if": ["what-if"],
     "usage, one week": ["usage", "--from", "2026-12-14", "--to", "2026-12-21"],
     "usage --by week, all history": ["usage", "--by", "week"],
+    "contents, one week": ["contents", "--from", "2026-12-14", "--to", "2026-12-21"],
+    "sessions, one week": ["sessions", "--from", "2026-12-14", "--to", "2026-12-21"],
+    "sessions, all history": ["sessions"],
+    "now": ["now"],
+    "prices": ["prices"],
     "steps": ["steps"],
     "seats": ["seats"],
     "status": ["status"],
@@ -41,6 +47,8 @@ COMMANDS = {
         for view, where in {
             **dict.fromkeys(["charge", "step_cost", "meter_reading", "limit_hit"], SPAN),
             **dict.fromkeys(["calendar_week", "seat_week", "week_over_week", "week_bridge"], WEEK),
+            **dict.fromkeys(["week_contents", "branch_week"], WEEK),
+            "pull_request_cost": "opened_at >= '2026-12-14' and opened_at < '2026-12-21'",
             **dict.fromkeys(["seat_evidence", "damaged_file"], "true"),
         }.items()
     },
@@ -48,10 +56,23 @@ COMMANDS = {
 # Each copy of the team gets fresh keys and ids, and lies whole in one of ten earlier quarters.
 EARLIER = "{0} - (1 + n % 10) * interval '70 days'"
 FRESH = {"context_key": "{0} # n", "step_key": "{0} # n", "parent_key": "{0} # n"}
-FRESH |= dict.fromkeys(["session_id", "context", "path", "call_id"], "{0} || n")
+FRESH |= dict.fromkeys(["session_id", "context", "path", "call_id", "identity"], "{0} || n")
 FRESH |= dict.fromkeys(["at", "started_at", "ended_at"], EARLIER) | {
-    "agent_id": "{0} || repeat(n::text, sign(length({0}))::int)"
+    "agent_id": "{0} || repeat(n::text, sign(length({0}))::int)",
+    "branch": "case when {0} in ('', 'main') then {0} else {0} || n end",
+    "pull_request": "{0} || lpad(n::text, 4, '0')",
 }
+COPIED = [
+    "sighting",
+    "step",
+    "step_tally",
+    "context",
+    "event",
+    "context_fact",
+    "agent_report",
+    "meter_sighting",
+    "work_event",
+]
 
 
 def seatmeter(home: Path, *arguments: object) -> Timing:
@@ -77,24 +98,16 @@ def make_in_child(home: Path, scale: float, seats: int | None = None) -> None:
 def add_history(home: Path, steps: int) -> None:
     with private_cluster(home / "postgres") as conninfo, connect(conninfo) as db:
         copies = -(-steps // one(db, "select count(*) as steps from step").steps) - 1
-        tables = [
-            "sighting",
-            "step",
-            "context",
-            "event",
-            "context_fact",
-            "agent_report",
-            "meter_sighting",
-            "transcript_file",
-        ]
-        for table in tables:
+        for table in COPIED:
             columns = [column.name for column in db.execute(f"select * from {table} limit 0").description]
             values = ", ".join(FRESH.get(column, "{0}").format(f'"{column}"') for column in columns)
             db.execute(f"create temp table shown as select * from {table}")
             for n in sorted(range(1, copies + 1), key=lambda n: -(n % 10)):
                 db.execute(f"insert into {table} select {values} from shown, (select {n} as n) as copy")
             db.execute("drop table shown")
+        db.execute("insert into stale_span values ('-infinity', 'infinity')")
         db.execute("vacuum analyze")
+    seatmeter(home, "sync")
 
 
 def describe(home: Path) -> str:
@@ -114,8 +127,7 @@ def measure(home: Path, arguments: list[str]) -> Timing:
 def side_by_side(small: Path, large: Path) -> None:
     print(f"\n{describe(large)}\nagainst {describe(small)}")
     for name, arguments in COMMANDS.items():
-        pairs = [(measure(small, arguments), measure(large, arguments)) for _ in range(3)]
-        base, grown = (median(list(side)) for side in zip(*pairs, strict=True))
+        base, grown = in_turn(partial(measure, small, arguments), partial(measure, large, arguments))
         row(name, grown, base)
 
 
