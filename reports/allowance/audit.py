@@ -71,6 +71,7 @@ def prepare_audit(db: Connection, standing: Standing, now: datetime, zone: tzinf
         parts=load_parts(db, standing),
         earlier_fit=standing.earlier_fit,
         previous_percent=previous.used if previous and known_before else None,
+        previous_ran_out_at=previous.ran_out_at() if previous and known_before else None,
         forecast=standing.forecast,
         limit_hits={row.limit_key: row.stops for row in stops},
         unseen=[stretch for stretch in unseen(db, period, now, zone) if stretch.machine in account.machines],
@@ -86,5 +87,7 @@ def _audit_at(db: Connection, account: Account, moment: datetime, now: datetime,
 
 def _worth_showing(audits: list[Audit]) -> list[Audit]:
     """Leaves out a login that was not used in its window, unless the settings name it or nothing would be left."""
-    shown = [a for a in audits if a.owner.in_settings or a.parts.steps or a.readings or a.limit_hits]
+    shown = [
+        a for a in audits if a.owner.in_settings or a.parts.steps or a.readings or a.limit_hits or a.is_worth_telling
+    ]
     return shown or audits[:1]

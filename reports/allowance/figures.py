@@ -37,6 +37,7 @@ class AuditFigures:
     parts: Parts
     earlier_fit: Fit | None
     previous_percent: float | None
+    previous_ran_out_at: datetime | None
     forecast: Forecast | None
     limit_hits: dict[str, int]
     unseen: list[Unseen]
@@ -76,6 +77,11 @@ class AuditFigures:
     @property
     def runs_out_at(self) -> datetime | None:
         return self.forecast.runs_out_at if self.forecast else self.ledger.ran_out_at()
+
+    @property
+    def is_worth_telling(self) -> bool:
+        """Whether the weekly report has anything to say of it."""
+        return bool(self.used_percent or self.previous_ran_out_at)
 
     @property
     def is_tight(self) -> bool:
@@ -133,6 +139,7 @@ class AuditFigures:
             "earlier_fit": self.earlier_fit,
             "point_buys": self.point_buys,
             "previous_percent": self.previous_percent,
+            "previous_ran_out_at": self.previous_ran_out_at,
             "forecast": self.forecast,
             "lasting_points_per_day": self.lasting_points_per_day,
             "lasting_usd_per_day": self.lasting_usd_per_day,

@@ -1,7 +1,6 @@
 """The warnings, as letters for mail and chat."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from seatmeter.letter import Letter
@@ -48,6 +47,5 @@ def _warning(
     table: Table | None = None,
 ) -> Letter:
     paragraphs = [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]
-    template = "allowance/templates/warning"
-    mail = letter(subject, template, headline=headline, paragraphs=paragraphs, gaps=gaps, table=table, footer=footer)
-    return replace(mail, lines=[line for line in chat_lines if line])
+    parts = {"headline": headline, "paragraphs": paragraphs, "gaps": gaps, "table": table, "footer": footer}
+    return letter(subject, "allowance/templates/warning", None, [line for line in chat_lines if line], **parts)

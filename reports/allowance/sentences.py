@@ -103,7 +103,16 @@ class Sentences:
     @property
     def in_brief(self) -> str:
         """What the weekly mail adds to the headline."""
-        return f"{self.outlook * self.audit.is_tight} {self.shift}".strip()
+        return " ".join(filter(None, [self.outlook * self.audit.is_tight, self.ran_out_before, self.shift]))
+
+    @property
+    def ran_out_before(self) -> str:
+        at = self.audit.previous_ran_out_at
+        return (
+            f"The window before ran out on {self.when(at)}, {_length(self.audit.period.start - at)} early."
+            if at
+            else ""
+        )
 
     @property
     def doubt(self) -> str:
@@ -217,7 +226,7 @@ class Sentences:
         if audit.readings:
             said.append(f"The meter last read {audit.readings[-1].percent:g}% on {self.when(audit.readings[-1].at)}.")
         if audit.previous_percent is not None:
-            said.append(f"The window before ended at {audit.previous_percent:.0f}%.")
+            said.append(self.ran_out_before or f"The window before ended at {audit.previous_percent:.0f}%.")
         if audit.ledger.window.began_early:
             said.append("This window began with an early reset.")
         said += [

@@ -28,8 +28,10 @@ class AuditTables:
             self._dearest("Dearest contexts", parts.contexts),
             self._dearest("Dearest hours", parts.hours),
         ]
-        # One row would only repeat the total.
-        return [table for table in tables if len(table.rows) > 1] or [table for table in tables[:1] if table.rows]
+        # One row, with or without the unexplained points, would only repeat the total.
+        return [table for table in tables if sum(bool(row[1]) for row in table.rows) > 1] or [
+            table for table in tables[:1] if table.rows
+        ]
 
     def _with_total(self, heading: str, parts: list[Part], most: int) -> Table:
         audit, cost_usd = self.audit, self.audit.parts.cost_usd

@@ -20,8 +20,6 @@ def needs_a_look(db: Connection, account: Account, now: datetime) -> bool:
     last = db.execute("select * from allowance_check where account = %s", [account.name]).fetchone()
     if last is None or last.inputs != inputs or last.checked_at > now:
         return True
-    if last.work == _work(db, last.window_start, now):
-        return False
     query = "select coalesce(sum(cost_usd), 0) as usd from allowance_spend(null, %s, %s, %s, '{}', %s)"
     new_usd = abs(one(db, query, [account.counts_fast_mode, last.window_start, now, account.name]).usd - last.cost_usd)
     return bool(new_usd >= last.spare_usd or (new_usd > 1e-6 and now >= last.checked_at + _WHILE_AT_WORK))
@@ -30,12 +28,12 @@ def needs_a_look(db: Connection, account: Account, now: datetime) -> bool:
 def remember_all_quiet(
     db: Connection, account: Account, now: datetime, window_start: datetime, cost_usd: float, spare_usd: float
 ) -> None:
-    inputs, work = _inputs(db, account, now), _work(db, window_start, now)
+    inputs = _inputs(db, account, now)
     db.execute("delete from allowance_check where account = %s", [account.name])
     db.execute(
-        """insert into allowance_check (account, checked_at, inputs, work, window_start, cost_usd, spare_usd)
-        values (%s, %s, %s, %s, %s, %s, %s)""",
-        [account.name, now, inputs, work, window_start, cost_usd, spare_usd],
+        """insert into allowance_check (account, checked_at, inputs, window_start, cost_usd, spare_usd)
+        values (%s, %s, %s, %s, %s, %s)""",
+        [account.name, now, inputs, window_start, cost_usd, spare_usd],
     )
 
 
@@ -46,8 +44,3 @@ def _inputs(db: Connection, account: Account, now: datetime) -> str | None:
     parameters = {"account": account.name, "typed_names": account.typed_names, "now": now}
     readings = db.execute(sql_file("allowance/latest_readings"), parameters).fetchall()
     return repr((account, readings)) if readings else None
-
-
-def _work(db: Connection, since: datetime, now: datetime) -> str:
-    row = one(db, sql_file("allowance/recent_work"), {"since": since, "now": now})
-    return f"{row.steps} {row.last_step_at}"

@@ -1,41 +1,46 @@
 """The warnings that hold now. Each has a key, under which `run` tells it once.
 
-Every run comes through here, so nothing slow is imported or read until there may be something to say.
+Every run comes through here, so nothing is imported or read until there may be something to say.
 """
 
-from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING
+import hashlib
+from collections.abc import Container
+from datetime import timedelta
 
-from seatmeter.db.database import Connection, setting, store_setting
-from seatmeter.job.accounts import team_accounts
-from seatmeter.job.allowance_check import can_run_out, needs_a_look
+from seatmeter.db.database import Connection, one, setting, sql_file, store_setting
 from seatmeter.job.session import Session
-from seatmeter.reports.allowance.runaway import ActiveContext, active_contexts, find_bar, find_runaways
+from seatmeter.letter import Letter
 
-if TYPE_CHECKING:
-    from seatmeter.letter import Letter
-
-_KNOWN_BAR = "runaway_bar"
+_ALL_TOLD_AT = "evidence_with_nothing_to_warn_of"
 
 
-def due_warnings(session: Session, told: Container[str] = ()) -> list[tuple[str, "Letter"]]:
-    """Leaves out those whose keys are in `told`."""
+def due_warnings(session: Session, told: Container[str] = ()) -> list[tuple[str, Letter]]:
+    """Leaves out those whose keys are in `told`. The caller has just synced."""
+    evidence = _evidence_digest(session)
+    if evidence == setting(session.db, _ALL_TOLD_AT):
+        return []
+    from seatmeter.job.accounts import team_accounts
+    from seatmeter.job.allowance_check import needs_a_look
+    from seatmeter.job.runaway_warnings import runaway_warnings
+
     alerts, mail = session.settings.alerts, session.settings.mail
-    warnings: list[tuple[str, Letter]] = []
-    with session.snapshot() as db:
-        if alerts.runaway:
-            warnings += _runaway_warnings(session, db, told)
-        if alerts.allowance and (mail is None or mail.allowance_warning):
-            for account in team_accounts(session):
-                if needs_a_look(db, account, session.now):
-                    from seatmeter.job.window_warnings import window_warnings
+    warnings = runaway_warnings(session, told) if alerts.runaway else []
+    if alerts.allowance and (mail is None or mail.allowance_warning):
+        for account in team_accounts(session):
+            if needs_a_look(session.db, account, session.now):
+                from seatmeter.job.window_warnings import window_warnings
 
+                with session.snapshot() as db:
                     warnings += window_warnings(db, account, told, session.now, session.zone)
+    store_setting(session.db, _ALL_TOLD_AT, "" if warnings else evidence)
     return warnings
 
 
 def spent_allowances(session: Session, db: Connection) -> list[str]:
     """A sentence for each account that is used up now."""
+    from seatmeter.job.accounts import team_accounts
+    from seatmeter.job.allowance_check import can_run_out
+
     accounts = [account for account in team_accounts(session) if can_run_out(db, account, session.now)]
     if not accounts:
         return []
@@ -45,20 +50,11 @@ def spent_allowances(session: Session, db: Connection) -> list[str]:
     return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
 
 
-def _runaway_warnings(session: Session, db: Connection, told: Container[str]) -> Iterator[tuple[str, "Letter"]]:
-    def key(context: ActiveContext) -> str:
-        return f"runaway {context.context} {context.last_step_at.astimezone(session.zone).date()}"
-
-    own_usd, today = session.settings.alerts.runaway_usd_per_hour, str(session.now.date())
-    active = [context for context in active_contexts(db, session.now) if key(context) not in told]
-    # A team whose ordinary hours are dear would otherwise have four weeks of steps read at every run.
-    day, _, known_usd = (setting(db, _KNOWN_BAR) or "").partition(" ")
-    if day == today and not own_usd:
-        active = [context for context in active if context.wakes_for_nothing or context.cost_usd >= float(known_usd)]
-    bar = find_bar(db, active, session.now, own_usd)
-    if bar.usual_usd:
-        store_setting(db, _KNOWN_BAR, f"{today} {bar.usd}")
-    for runaway in find_runaways(active, bar):
-        from seatmeter.reports.allowance.letters import runaway_letter
-
-        yield key(runaway.active), runaway_letter(runaway)
+def _evidence_digest(session: Session) -> str:
+    """It also changes every six hours, so that work which was too little for a new forecast still gets one."""
+    settings, now = session.settings, session.now
+    part_of_day = now.replace(hour=now.hour // 6 * 6, minute=0, second=0, microsecond=0)
+    row = one(session.db, sql_file("allowance/warning_evidence"), {"since": part_of_day - timedelta(8), "now": now})
+    switched_on = settings.mail is None or settings.mail.allowance_warning
+    rules = settings.accounts, settings.machines, settings.alerts, switched_on, session.zone.key
+    return hashlib.sha256(repr((row, rules, part_of_day)).encode()).hexdigest()

@@ -24,9 +24,8 @@ alter table allowance_warning alter key set not null;
 create table allowance_check (
     account text primary key,
     checked_at timestamptz not null,
-    -- Texts that change with the account's settings and readings, and with any new step.
+    -- The account's settings and readings at the time, as text.
     inputs text not null,
-    work text not null,
     window_start timestamptz not null,
     -- The window's cost at the time, and how much more may be spent before the next look.
     cost_usd float8 not null,

@@ -41,6 +41,13 @@ def test_a_window_that_began_on_the_weeks_last_day_gives_way_to_the_one_before(t
     assert (audit.period.end, audit.used_percent) == (hour(79), 79)
 
 
+def test_monday_says_that_the_budget_ran_out_before_thursdays_reset(team):
+    team.settings(f"{THURSDAY}weekly_budget_usd = 1000")
+    work(team, -168, -40)
+    said = "The window before ran out on Mon Dec 7 16:45, 3 days early."
+    assert all(said in " ".join(text.split()) for text in summaries(carried(team, 0, 91)))
+
+
 def test_with_no_reading_the_mail_says_nothing(team):
     work(team, 0, 5)
     assert not "".join(summaries(carried(team, 0, 91))).strip()
