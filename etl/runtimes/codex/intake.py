@@ -73,6 +73,8 @@ def take_in_summary(state: ParserState, compaction: Payload) -> None:
     kept = (item for item in compaction.replacement_history or () if item.role in ("user", "assistant"))
     chars = sum(len(text_of(item.content)) for item in kept) or len(compaction.message or "")
     state.intake, state.booting = [(chars or 1, piece_label("summary"))], False
+    # Older clients can log the summary as a reply, which no usage follows.
+    state.response = None
 
 
 def _tool_definitions(tools: msgspec.Raw) -> Iterator[tuple[int, str]]:

@@ -231,3 +231,9 @@ def test_a_change_of_format_is_noticed(old, new, drift):
     evidence, position = read(thread.content().replace(old, new), thread.name)
     assert (evidence.sightings, position.drift) == ([], drift)
     assert position.drift_to - position.drift_from > timedelta(seconds=30)
+
+
+def test_a_turn_that_only_compacts_or_is_interrupted_is_no_change_of_format():
+    thread = Rollout().turn(None).message("assistant", "Summary.").line("compacted").event("task_complete")
+    thread.turn().item("reasoning").event("turn_aborted").turn().answer().event("task_complete")
+    assert read(thread.content(), thread.name)[1].drift is None
