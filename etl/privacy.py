@@ -35,7 +35,7 @@ class Privacy:
         self._folder = re.compile(f"(?:{as_folder})(?:/|$)", re.IGNORECASE | re.DOTALL)
         # Claude Code names a project's folder after its path, with a dash for all but letters and digits.
         as_name = "|".join(_regex(pattern, _dashed_regex, "[^/]*") for pattern in patterns)
-        self._project = re.compile(f"(?<=/)(?=-|[a-z]--)(?:{as_name})(?:-[^/:]*)?(?=[/:])", re.IGNORECASE)
+        self._project = re.compile(f"(?<=/)(?=-|[a-z]--)(?:{as_name})(?:-[^/:]*)?(?=/[^/]|:)", re.IGNORECASE)
 
     def is_private(self, folder: str) -> bool:
         return bool(self.digest and self._folder.match(folder.replace("\\", "/")))

@@ -123,7 +123,7 @@ class FileReader:
         position.lines += lines
         position.read_to += len(block)
 
-    def _add_line(self, line: bytes) -> bool:
+    def _add_line(self, line: bytes | bytearray) -> bool:
         """Adds the line's whole records, and returns whether it lost anything."""
         records, lost = self._parser.decoder.recover(line)
         for record in records:
@@ -140,7 +140,7 @@ class FileReader:
                 self._last_time = record.timestamp
                 return
 
-    def _read_open_line(self, file: BinaryIO, start: bytes) -> bytes | None:
+    def _read_open_line(self, file: BinaryIO, start: bytes) -> bytes | bytearray | None:
         """Reads on in a line whose newline is not in sight. If the file ends first, returns that last line."""
         if len(start) < _LONG_LINE:
             return start
@@ -155,7 +155,7 @@ class FileReader:
         position = self._position
         position.lines += 1
         position.read_to += size
-        position.oversized_lines += too_long
+        position.oversized_lines += size > LINE_LIMIT
         if too_long or self._add_line(line.text()):
             position.note_skipped(position.lines, self._last_time)
         return None

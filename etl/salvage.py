@@ -13,9 +13,12 @@ DECODE_ERRORS = (ValueError, RecursionError)
 
 _MOST_ODD_FIELDS = 50
 _KEPT_OF_A_STRING = 4096
-_MOST_KEPT_OF_A_LINE = 32 << 20
+# These two bound the memory for a huge line that is not mostly long strings. Mending one takes several copies of it.
+_MOST_KEPT_OF_A_LINE = 192 << 20
+_LONGEST_MENDED = 32 << 20
 
 _LONE_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
+_NUL_RUN = re.compile(b"\0\0+")
 _RECORD_START = re.compile(r'\{\s*"')
 _BLANK = re.compile(r"(?:\s|\xef\xbb\xbf)*")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+(")?', re.DOTALL)
@@ -34,32 +37,38 @@ class LineDecoder(Generic[Record]):
         self._needed = re.compile(needed)
         self._is_record = is_record
         self._decoder = msgspec.json.Decoder(record)
+        # This one also takes a count that is written as "7" or 7.0.
+        self._lax_decoder = msgspec.json.Decoder(record, strict=False)
         self.decode_lines = self._decoder.decode_lines
 
-    def recover(self, line: bytes) -> tuple[list[Record], bool]:
+    def recover(self, line: bytes | bytearray) -> tuple[list[Record], bool]:
         """The line's whole records, and whether anything was lost."""
         if (record := self.decode(line)) is not None:
             return [record], False
+        if len(line) > _LONGEST_MENDED:
+            return [], True
         records, lost = [], False
-        for piece in _pieces(line, self._is_record):
+        for piece in _pieces(bytes(line), self._is_record):
             if piece and (record := self.decode(piece)) is not None:
                 records.append(record)
             else:
                 lost = True
         return records, lost
 
-    def decode(self, piece: bytes | msgspec.Raw) -> Record | None:
+    def decode(self, piece: bytes | bytearray | msgspec.Raw) -> Record | None:
         """One record, less any field of an unexpected shape. None if it is not whole, or a needed field is bad."""
         try:
             return self._decoder.decode(piece)
         except DECODE_ERRORS:
+            if len(piece) > _LONGEST_MENDED:
+                return None
             piece = bytes(piece)
         try:
             mended = _LONE_SURROGATE.sub(lambda match: match[1] or b"?", piece).decode(errors="replace")
             fields = msgspec.json.decode(mended)
             for _ in range(_MOST_ODD_FIELDS):
                 try:
-                    return self._decoder.decode(mended)
+                    return self._lax_decoder.decode(mended)
                 except msgspec.ValidationError as error:
                     path = _ERROR_PATH.search(str(error))
                     if not path or self._needed.fullmatch(path[1]):
@@ -82,7 +91,7 @@ class ShortenedLine:
     def extend(self, chunk: bytes) -> None:
         if self.overflowed:
             return
-        text, done = self._open_string + chunk, 0
+        text, done = self._open_string + _NUL_RUN.sub(b"\0", chunk), 0
         self._open_string = b""
         for string in _STRING.finditer(text):
             start, end = string.span()
@@ -98,8 +107,10 @@ class ShortenedLine:
         self._settled += text[done:]
         self.overflowed = len(self._settled) > _MOST_KEPT_OF_A_LINE
 
-    def text(self) -> bytes:
-        return bytes(self._settled) + self._open_string
+    def text(self) -> bytearray:
+        self._settled += self._open_string
+        self._open_string = b""
+        return self._settled
 
 
 def _without_middle(text: bytes, start: int, end: int) -> bytes:

@@ -2,6 +2,7 @@ import json
 import os
 
 import pytest
+import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +11,9 @@ from seatmeter.etl.runtimes.claude_code.records import RECORDS
 from seatmeter.etl.salvage import ShortenedLine
 from seatmeter.etl.sources.local import LocalSource
 from tests.etl.fuzzing import SEEDS, check_any_bytes
+from tests.etl.reading import read
 from tests.lines import prompt, seat, step
+from tests.rollouts import Rollout
 
 
 def line(record):
@@ -27,6 +30,7 @@ KEPT = {
     "a BOM": b"\xef\xbb\xbf" + line(step()),
     "CRLF and a blank line": line(step()) + b"\r\n\r",
     "usage on a line of no known type": line(step() | {"type": None}),
+    "counts as text and as a float": line(step(input="7", output=7.0)),
     "a lone surrogate": line(step(text="cut \ud83d", cwd="/a\udc00\x00b")),
     "bytes that are no UTF-8": line(step(text="@")).replace(b"@", b"\xff\xfe"),
     "fields of other shapes": line(step(toolUseResult=7, origin="x", effort={"a": 1}, data=[1], isMeta="maybe")),
@@ -90,6 +94,20 @@ def test_a_line_past_the_limit_is_skipped_and_named_and_one_below_it_is_read(tea
     steps, skipped, out = loaded(team)
     assert (steps, skipped) == (2, 1)
     assert "over 256 MB" in out
+
+
+def test_a_record_after_a_huge_run_of_nul_bytes_is_kept():
+    evidence, position = read(b"\0" * (40 << 20) + line(step()) + b"\n")
+    assert (len(evidence.sightings), position.skipped_lines) == (1, 1)
+
+
+@pytest.mark.parametrize(("cut", "steps"), [(None, 2), (-5, 1)])
+def test_every_frame_of_a_compressed_file_is_read_and_one_that_is_cut_short_is_torn(cut, steps):
+    rollout = Rollout().turn().answer()
+    first = rollout.content()
+    packed = zstandard.compress(first) + zstandard.compress(rollout.turn().answer().content()[len(first) :])
+    evidence, position = read(packed[:cut], "/sessions/rollout-x.jsonl.zst")
+    assert (len(evidence.sightings), position.ends_torn) == (steps, bool(cut))
 
 
 def test_a_last_line_counts_once_when_whole_and_is_not_damage_while_it_is_written(team):

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from typing import Literal
 
 from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.runtimes.claude_code.records import Record
@@ -31,6 +32,13 @@ class DriftWatch:
             signs.follows_odd_line = True
             self._judge(signs, record)
 
+    def response_without_usage(self, record: Record) -> None:
+        """One such line among good ones is only damage."""
+        signs = self._signs(record)
+        if signs.lacked_usage:
+            self._note("usage", signs, record)
+        signs.lacked_usage = True
+
     def user_line(self, record: Record, answers_unseen_call: bool) -> None:
         # In a damaged file, the call may have stood on a line that was lost.
         answers_unseen_call &= not self._position.skipped_lines
@@ -54,8 +62,11 @@ class DriftWatch:
 
     def _judge(self, signs: Unanswered, record: Record) -> None:
         if signs.turns >= _MOST_TURNS or signs.odd_lines >= _MOST_ODD_LINES:
-            self._position.note_drift("steps", signs.since or self._time(record))
-            self._position.note_drift("steps", self._time(record))
+            self._note("steps", signs, record)
+
+    def _note(self, kind: Literal["usage", "steps"], signs: Unanswered, record: Record) -> None:
+        self._position.note_drift(kind, signs.since or self._time(record))
+        self._position.note_drift(kind, self._time(record))
 
     def _time(self, record: Record) -> datetime:
         at = record.timestamp

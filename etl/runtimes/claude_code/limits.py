@@ -50,7 +50,8 @@ def limit_hit(record: Record, text: str, at: datetime, zone: tzinfo, last_model:
         return LimitHit("model" if model else "unknown", model, resets_at)
 
     resets_at = _reset(text, at, zone)
-    return LimitHit("model" if model else _type_of(wording, resets_at and resets_at - at), model, resets_at)
+    until_reset = resets_at - at if resets_at else None
+    return LimitHit("model" if model else _type_of(wording, until_reset), model, resets_at)
 
 
 def _model_in(words: str, last_model: str) -> str:

@@ -106,7 +106,7 @@ class TranscriptParser:
             return self._synthetic(record, message)
         if not message or not (usage := message.usage):
             if message and message.model:
-                self._position.note_drift("usage", sane_time(record.timestamp))
+                self._drift.response_without_usage(record)
             else:
                 self._drift.unknown_line(record)
             raise Unusable

@@ -65,6 +65,7 @@ class Unanswered(Struct, omit_defaults=True, gc=False):
     since: datetime | None = None
     odd_lines: int = 0
     turns: int = 0
+    lacked_usage: bool = False
     follows_odd_line: bool = False
 
 

@@ -55,9 +55,11 @@ def test_a_transcript_of_which_nothing_is_understood_is_drift_but_another_log_is
     assert read(content, "/projects/-work/s1/subagents/workflows/wf_1/journal.jsonl")[1].drift is None
 
 
-def test_new_kinds_of_line_and_prompts_that_got_no_answer_are_no_drift():
+def test_new_kinds_of_line_a_stray_line_without_usage_and_unanswered_prompts_are_no_drift():
     novel = prompt(0) | {"type": "weather", "message": None}
-    content = as_bytes(novel, novel, prompt(1), novel, step(2)) * 20 + as_bytes(*map(prompt, range(3, 30)))
+    content = as_bytes(novel, novel, prompt(1), novel, step(2, message={"usage": None}), step(2)) * 20 + as_bytes(
+        *map(prompt, range(3, 30))
+    )
     assert read(content, PATH)[1].drift is None
 
 
