@@ -1,0 +1,46 @@
+"""The prompts and messages that wake a thread."""
+
+from seatmeter.etl.classify import openrig
+from seatmeter.etl.evidence import Event
+from seatmeter.etl.runtimes.codex import intake
+from seatmeter.etl.runtimes.codex.records import Payload, text_of
+from seatmeter.etl.runtimes.codex.scan import Scan
+from seatmeter.etl.runtimes.runtime import sane_time
+
+
+def on_user_message(scan: Scan, event: Payload) -> None:
+    note_prompt(scan, event.message or "")
+
+
+def note_prompt(scan: Scan, text: str) -> None:
+    state, text = scan.state, text[:5000].lstrip()
+    if not state.has_turns:
+        state.turn_has_trigger, state.step_before_its_calls, state.skill = False, None, ""
+    if scan.thread.agent_id:
+        return wake(scan, "agent_message")
+    seat = openrig.identity(text)
+    wake(scan, openrig.trigger(text) or ("script" if scan.thread.by_script else "human"))
+    if seat := seat or openrig.addressee(text):
+        scan.context.note("openrig_prompt", seat, scan.time)
+
+
+def on_agent_metadata(scan: Scan, metadata: Payload) -> None:
+    scan.state.next_message_wakes = bool(metadata.trigger_turn)
+
+
+def on_agent_message(scan: Scan, item: Payload) -> None:
+    state = scan.state
+    wakes, state.next_message_wakes = state.next_message_wakes, False
+    is_task = wakes and scan.thread.agent_id
+    intake.take_in(state, len(text_of(item.content)), intake.PROMPT if is_task else intake.SUBAGENT_REPORT)
+    if wakes:
+        wake(scan, "agent_message")
+
+
+def wake(scan: Scan, trigger: str) -> None:
+    """Only a turn's first prompt is a wake-up."""
+    state = scan.state
+    if not state.turn_has_trigger:
+        is_spawn = scan.thread.agent_id and not state.has_woken and not scan.thread.continues
+        scan.evidence.events.add(Event(scan.context.key, sane_time(scan.time), "spawn" if is_spawn else trigger))
+        state.turn_has_trigger = state.has_woken = True
