@@ -19,7 +19,7 @@ def usd(amount: float, decimals: int | None = None) -> str:
 
 def rough_usd(amount: float) -> str:
     """For an estimate, where cents would claim too much."""
-    return usd(amount, 0 if abs(amount) >= 5 else 2)
+    return usd(amount, 0 if abs(amount) >= 2 else 2)
 
 
 class Priced(Protocol):

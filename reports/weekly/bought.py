@@ -74,8 +74,10 @@ def bought_section(report: Report) -> Section | None:
             note += " The earlier median is that of the four weeks before."
         return Section(title or "", table=_table(report, "Pull request", pull_requests), note=note)
     if len(branches) > 1:
-        text = dearest_work(report) if pull_requests else ""
-        return Section(title or "By branch", text, table=_table(report, "Repository", branches))
+        share = words.percent(words.ratio(branches[0].cost_usd, report.comparison.team.after.cost_usd))
+        text = f"{title}. {dearest_work(report) if pull_requests else ''}" if title else ""
+        table = _table(report, "Repository", branches)
+        return Section(f"By branch: {words.clipped(branches[0].branch, 40)} took {share}", text, table=table)
     return Section(title, dearest_work(report)) if title else None
 
 
@@ -122,8 +124,10 @@ def _branches(report: Report) -> list[_Row]:
 
 
 def _table(report: Report, first: str, rows: list[_Row]) -> Table:
-    cells = [
-        [row.name, row.branch, words.number(row.steps), words.cost(row, report.comparison.decimals)]
-        for row in with_others(rows, _MOST_ROWS, _Row.sum_of)
-    ]
+    shown = with_others(rows, _MOST_ROWS, _Row.sum_of)
+    figures = [[words.number(row.steps), words.cost(row, report.comparison.decimals)] for row in shown]
+    if len({row.name for row in rows}) == 1:
+        cells = [[row.branch or row.name, *rest] for row, rest in zip(shown, figures, strict=True)]
+        return Table([f"Branch of {words.clipped(rows[0].name)}", "Steps", "Cost"], cells)
+    cells = [[row.name, row.branch, *rest] for row, rest in zip(shown, figures, strict=True)]
     return Table([first, "Branch", "Steps", "Cost"], cells, 2)

@@ -164,7 +164,8 @@ class Details:
             named = [part._replace(name=_NAMES.get(dimension, str)(part.name)) for part in slices]
             first = _WOKEN_BY.get(slices[0].name, f"Wake-ups by {named[0].name}")
             first = first if dimension == "trigger" else f"By {dimension}: {words.clipped(named[0].name, 20)}"
-            title = f"{first} took {words.percent(self._share(slices[0].after.cost_usd))}"
+            share = self._share(slices[0].after.cost_usd)
+            title = f"{first} took {'over 99%' if 0.995 <= share < 1 - 1e-9 else words.percent(share)}"
             table = slice_table(comparison, dimension.capitalize(), with_others(named, _MOST_ROWS, Slice.sum_of))
             table = table.without("Steps before", "A step", "A step before")
             yield Section(title if slices[0].after.cost_usd else f"By {dimension}", table=table)

@@ -77,6 +77,11 @@ class Report:
         return self.advice.findings
 
     @property
+    def healthy(self) -> str | None:
+        """The sentence for a week with no finding. A week that was not fully seen gets no such verdict."""
+        return None if self.unseen else self.advice.healthy
+
+    @property
     def subagents(self) -> Subagents:
         return self.advice.subagents
 

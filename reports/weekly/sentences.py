@@ -72,7 +72,8 @@ class Story:
         if total.is_unpriced:
             return f"Agents took {words.count(total.steps, 'step')} {self._when}, on models with no price"
         floor = "at least " if self.report.unseen or total.unpriced_steps else ""
-        return f"Agents cost {floor}{words.spent(total.cost_usd, self.report.comparison.decimals)} {self._when}"
+        cost = (words.usd if floor else words.spent)(total.cost_usd, self.report.comparison.decimals)
+        return f"Agents cost {floor}{cost} {self._when}"
 
     @property
     def _movement(self) -> str:
@@ -272,7 +273,7 @@ class Story:
             for finding in self.report.findings
         ]
         causes = [f"{bar.amount} {bar.brief.text}" for bar in self.waterfall(4)[1:-1]]
-        return [*self.alerts, self.lede, *causes, *(findings or filter(None, [self.report.advice.healthy]))]
+        return [*self.alerts, self.lede, *causes, *(findings or filter(None, [self.report.healthy]))]
 
 
 def _as_many(growth: float | None) -> str:

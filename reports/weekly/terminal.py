@@ -59,8 +59,8 @@ def _print_causes(story: Story, most: int) -> None:
 def _print_findings(report: Report) -> None:
     if report.findings:
         heading("Worth doing next")
-    elif report.advice.healthy:
-        heading(report.advice.healthy)
+    elif report.healthy:
+        heading(report.healthy)
     for number, finding in enumerate(report.findings, 1):
         say(f"{number}. Up to {words.rough_usd(finding.usd)} a week ({finding.status}): {finding.evidence}", hang="   ")
         say(finding.action, "   ")
