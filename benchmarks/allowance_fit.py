@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seatmeter.reports.allowance.ledger import meter_ledger
-from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.readings import MeterReading
 from seatmeter.reports.allowance.spend import Spend, moment_at
 from seatmeter.reports.allowance.windows import WEEK, Window
 
@@ -50,7 +50,7 @@ def fit_accounts(accounts, readings=5, points=30, scatter=0.0, outside=0.0, seed
             dusk, dawn = 8 * 4, 18 * 4
             indexes = np.union1d(indexes, [dusk, dawn])
             meter[dawn:] += outside
-        seen = [Reading(moment_at(times[index]), float(whole(meter[index]))) for index in indexes]
+        seen = [MeterReading(moment_at(times[index]), float(whole(meter[index]))) for index in indexes]
         spend = Spend(times, np.append(0, work.cumsum()) * usd_per_point)
         ledger = meter_ledger(Window(START, START + WEEK, seen), spend, seen[-1].at, None)
         fit = ledger.fit

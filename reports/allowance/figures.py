@@ -8,8 +8,8 @@ from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.fit import CONFIDENCE, Fit
 from seatmeter.reports.allowance.forecast import NEARLY_USED_PERCENT, Forecast
 from seatmeter.reports.allowance.ledger import Drop, Ledger
-from seatmeter.reports.allowance.parts import Parts
-from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.parts import WindowParts
+from seatmeter.reports.allowance.readings import MeterReading
 from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.periods import Period
@@ -34,7 +34,7 @@ class AuditFigures:
     running: bool
     until: datetime
     ledger: Ledger
-    parts: Parts
+    parts: WindowParts
     earlier_fit: Fit | None
     previous_percent: float | None
     previous_ran_out_at: datetime | None
@@ -60,7 +60,7 @@ class AuditFigures:
         return self.ledger.used
 
     @property
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[MeterReading]:
         return self.ledger.window.readings
 
     @property

@@ -10,7 +10,7 @@ import numpy as np
 
 from seatmeter.reports.allowance.fit import CONFIDENCE
 from seatmeter.reports.allowance.ledger import Ledger
-from seatmeter.reports.allowance.replay import REPLAYS, History, replay
+from seatmeter.reports.allowance.replay import REPLAYS, UseHistory, replay
 from seatmeter.reports.allowance.spend import DAY, HOUR, Floats, moment_at
 
 # A warning needs this chance of running out, and this much of the allowance used. benchmarks/forecast.py has the curve.
@@ -83,7 +83,7 @@ def forecast(ledger: Ledger, earlier: Sequence[Ledger], now: datetime, zone: tzi
     )
 
 
-def _history(ledger: Ledger, earlier: Sequence[Ledger], now: datetime) -> History:
+def _history(ledger: Ledger, earlier: Sequence[Ledger], now: datetime) -> UseHistory:
     """In points: every dollar at what a point buys now, and the use that no transcript explains."""
     spend, ledgers = ledger.spend, [*earlier, ledger]
     times = spend.times[(spend.times >= ledgers[0].window.start.timestamp()) & (spend.times < now.timestamp())]
@@ -99,7 +99,7 @@ def _history(ledger: Ledger, earlier: Sequence[Ledger], now: datetime) -> Histor
             if np.ptp(spend.before(np.array([min(stretch[0] + HOUR, stretch[1]), stretch[1]]))) == 0:
                 stopped.append(stretch)
     unused = int(np.count_nonzero(points <= points[0]))
-    return History(times[unused - 1 :], points[unused - 1 :], stopped)
+    return UseHistory(times[unused - 1 :], points[unused - 1 :], stopped)
 
 
 def _reaches_the_limit(times: Floats, meter: Floats) -> datetime | None:

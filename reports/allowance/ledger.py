@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seatmeter.reports.allowance.fit import Fit, best_of, fit_rises
-from seatmeter.reports.allowance.readings import LAG_POINTS, Reading
+from seatmeter.reports.allowance.readings import LAG_POINTS, MeterReading
 from seatmeter.reports.allowance.spend import Floats, Spend, moment_at
 from seatmeter.reports.allowance.windows import Window
 
@@ -74,7 +74,7 @@ def budget_ledger(window: Window, spend: Spend, until: datetime, budget_usd: flo
 
 
 def meter_ledger(window: Window, spend: Spend, until: datetime, earlier: Fit | None) -> Ledger:
-    origin = Reading(window.start, 0)
+    origin = MeterReading(window.start, 0)
     stretches = [[origin] if window.exact_start or not window.readings else []]
     for reading in window.readings:
         if stretches[-1] and reading.percent < stretches[-1][-1].percent - LAG_POINTS:
@@ -122,7 +122,7 @@ def meter_ledger(window: Window, spend: Spend, until: datetime, earlier: Fit | N
     return Ledger(window, spend, spans, drops, own, fit, used)
 
 
-def _thinned(stretch: list[Reading]) -> list[Reading]:
+def _thinned(stretch: list[MeterReading]) -> list[MeterReading]:
     """Readings that never fall, and no more of them than a whole-number meter would give."""
     kept = stretch[:1]
     for reading in stretch[1:]:

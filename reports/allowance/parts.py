@@ -11,7 +11,7 @@ _DEAREST = 5
 
 
 @dataclass(frozen=True)
-class Part:
+class WindowPart:
     """`percent` is in points of the meter. `seat` is set for a context."""
 
     by: str
@@ -27,19 +27,19 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Parts:
-    seats: list[Part]
-    days: list[Part]
-    models: list[Part]
-    contexts: list[Part]
-    hours: list[Part]
+class WindowParts:
+    seats: list[WindowPart]
+    days: list[WindowPart]
+    models: list[WindowPart]
+    contexts: list[WindowPart]
+    hours: list[WindowPart]
     steps: int
     cost_usd: float
     fast_usd: float
     unpriced_steps: int
 
 
-def load_parts(db: Connection, standing: Standing) -> Parts:
+def load_parts(db: Connection, standing: Standing) -> WindowParts:
     account, ledger = standing.account, standing.ledger
     rows = db.execute(
         """select * from allowance_parts(null, %s, %s, %s, %s::timestamptz[], %s::float8[], %s)
@@ -55,9 +55,9 @@ def load_parts(db: Connection, standing: Standing) -> Parts:
         ],
     ).fetchall()
 
-    def parts(by: str) -> list[Part]:
+    def parts(by: str) -> list[WindowPart]:
         return [
-            Part(
+            WindowPart(
                 by,
                 getattr(row, by),
                 row.steps,
@@ -70,7 +70,7 @@ def load_parts(db: Connection, standing: Standing) -> Parts:
         ]
 
     [total] = [row for row in rows if row.part == "total"]
-    return Parts(
+    return WindowParts(
         seats=parts("seat"),
         days=parts("day"),
         models=parts("model"),

@@ -12,7 +12,7 @@ LAG_POINTS = 2
 _CORRECTION = timedelta(minutes=2)
 
 
-class Reading(NamedTuple):
+class MeterReading(NamedTuple):
     at: datetime
     percent: float
     source: str = "typed"
@@ -21,20 +21,22 @@ class Reading(NamedTuple):
     session_started_at: datetime | None = None
 
 
-def load_readings(db: Connection, account: Account, since: datetime, until: datetime) -> list[Reading]:
+def load_readings(db: Connection, account: Account, since: datetime, until: datetime) -> list[MeterReading]:
     query = "select * from account_readings(%s, %s::text[], %s, %s)"
-    return [Reading(**row._asdict()) for row in db.execute(query, [account.name, account.typed_names, since, until])]
+    return [
+        MeterReading(**row._asdict()) for row in db.execute(query, [account.name, account.typed_names, since, until])
+    ]
 
 
-def nearest_reset(db: Connection, account: Account, moment: datetime, now: datetime) -> list[Reading]:
+def nearest_reset(db: Connection, account: Account, moment: datetime, now: datetime) -> list[MeterReading]:
     """The last reading before `moment` that carried a reset, however old. Else the first one since."""
     rows = db.execute("select * from nearest_reset(%s, %s, %s)", [account.name, moment, now])
-    return [Reading(**row._asdict()) for row in rows]
+    return [MeterReading(**row._asdict()) for row in rows]
 
 
-def new_readings(readings: Sequence[Reading]) -> list[Reading]:
+def new_readings(readings: Sequence[MeterReading]) -> list[MeterReading]:
     """One window's readings, less those that are stale, repeated or corrected. Any fall left is real."""
-    kept: list[Reading] = []
+    kept: list[MeterReading] = []
     changes = _changes(readings)
     for index, (reading, changed) in enumerate(changes):
         last = kept[-1] if kept else None
@@ -56,7 +58,7 @@ def new_readings(readings: Sequence[Reading]) -> list[Reading]:
     return kept
 
 
-def _changes(readings: Sequence[Reading]) -> list[tuple[Reading, bool]]:
+def _changes(readings: Sequence[MeterReading]) -> list[tuple[MeterReading, bool]]:
     """Leaves out a session's repeats, and marks each reading at which its session's figure moved.
 
     An idle session repeats an old figure, but never changes it. So a figure that moved is a fresh one.

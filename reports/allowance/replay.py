@@ -20,7 +20,7 @@ _PICKS = (np.sin(np.arange(16.0 * REPLAYS) ** 2).reshape(16, REPLAYS).argsort() 
 
 
 @dataclass(frozen=True)
-class History:
+class UseHistory:
     """What was used before each of `times`, which are Unix seconds from the first use up to now."""
 
     times: Floats
@@ -42,16 +42,16 @@ class History:
         days = np.diff(self.before(midnights[midnights <= self.times[-1]]))
         return days[days > 1e-9] if (days > 1e-9).any() else np.array([np.ptp(self.used) / max(self.days, 1)])
 
-    def without_a_first_burst(self) -> "History":
+    def without_a_first_burst(self) -> "UseHistory":
         """Until two days show whether a burst comes back, the two dearest hours count as twice the third."""
         edges = self.times[-1] - HOUR * np.arange(np.ceil(24 * self.days), -1, -1)
         if self.days >= 2 or len(edges) <= 3:
             return self
         hours = np.diff(self.before(edges))
-        return History(edges, np.append(0, np.minimum(hours, 2 * np.sort(hours)[-3]).cumsum()))
+        return UseHistory(edges, np.append(0, np.minimum(hours, 2 * np.sort(hours)[-3]).cumsum()))
 
 
-def replay(history: History, end: float, zone: tzinfo) -> tuple[Floats, Floats]:
+def replay(history: UseHistory, end: float, zone: tzinfo) -> tuple[Floats, Floats]:
     """The quarter hours from now to `end`, and for each replay what it has used by each of them.
 
     The replays repeat the latest days, and so follow a change of pace. They would miss a dear day that comes once a
@@ -93,7 +93,7 @@ def _pieces(times: Floats, zone: tzinfo) -> list[tuple[int, int, int, int]]:
     return pieces
 
 
-def _days_back(history: History, start: float, end: float) -> Floats:
+def _days_back(history: UseHistory, start: float, end: float) -> Floats:
     """How many days back each usable copy of this stretch lies, the latest first."""
     back = np.arange(np.ceil((end - history.times[-1] - 1) / DAY), (start - history.times[0] + HOUR) // DAY + 1)
     for since, until in history.stopped:

@@ -12,15 +12,15 @@ from seatmeter.reports.allowance.runaway import ActiveContext, Runaway, active_c
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
-from seatmeter.reports.layout.terminal import say, show_table
+from seatmeter.reports.layout.terminal import show_table, width, wrapped
 
 _COLUMNS = (
     *("context", "seat", "machine", "runtime", "account", "repository", "branch", "last_step_at", "context_tokens"),
     *("steps", "unpriced_steps", "idle_wake_ups", "cost_usd", "percent", "runaway"),
 )
 _ACCOUNT_KEYS = ("account", "runtime", "window", "cost_usd", "used_percent", "runs_out_at", "machines_behind")
-# These keep the answer to one screen.
-_MOST_CONTEXTS, _MOST_RUNAWAYS, _MOST_ACCOUNTS = 8, 1, 4
+# The table of contexts gets the lines of a screen that the sentences leave.
+_SCREEN_LINES, _FEWEST_CONTEXTS, _MOST_ACCOUNTS = 23, 3, 4
 
 
 @dataclass(frozen=True)
@@ -72,23 +72,22 @@ def print_right_now(state: RightNow, format: str, zone: tzinfo) -> None:
 
 
 def _show(state: RightNow) -> None:
-    say(_headline(state))
-    for gap in list(dict.fromkeys(gap.text for audit in state.audits for gap in audit.unseen if gap.may_still_come))[
-        :2
-    ]:
-        say(gap)
-    for runaway in state.runaways[:_MOST_RUNAWAYS]:
-        print()
-        say(f"{runaway.headline}. {runaway.evidence} {runaway.action}")
-    if state.active:
-        print()
-        show_table(_table(state))
-    print()
+    gaps = dict.fromkeys(gap.text for audit in state.audits for gap in audit.unseen if gap.may_still_come)
+    above = [" ".join([_headline(state), *list(gaps)[:2]])]
+    above += [f"{each.headline}. {each.where} {each.evidence} {each.action}" for each in state.runaways[:1]]
     fullest = sorted(state.audits, key=lambda audit: -(audit.used_percent or 0))
-    for audit in fullest[:_MOST_ACCOUNTS]:
-        say(f"{audit.says.headline}.", hang="  ")
+    below = [f"{audit.says.headline}." for audit in fullest[:_MOST_ACCOUNTS]]
     if rest := fullest[_MOST_ACCOUNTS:]:
-        say(f"`seatmeter allowance` has {words.count(len(rest), 'more account')}.")
+        below.append(f"`seatmeter allowance` has {words.count(len(rest), 'more account')}.")
+    top = "\n\n".join(wrapped(text, width()) for text in above)
+    bottom = "\n".join(wrapped(text, width(), hang="  ") for text in below)
+    print(top, end="\n\n")
+    if state.active:
+        # Two blank lines, two of heading and one for the other contexts.
+        room = _SCREEN_LINES - len(top.splitlines()) - len(bottom.splitlines()) - 5
+        show_table(_table(state, max(room, _FEWEST_CONTEXTS)))
+        print()
+    print(bottom)
 
 
 def _headline(state: RightNow) -> str:
@@ -103,15 +102,14 @@ def _headline(state: RightNow) -> str:
     return f"{verdict} running away. {spent}."
 
 
-def _table(state: RightNow) -> Table:
+def _table(state: RightNow, most: int) -> Table:
     rows = []
-    for index, context in enumerate(state.active[:_MOST_CONTEXTS]):
+    for index, context in enumerate(state.active[:most]):
         percent = state.percent(context)
         rows.append(
             [
                 "!" if index < len(state.runaways) else "",
                 context.seat,
-                context.machine if context.machine != context.seat else "",
                 context.branch or "",
                 words.short_context(context.context),
                 words.tokens(context.context_tokens),
@@ -119,7 +117,7 @@ def _table(state: RightNow) -> Table:
                 "–" if percent is None else f"{percent:.1f}%",
             ]
         )
-    rest = state.active[_MOST_CONTEXTS:]
+    rest = state.active[most:]
     note = f"{words.count(len(rest), 'other context')} cost {words.usd(sum(each.cost_usd for each in rest))}."
-    columns = ["", "Seat", "Machine", "Branch", "Context", "Size", "Last hour", "Allowance"]
-    return Table(columns, rows, names=4, note=note if rest else "").without_empty_columns()
+    columns = ["", "Seat", "Branch", "Context", "Size", "Last hour", "Allowance"]
+    return Table(columns, rows, names=3, note=note if rest else "").without_empty_columns()

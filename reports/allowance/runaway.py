@@ -56,7 +56,7 @@ class ActiveContext:
 
 
 @dataclass(frozen=True)
-class Bar:
+class RunawayBar:
     """A context runs away above `usd` an hour. `usual_usd` is the dearest hour of a busy day, where that is known."""
 
     usd: float
@@ -66,7 +66,7 @@ class Bar:
 @dataclass(frozen=True)
 class Runaway:
     active: ActiveContext
-    bar: Bar
+    bar: RunawayBar
 
     @property
     def reason(self) -> str:
@@ -126,14 +126,14 @@ def active_contexts(db: Connection, now: datetime) -> list[ActiveContext]:
     )
 
 
-def find_runaways(active: list[ActiveContext], bar: Bar) -> list[Runaway]:
+def find_runaways(active: list[ActiveContext], bar: RunawayBar) -> list[Runaway]:
     return [Runaway(context, bar) for context in active if context.wakes_for_nothing or context.cost_usd >= bar.usd]
 
 
-def find_bar(db: Connection, active: list[ActiveContext], now: datetime, own_usd: float | None) -> Bar:
+def find_bar(db: Connection, active: list[ActiveContext], now: datetime, own_usd: float | None) -> RunawayBar:
     """`own_usd` is the bar from the settings. Earlier weeks are read only if some context is dear enough to matter."""
     if own_usd or all(context.cost_usd < LEAST_USD for context in active):
-        return Bar(own_usd or LEAST_USD)
+        return RunawayBar(own_usd or LEAST_USD)
     # A busy day is dearer than four in five. The last day is left out, so that a runaway does not raise its own bar.
     days = one(
         db,
@@ -142,5 +142,5 @@ def find_bar(db: Connection, active: list[ActiveContext], now: datetime, own_usd
         [now - _HISTORY, now - timedelta(1)],
     )
     if days.seen < _FIRST_DAYS:
-        return Bar(max(TIMES_THE_USUAL * (days.usual_usd or 0), _FIRST_DAYS_USD))
-    return Bar(max(TIMES_THE_USUAL * days.usual_usd, LEAST_USD), days.usual_usd)
+        return RunawayBar(max(TIMES_THE_USUAL * (days.usual_usd or 0), _FIRST_DAYS_USD))
+    return RunawayBar(max(TIMES_THE_USUAL * days.usual_usd, LEAST_USD), days.usual_usd)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from seatmeter.reports.allowance.figures import AuditFigures
-from seatmeter.reports.allowance.parts import Part
+from seatmeter.reports.allowance.parts import WindowPart
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.table import Table, with_others
@@ -33,7 +33,7 @@ class AuditTables:
             table for table in tables[:1] if table.rows
         ]
 
-    def _with_total(self, heading: str, parts: list[Part], most: int) -> Table:
+    def _with_total(self, heading: str, parts: list[WindowPart], most: int) -> Table:
         audit, cost_usd = self.audit, self.audit.parts.cost_usd
         parts = with_others(parts, most, _sum_of)
         used = None if audit.unexplained_percent is None else audit.used_percent
@@ -47,18 +47,18 @@ class AuditTables:
         total = ["Total", words.number(audit.parts.steps), words.usd(cost_usd), _points(used)]
         return self._table(heading, rows, total)
 
-    def _dearest(self, heading: str, parts: list[Part]) -> Table:
+    def _dearest(self, heading: str, parts: list[WindowPart]) -> Table:
         return self._table(heading, [self._row(part, part.cost_usd, part.percent or 0) for part in parts])
 
     def _table(self, heading: str, rows: list[list[str]], total: list[str] | None = None) -> Table:
         table = Table([heading, "Steps", "Cost", "Used"], rows, total=total)
         return table.without("Used") if self.audit.used_percent is None else table
 
-    def _row(self, part: Part, cost_usd: float, points: float) -> list[str]:
+    def _row(self, part: WindowPart, cost_usd: float, points: float) -> list[str]:
         cost = words.usd(cost_usd, words.decimals_for(self.audit.parts.cost_usd))
         return [self._name(part), words.number(part.steps), cost, _points(None if part.percent is None else points)]
 
-    def _name(self, part: Part) -> str:
+    def _name(self, part: WindowPart) -> str:
         if isinstance(part.name, datetime):
             return moment_label(part.name, self.audit.zone)
         if isinstance(part.name, date):
@@ -66,9 +66,9 @@ class AuditTables:
         return f"{words.short_context(part.name)} {part.seat}" if part.by == "context" else part.name
 
 
-def _sum_of(name: str, parts: Sequence[Part]) -> Part:
+def _sum_of(name: str, parts: Sequence[WindowPart]) -> WindowPart:
     points = None if parts[0].percent is None else sum(part.percent or 0 for part in parts)
-    return Part("others", name, sum(part.steps for part in parts), sum(part.cost_usd for part in parts), points)
+    return WindowPart("others", name, sum(part.steps for part in parts), sum(part.cost_usd for part in parts), points)
 
 
 def _points(points: float | None) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 from statistics import mode
 
-from seatmeter.reports.allowance.readings import LAG_POINTS, Reading, new_readings
+from seatmeter.reports.allowance.readings import LAG_POINTS, MeterReading, new_readings
 from seatmeter.reports.allowance.spend import Spend
 from seatmeter.reports.periods import shift
 
@@ -21,17 +21,17 @@ class Window:
 
     start: datetime
     end: datetime
-    readings: list[Reading] = field(default_factory=list)
+    readings: list[MeterReading] = field(default_factory=list)
     exact_start: bool = True
     began_early: bool = False
 
 
-def carries_reset(reading: Reading) -> bool:
+def carries_reset(reading: MeterReading) -> bool:
     return reading.resets_at is not None and reading.at < reading.resets_at < reading.at + WEEK + _SAME_RESET
 
 
 def lay_out(
-    readings: Sequence[Reading],
+    readings: Sequence[MeterReading],
     reset: tuple[int, time] | None,
     since: datetime,
     until: datetime,
@@ -84,9 +84,9 @@ def lay_out(
     ]
 
 
-def _by_reset(readings: Sequence[Reading]) -> list[tuple[datetime, list[Reading]]]:
+def _by_reset(readings: Sequence[MeterReading]) -> list[tuple[datetime, list[MeterReading]]]:
     """Each reset that was in force, in order, with the readings that carried it."""
-    by_first_said: dict[datetime, list[Reading]] = {}
+    by_first_said: dict[datetime, list[MeterReading]] = {}
     for reading in filter(carries_reset, readings):
         said = reading.resets_at or reading.at
         same = next((other for other in by_first_said if abs(other - said) < _SAME_RESET), said)
@@ -99,7 +99,7 @@ def _by_reset(readings: Sequence[Reading]) -> list[tuple[datetime, list[Reading]
     ]
 
 
-def _outlasts(group: list[Reading], other: list[Reading]) -> bool:
+def _outlasts(group: list[MeterReading], other: list[MeterReading]) -> bool:
     """A meter that went on rising was never reset, so the other was a passing login's."""
     after = {r.percent for r in group if r.at > other[-1].at}
     before = [r.percent for r in group if r.at < other[0].at]

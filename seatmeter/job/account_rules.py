@@ -1,5 +1,6 @@
 """Decides which account pays for the steps of each runtime, machine and login. docs/allowance.md has the rules."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,8 @@ KEY = "key"
 _KEY_ACCOUNT = "api-key"
 _LOGIN_PREFIX = "login-"
 _SHORT_ID = 8
+# Each account is audited by itself, so one machine cannot be allowed to bring any number of them.
+_MOST_LOGINS, _OTHER_LOGINS = 50, "login-others"
 
 # The account that each machine's settings name, if any.
 Machines = Mapping[str, str | None]
@@ -61,10 +64,11 @@ def find_assignment(db: Connection, settings: Settings) -> Assignment:
     return Assignment(_by_login(seen, machines, settings.accounts, own), seen, default, named)
 
 
-def login_name(login: str, all_logins: Sequence[str]) -> str:
-    """The name of a login's account until the settings give it one. It has enough of the id to tell it apart."""
-    is_clear = sum(other[:_SHORT_ID] == login[:_SHORT_ID] for other in set(all_logins)) == 1
-    return _LOGIN_PREFIX + (login[:_SHORT_ID] if is_clear else login)
+def login_names(seen: Sequence[Payer]) -> dict[str, str]:
+    """The name of each login's account until the settings give it one. It has enough of the id to tell it apart."""
+    logins = {payer.login for payer in seen}
+    starts = Counter(login[:_SHORT_ID] for login in logins)
+    return {login: _LOGIN_PREFIX + (login[:_SHORT_ID] if starts[login[:_SHORT_ID]] == 1 else login) for login in logins}
 
 
 def _own_accounts(
@@ -94,7 +98,7 @@ def _own_accounts(
 def _by_login(
     seen: Sequence[Payer], machines: Machines, accounts: Accounts, own: Mapping[tuple[str, str], str]
 ) -> dict[Payer, str]:
-    logins = [payer.login for payer in seen]
+    names, logins_of_machine = login_names(seen), Counter[str]()
     listed = {payer: _named_account(payer.login, accounts) for payer in seen}
     # An account that lists logins of both clients keeps Claude Code's, since the two never share an allowance.
     claudes = {name for payer, name in listed.items() if name and payer.runtime == CLAUDE_CODE}
@@ -108,7 +112,10 @@ def _by_login(
         if payer.login not in ("", KEY) and (payer.runtime, payer.login) not in of_login:
             name = own[payer.runtime, payer.machine]
             is_free = name not in taken or _has_budget(name, accounts)
-            chosen = listed[payer] or (name if is_free else login_name(payer.login, logins))
+            logins_of_machine[payer.machine] += 1
+            others = f"{_OTHER_LOGINS}-{CODEX}" if payer.runtime == CODEX else _OTHER_LOGINS
+            apart = names[payer.login] if logins_of_machine[payer.machine] <= _MOST_LOGINS else others
+            chosen = listed[payer] or (name if is_free else apart)
             of_login[payer.runtime, payer.login] = chosen
             taken.add(chosen)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from seatmeter.errors import Misuse
-from seatmeter.job.account_rules import CLAUDE_CODE, KEY, Assignment, find_assignment, login_name
+from seatmeter.job.account_rules import CLAUDE_CODE, KEY, Assignment, find_assignment, login_names
 from seatmeter.job.session import Session
 from seatmeter.reports.allowance.account import CODEX, DEFAULT, Account
 from seatmeter.reports.layout.words import listed
@@ -55,14 +55,14 @@ def _account(session: Session, found: Assignment, name: str) -> Account:
     payers = [payer for payer, account in found.account_of.items() if account == name]
     seen = [payer for payer in found.seen if found.account_of[payer] == name]
     logins = sorted({payer.login for payer in seen} - {"", KEY})
-    all_logins = [payer.login for payer in found.seen]
+    unnamed = login_names(found.seen)
     return Account(
         name,
         machines=sorted({payer.machine for payer in payers}),
         runtime=seen[0].runtime if seen else CODEX if name == CODEX else CLAUDE_CODE,
         logins=logins,
         # A reading follows its account when the settings give that a name.
-        typed_names=[name, *(login_name(login, all_logins) for login in logins), *[""] * (name == found.default)],
+        typed_names=[name, *(unnamed[login] for login in logins), *[""] * (name == found.default)],
         reset=parse_weekly(own.reset, f"accounts.{name}.reset") if own.reset else None,
         budget_usd=own.weekly_budget_usd,
         paid_by_key=bool(seen) and all(payer.login == KEY for payer in seen),

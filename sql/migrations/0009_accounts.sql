@@ -7,7 +7,9 @@ create table account_of (
     account text collate "C" not null,
     primary key (runtime, machine, login)
 );
-create index context_by_logins on context (runtime, machine, logins, started_at) where started_at is not null;
+-- It holds a hash, since a long list of logins would not fit into an index.
+create index context_by_logins on context (runtime, machine, hash_array_extended(logins, 0), started_at)
+    where started_at is not null;
 create index meter_sighting_by_codex_reset on meter_sighting (machine, resets_at)
     where runtime = 'codex' and limit_type = 'seven_day' and limit_name = '' and used_percent > 0;
 

@@ -2,23 +2,22 @@
 -- Every command reads this. Jumping through the index from one set of logins to the next takes a few look-ups,
 -- where grouping would read every context.
 create or replace view logins_seen as
-with recursive login_set as (
-    (
-        select runtime, machine, logins, started_at
-        from context
-        where started_at is not null
-        order by runtime, machine, logins, started_at
-        limit 1
-    )
+with recursive started as not materialized (
+    select runtime, machine, hash_array_extended(logins, 0) as logins_hash, started_at, logins
+    from context
+    where started_at is not null
+),
+
+login_set as (
+    (select * from started order by runtime, machine, logins_hash, started_at limit 1)
     union all
-    select following.runtime, following.machine, following.logins, following.started_at
+    select following.*
     from login_set as previous
     cross join lateral (
-        select runtime, machine, logins, started_at
-        from context
-        where started_at is not null
-            and (runtime, machine, logins) > (previous.runtime, previous.machine, previous.logins)
-        order by runtime, machine, logins, started_at
+        select *
+        from started
+        where (runtime, machine, logins_hash) > (previous.runtime, previous.machine, previous.logins_hash)
+        order by runtime, machine, logins_hash, started_at
         limit 1
     ) as following
 )

@@ -1,4 +1,5 @@
 import shutil
+import uuid
 from pathlib import Path
 
 import pytest
@@ -183,3 +184,12 @@ def test_an_account_that_lists_api_keys_never_mixes_the_two_clients(team):
     work(team, 92, 94, 3, "script")
     Rollout(model_provider="azure").turn().answer(0, 0, 1_000_000).write(team.codex)
     assert costs(team, hour(100)) == {"keys": 6, "keys-codex": 15}
+
+
+def test_a_session_with_hundreds_of_logins_stops_nothing(team):
+    for number in range(200):
+        log_in(team, "builder", str(uuid.uuid4()))
+        team.write("builder.jsonl", lines.step(hour(number / 100), "builder", output=40_000))
+    team.run("sync", now=hour(3))
+    by_account = {row["account"]: row["cost_usd"] for row in team.json("usage", "--by", "account", now=hour(3))["rows"]}
+    assert (len(by_account), by_account["login-others"]) == (51, 150)

@@ -8,7 +8,7 @@ from pytest import approx
 
 from seatmeter.reports.allowance.forecast import forecast
 from seatmeter.reports.allowance.ledger import meter_ledger
-from seatmeter.reports.allowance.readings import Reading
+from seatmeter.reports.allowance.readings import MeterReading
 from seatmeter.reports.allowance.spend import Spend
 from seatmeter.reports.allowance.windows import lay_out, split_at_early_resets
 from tests.meter import hour
@@ -16,7 +16,7 @@ from tests.meter import hour
 SINCE, NOW = -168, 300
 
 readings = st.builds(
-    Reading,
+    MeterReading,
     st.integers(SINCE, NOW).map(hour),
     st.integers(0, 100) | st.sampled_from([0, 0.4, 99.5, 100]),
     st.sampled_from(["typed", "statusline"]),
