@@ -35,7 +35,8 @@ begin atomic
             sum(output_tokens) as output_tokens,
             sum(cost_usd) as cost_usd
         from charges(since, until)
-        where part > 0 and kind <> 'compaction'
+        -- With the column's own collation this matches a small index. Without, it is a search of all the steps.
+        where part > 0 and kind collate "C" <> 'compaction'
         group by step_key
     ) as further on further.step_key = s.step_key
     where s.part = 0 or s.kind = 'compaction';
