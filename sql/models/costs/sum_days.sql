@@ -4,6 +4,11 @@ create or replace function sum_days(since timestamptz, until timestamptz) return
 language plpgsql
 set search_path from current
 set plan_cache_mode = force_custom_plan
+-- The planner expects a group for each step, and would sort them all on disk. Hashing takes under half the time.
+set enable_sort = off
+-- After a first load there may be no statistics yet, and it would search all the contexts for each step.
+set enable_nestloop = off
+set jit = off
 as $$
 declare
     first_day date := greatest((since at time zone team_zone())::date, first_monday());

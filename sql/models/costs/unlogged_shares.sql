@@ -4,21 +4,31 @@ create or replace function unlogged_shares(sessions text[], keys bigint[], since
 returns table (context_key bigint, at timestamptz, branch text, unlogged_usd float8)
 language sql stable
 begin atomic
-    with calls as materialized (
+    with forks as materialized (
+        select session_id, forked_from, started_at from context
+        where session_id = any(sessions) and agent_id is null and forked_from is not null
+    ),
+
+    -- No row of these spans the start of a fork.
+    calls as materialized (
         select
-            session_id, at, day, branch,
-            cost_usd + token_usd(estimated_output_tokens - output_tokens, output_rate) as usd,
-            -- The client knows only the list prices of its maker's models. With any others the two counts differ anyway.
-            model in (select model from price where listed_as like '%claude%') and cost_usd is not null as is_comparable
-        from charges(since, until)
+            session_id, day, branch, model, min(at) as at,
+            sum(cost_usd + token_usd(estimated_output_tokens - output_tokens, output_rate)) as usd,
+            bool_and(cost_usd is not null) as is_priced
+        from opaque_charges(since, until)
         where context_key = any(keys)
+        group by
+            session_id, day, branch, model,
+            width_bucket(at, array(select started_at from forks where started_at is not null order by started_at))
     ),
 
     days as (
         select
             session_id, branch, min(at) as at, sum(usd) as usd,
             sum(sum(usd)) over session as session_usd,
-            bool_and(bool_and(is_comparable)) over session as is_comparable
+            -- The client knows only the list prices of its maker's models. With any others, the counts differ anyway.
+            bool_and(bool_and(is_priced and model in (select model from price where listed_as like '%claude%')))
+                over session as is_comparable
         from calls
         group by session_id, day, branch
         window session as (partition by session_id)
@@ -34,10 +44,9 @@ begin atomic
                 max(parent.claimed_cost_usd) - coalesce(sum(calls.usd) filter (where calls.at >= fork.started_at), 0),
                 max('infinity'::float8) filter (where parent.forked_from is not null and parent.claimed_cost_usd is null)
             ) as usd
-        from context as fork
+        from forks as fork
         join context as parent on parent.session_id = fork.forked_from and parent.agent_id is null
         left join calls on calls.session_id = fork.forked_from
-        where fork.session_id = any(sessions) and fork.agent_id is null
         group by fork.session_id
     )
 
