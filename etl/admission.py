@@ -16,6 +16,7 @@ from seatmeter.etl.attempt import Attempt, LostSpan, from_unix, record_attempt
 from seatmeter.etl.derive import derive
 from seatmeter.etl.machines import rename
 from seatmeter.etl.names import context_key
+from seatmeter.etl.runtimes.registry import RUNTIMES
 
 # Each table of evidence, with the indexed columns by which a row that is stored already is found.
 _EVIDENCE = {
@@ -91,6 +92,8 @@ def _grant_name(db: Connection, login: str, machine: str, renamed_from: str | No
 def _admit(db: Connection, login: str, now: datetime) -> None:
     db.execute("select set_config('seatmeter.pusher', %s, true)", [login])
     db.execute(sql_file("inbox/keep_own_rows"))
+    for table in ("context_fact", "meter_sighting", "transcript_file"):
+        db.execute(f"delete from sent_{table} where runtime <> all(%s)".encode(), [[r.name for r in RUNTIMES]])
     _place_contexts(db, login)
     db.execute(sql_file("inbox/disarm"))
     for table, key in _EVIDENCE.items():

@@ -326,3 +326,10 @@ def test_a_laptop_takes_back_the_names_of_a_folder_that_has_become_private(team,
     laptop.run("sync")
     rows = team.json("usage", "--by", "project,branch")["rows"]
     assert sum(row["steps"] for row in rows) == 2 and not re.search("diary|secret", str(rows))
+
+
+def test_rows_of_a_runtime_that_the_hub_does_not_know_are_left_out(team, laptop):
+    laptop.write("s1.jsonl", step())
+    laptop.run("sync")
+    team.db.execute("update inbox_context_fact set runtime = 'other'")
+    assert steps(team) == {}
