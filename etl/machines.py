@@ -40,6 +40,7 @@ class KnownMachine(NamedTuple):
     """`origin` is also None for a machine that only an earlier release has read."""
 
     origin: Origin | None
+    # Those that held transcripts at the last sync.
     folders: list[str]
     account: str | None
     pushes: bool
@@ -51,7 +52,7 @@ def known_machines(db: Connection) -> dict[str, KnownMachine]:
     return {
         row.machine: KnownMachine(
             msgspec.convert(row.origin, Origin | None),
-            [state.path for state in msgspec.convert(row.folders, list[FolderState])],
+            [state.path for state in msgspec.convert(row.folders, list[FolderState]) if state.newest_file],
             row.account,
             row.pushes,
             row.retired,

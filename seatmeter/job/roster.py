@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -36,7 +36,7 @@ def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
     read = {name: origin for name, origin in origins.items() if not listed[name].retired}
     machines = [_machine(name, origin, listed[name].private) for name, origin in read.items()]
     for name, origin in _left_out(home, listed, known).items():
-        is_replaced = any(_overlaps(origin, known[name].folders, other) for other in read.values())
+        is_replaced = _is_replaced(origin, known[name].folders, read.values())
         members.append(Member(name, origin, known[name].account, retired=is_replaced))
         if not is_replaced:
             # Which folders were private is no longer known, so all of them are.
@@ -73,16 +73,17 @@ def unread_folders(session: Session) -> list[str]:
     if session.is_hub:
         origins |= _left_out(session.home, session.settings.machines, known_machines(session.db))
     local = {name: origin for name, origin in origins.items() if not origin.ssh}
-    own = next((name for name, origin in local.items() if _overlaps(Origin(), [], origin)), None)
+    usual = LocalSource().usual_folders()
+    own = next((name for name, origin in local.items() if any(_reads(origin, folder) for folder in usual)), None)
     if not own:
         return []
     others = [str(folder) for runtime in RUNTIMES for folder in runtime.other_profiles()]
     subfolders = [name for runtime in RUNTIMES for name in runtime.subfolders]
     notes = []
-    for folder in filter(os.path.isdir, [*LocalSource().usual_folders(), *others]):
-        is_read = any(_overlaps(Origin(paths=[folder]), [], origin) for origin in local.values())
+    for folder in filter(os.path.isdir, [*usual, *others]):
+        is_read = any(_reads(origin, folder) for origin in local.values())
         if not is_read and any(os.path.isdir(os.path.join(folder, name)) for name in subfolders):
-            paths = ", ".join(map(_quoted, [*filter(os.path.isdir, _folders(local[own], [])), folder]))
+            paths = ", ".join(map(_quoted, [*filter(os.path.isdir, _folders(local[own])), folder]))
             notes.append(
                 f"{_from_home(folder)} holds transcripts that are not read. To count them, put this line under "
                 f"[machines.{own if own.replace('-', '_').isidentifier() else _quoted(own)}]: path = [{paths}]"
@@ -116,7 +117,7 @@ def _left_out(home: Home, listed: Mapping[str, object], known: Mapping[str, Know
 def _renamings(
     home: Home, listed: Mapping[str, MachineSettings], origins: Mapping[str, Origin], known: Mapping[str, KnownMachine]
 ) -> dict[str, str]:
-    """Old names and new. A name that has never synced takes over from a left-out machine with the same folder."""
+    """Old names and new. A name that has never synced takes over from a left-out machine with the same folders."""
     left_out = _left_out(home, listed, known)
     renamings = {}
     for name, machine in listed.items():
@@ -126,24 +127,30 @@ def _renamings(
             renamings[machine.renamed_from] = name
         elif name in origins and not machine.retired and not (name in known and known[name].synced_at):
             for old, origin in left_out.items():
-                if old not in renamings and _overlaps(origin, known[old].folders, origins[name]):
+                if old not in renamings and _is_replaced(origin, known[old].folders, [origins[name]]):
                     renamings[old] = name
                     break
     return renamings
 
 
-def _overlaps(origin: Origin, last_read: Sequence[str], other: Origin) -> bool:
-    """Whether the two share a folder, or one's folder lies in the other's."""
-    pairs = ((a, b) for a in _folders(origin, last_read) for b in _folders(other, []))
+def _is_replaced(origin: Origin, folders: Sequence[str], others: Iterable[Origin]) -> bool:
+    """Whether the others read all the folders in which this machine had transcripts, so that no work drops out."""
+    others = [other for other in others if other.ssh == origin.ssh]
+    if not folders and not origin.ssh:
+        folders = [folder for folder in _folders(origin) if os.path.isdir(os.path.join(folder, "projects"))]
+    return bool(folders) and all(any(_reads(other, folder) for other in others) for folder in folders)
+
+
+def _reads(origin: Origin, folder: str) -> bool:
+    """Whether one of the origin's folders is this one, holds it, or is a part of it such as `projects`."""
     resolve = os.path.normpath if origin.ssh else os.path.realpath
-    return origin.ssh == other.ssh and any(
-        holds(resolve(a), resolve(b)) or holds(resolve(b), resolve(a)) for a, b in pairs
-    )
+    theirs, ours = [resolve(path) for path in _folders(origin)], resolve(folder)
+    return any(holds(path, ours) or os.path.dirname(path) == ours for path in theirs)
 
 
-def _folders(origin: Origin, last_read: Sequence[str]) -> list[str]:
+def _folders(origin: Origin) -> list[str]:
     remote = [folder for runtime in RUNTIMES for folder in runtime.remote_folders]
-    return origin.paths or [*last_read, *(remote if origin.ssh else LocalSource().usual_folders())]
+    return origin.paths or (remote if origin.ssh else LocalSource().usual_folders())
 
 
 def _origin(home: Home, machine: MachineSettings) -> Origin:

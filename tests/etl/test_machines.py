@@ -153,25 +153,26 @@ def test_rows_about_another_machine_change_nothing(team, laptop):
     assert (hub_steps(team), team.sql("select * from machine where machine = 'studio'")) == before
 
 
-@pytest.mark.parametrize(
-    ("table", "change"),
-    [
-        ("context_fact", {"kind": "claimed_cost", "value": "much"}),
-        ("context_fact", {"value": "\x1b[2J"}),
-        ("sighting", {"at": "infinity"}),
-        ("sighting", {"input_tokens": -5}),
-        ("sighting", {"input_tokens": 2**31 - 1}),
-        ("sighting", {"intake": "many\tprompt\t\t"}),
-        ("sighting", {"extra_calls": '[{"part": 1, "context_key": 7}]'}),
-        ("transcript_file", {"modified_at": "-infinity"}),
-    ],
-)
-def test_the_inbox_refuses_values_that_no_parser_gives(team, laptop, table, change):
+ODD_VALUES = [
+    ("context_fact", {"kind": "claimed_cost", "value": "much"}),
+    ("context_fact", {"value": "\x1b[2J"}),
+    ("sighting", {"at": "infinity"}),
+    ("sighting", {"input_tokens": -5}),
+    ("sighting", {"input_tokens": 2**31 - 1}),
+    ("sighting", {"intake": "many\tprompt\t\t"}),
+    ("sighting", {"extra_calls": '[{"part": 1, "context_key": 7}]'}),
+    ("transcript_file", {"modified_at": "-infinity"}),
+]
+
+
+def test_the_inbox_refuses_values_that_no_parser_gives(team, laptop):
     calls = [{"type": "message", "output_tokens": 100}, {"type": "advisor_message", "output_tokens": 5}]
     laptop.write("s1.jsonl", prompt(), step(1, usage={"iterations": calls}))
     laptop.run("sync")
-    with pytest.raises(psycopg.errors.CheckViolation):
-        team.db.execute(f"update inbox_{table} set {', '.join(f'{name} = %s' for name in change)}", [*change.values()])
+    for table, change in ODD_VALUES:
+        columns = ", ".join(f"{name} = %s" for name in change)
+        with pytest.raises(psycopg.errors.CheckViolation):
+            team.db.execute(f"update inbox_{table} set {columns}", [*change.values()])
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,16 @@ def test_a_renamed_machine_keeps_its_history_even_where_the_files_are_gone(team)
     assert (steps(team), steps(team, "seat"), expected(team)) == ({"desk": 2}, {"desk": 2}, ["desk"])
 
 
+def test_a_new_machine_with_only_one_of_the_hubs_folders_is_no_renaming(team):
+    team.write("s1.jsonl", step())
+    desktop = in_desktop(team.folder / "user" / ".config" / "Claude", team)
+    team.run("sync")
+    team.settings(machines={"cowork": desktop})
+    team.write("s1.jsonl", step(1))
+    team.run("sync")
+    assert (steps(team), expected(team)) == ({"studio": 3}, ["cowork", "studio"])
+
+
 def test_renamed_from_joins_two_names_of_one_machine(team):
     moved = team.folder / "moved"
     team.write("s1.jsonl", step())

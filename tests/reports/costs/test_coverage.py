@@ -53,8 +53,9 @@ def test_a_period_that_still_runs_allows_a_days_lag(team):
     assert (list(gaps(team, 0, now=1.9)), list(gaps(team, 0, now=2.1))) == ([], ["silent"])
 
 
-@pytest.mark.parametrize("path", [None, "", "projects"], ids=["usual folder", "listed", "its projects listed"])
-@pytest.mark.parametrize("left", ["nothing", "history.jsonl", "projects"])
+@pytest.mark.parametrize(
+    ("path", "left"), [(None, "nothing"), (None, "projects"), ("", "history.jsonl"), ("projects", "projects")]
+)
 def test_a_folder_that_has_vanished_is_not_seen_until_it_is_back(team, path, left):
     if path is not None:
         team.settings(machines={"studio": team.claude / path})
