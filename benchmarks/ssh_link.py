@@ -72,7 +72,8 @@ def sshd(folder: Path) -> Iterator[int]:
 
 
 def timed_sync(folder: Path, home: str) -> float:
-    environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "SEATMETER_HOME": str(folder / home)}
+    inherited = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
+    environment = {**inherited, "HOME": str(folder), "SEATMETER_HOME": str(folder / home)}
     start = time.perf_counter()
     subprocess.run([sys.executable, "-m", "seatmeter", "sync"], env=environment, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start

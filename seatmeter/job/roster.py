@@ -137,6 +137,7 @@ def _is_replaced(origin: Origin, folders: Sequence[str], others: Iterable[Origin
     """Whether the others read all the folders in which this machine had transcripts, so that no work drops out."""
     others = [other for other in others if other.ssh == origin.ssh]
     if not folders and not origin.ssh:
+        # An earlier release kept no record of the folders, and read only Claude Code's.
         folders = [folder for folder in _folders(origin) if os.path.isdir(os.path.join(folder, "projects"))]
     return bool(folders) and all(any(_reads(other, folder) for other in others) for folder in folders)
 
