@@ -1,8 +1,10 @@
 """What is worth doing next, in words."""
 
+import re
 import shlex
 from dataclasses import dataclass
 from datetime import tzinfo
+from itertools import zip_longest
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.advice.ranking import Claim
@@ -49,7 +51,9 @@ def describe(
                 kind=remedy.kind,
                 seat=seats[0],
                 usd=savings.usd,
-                evidence=remedy.evidence("You" if alone else words.listed(seats, 4), savings),
+                evidence=remedy.evidence(
+                    "You" if alone else words.listed([words.seat_name(seat) for seat in seats]), savings
+                ),
                 action=_action(claim),
                 context=savings.dearest.context,
                 status="continuing" if any((remedy.kind, seat) in earlier for seat in seats) else "new",
@@ -63,9 +67,15 @@ def describe(
 
 
 def _action(claim: Claim) -> str:
+    """With two clients, the second's action follows the first's, or stands in brackets if one word tells them apart."""
     by_runtime = claim.savings.by(lambda saving: saving.runtime)
-    actions = {runtime: claim.remedy.action(runtime, savings) for runtime, savings in by_runtime.items()}
-    if len(set(actions.values())) > 1:
-        return " ".join(f"In {CLIENT_NAMES[runtime]}, {action}" for runtime, action in actions.items())
-    action = next(iter(actions.values()))
+    (_, action), *others = ((name, claim.remedy.action(name, by_runtime[name])) for name in sorted(by_runtime))
+    for runtime, other in others:
+        these, those = (re.findall(r"`[^`]*`|[^\s:]+", text) for text in (action, other))
+        differences = [(this, that) for this, that in zip_longest(these, those) if this != that]
+        if len(differences) == 1 and all(differences[0]):
+            [(this, that)] = differences
+            action = action.replace(this, f"{this} (in {CLIENT_NAMES[runtime]}, {that})")
+        elif differences:
+            action = f"{action} In {CLIENT_NAMES[runtime]}, {other}"
     return action[0].upper() + action[1:]

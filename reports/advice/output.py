@@ -82,7 +82,7 @@ def _print_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: 
     context = f"--context {words.short_context(own.dearest.context)}"
     listing = f"steps {context} {policy.steps_option}" if policy.steps_option else f"contents {context}"
     for command in filter(None, [f"seatmeter {listing}", first.resume_command]):
-        print(f"  {command}")
+        say(command, "  ", wrap=False)
 
 
 def _sessions_table(policy: Policy, groups: dict[SessionCost, Savings], whole: Savings, zone: tzinfo) -> Table:
@@ -95,7 +95,7 @@ def _sessions_table(policy: Policy, groups: dict[SessionCost, Savings], whole: S
 
     def cells(own: Savings) -> list[str]:
         tokens = own.most_tokens if policy.case_columns[1] == "Largest" else own.mean_tokens
-        pause = own.median_pause and own.median_pause.total_seconds()
+        pause = own.median_pause.total_seconds() if own.median_pause else None
         return [words.number(own.cases), words.tokens(tokens or None), words.duration(pause), words.usd(own.usd, 2)]
 
     table = Table(

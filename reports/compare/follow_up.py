@@ -10,7 +10,7 @@ from seatmeter.db.database import Connection
 from seatmeter.reports.compare.basis import Basis, read_basis
 from seatmeter.reports.compare.log import Change
 from seatmeter.reports.compare.result import ChangeResult, change_result
-from seatmeter.reports.compare.sentences import change_headline
+from seatmeter.reports.compare.sentences import change_headline, verdict_sentence
 from seatmeter.reports.compare.windows import Windows, around, days_in
 from seatmeter.reports.costs.comparison import compare_costs
 from seatmeter.reports.layout.words import clipped
@@ -18,6 +18,7 @@ from seatmeter.reports.periods import Period, shift, week_of
 
 _MOST_MAILS = 3
 _MOST_CIRCUMSTANCES = 3
+_TO_COME = "The next mail looks again."
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,22 @@ class FollowUp:
         return f"seatmeter compare --change {self.change.id}" + (f" --days {days}" if days > 7 else "")
 
     @property
+    def for_the_mail(self) -> str:
+        """The verdict, and only what would make a reader doubt it. The causes stand just above it there."""
+        result = self.result
+        said = [gap.text for gap in result.unseen[:1]]
+        said.append(verdict_sentence(result.assessment, result.seat, result.shipped, None))
+        if result.control and result.control.verdict == result.assessment.verdict in ("cheaper", "dearer"):
+            said.append(result.control_sentence or "")
+        return " ".join(said if self.is_last else [*said, _TO_COME])
+
+    @property
     def beside(self) -> str:
         """What a reader needs in order to weigh the verdict."""
-        moved = [each.text for each in (*self.result.unseen, *self.result.also_moved)]
+        moved = [gap.text for gap in self.result.unseen] + [each.text for each in self.result.also_moved]
         if len(moved) > _MOST_CIRCUMSTANCES:
             moved[_MOST_CIRCUMSTANCES - 1 :] = [f"{len(moved) - _MOST_CIRCUMSTANCES + 1} more things moved."]
-        to_come = "" if self.is_last else "The next mail looks again."
+        to_come = "" if self.is_last else _TO_COME
         return " ".join(filter(None, [self.result.control_sentence, *moved, to_come]))
 
 

@@ -41,7 +41,7 @@ class ChangeResult:
 
     @property
     def sentence(self) -> str:
-        return verdict_sentence(self.assessment, self.seat, self.comparison, self.shipped)
+        return verdict_sentence(self.assessment, self.seat, self.shipped, self.comparison)
 
     @property
     def control_sentence(self) -> str | None:

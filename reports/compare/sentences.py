@@ -18,7 +18,7 @@ _LABELS = {
     "too_early": "too early to tell",
 }
 # The bridge's causes that change what a step costs. New prices are not among them, as the verdict leaves those out.
-_STEP_CAUSES = ("context", "rebuilds", "new_input", "output", "models", "cache_lifetime")
+_STEP_CAUSES = ("context", "rebuilds", "new_input", "output", "models", "cache_lifetime", "fast_mode", "long_context")
 _WORTH_NAMING = 0.3
 _FEWEST_COMMITS = 3
 
@@ -35,7 +35,8 @@ def change_headline(change: Change, label: str, zone: tzinfo) -> str:
     return f"Your change “{change.text}” ({day_label(change.at.astimezone(zone))}): {label}"
 
 
-def verdict_sentence(assessment: Assessment, seat: str | None, comparison: Comparison, shipped: Shipped) -> str:
+def verdict_sentence(assessment: Assessment, seat: str | None, shipped: Shipped, bridge: Comparison | None) -> str:
+    """Without `bridge`, it names no cause."""
     cost = assessment.cost_per_working_step
     if cost.change is None:
         return _what_is_lacking(assessment, seat)
@@ -51,8 +52,8 @@ def verdict_sentence(assessment: Assessment, seat: str | None, comparison: Compa
         f"{said} ({words.percent(nearer)} to {words.percent(further)})",
         f", and there were {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} of them"
         * (abs(steps) >= 0.02),
-        f". That {'saves' if cost.change < 0 else 'adds'} about {_worth(assessment)} a week.",
-        _largest_cause(assessment, comparison),
+        f". For this much work, that {'saves' if cost.change < 0 else 'adds'} about {_worth(assessment)} a week.",
+        _largest_cause(assessment, bridge) if bridge else "",
         _caveat(assessment, shipped),
     ]
     return "".join(sentences)

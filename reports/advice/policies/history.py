@@ -27,7 +27,7 @@ class Fresh(Remedy):
         return (
             f"{who} began {words.count(savings.cases, 'new task')} in a context that already held "
             f"{words.tokens(savings.mean_tokens)} tokens{' on average' * (savings.cases > 1)}, "
-            "and every later step read those again."
+            "and paid to carry them."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
@@ -53,13 +53,11 @@ class Compact(Remedy):
     def evidence(self, who: str, savings: Savings) -> str:
         count, largest = len(savings.contexts), words.tokens(savings.most_tokens)
         grew = f"{count:,} sessions grow to as much as" if count > 1 else "a session grow to"
-        return f"{who} let {grew} {largest} tokens, and every step read all of that again."
+        return f"{who} let {grew} {largest} tokens without compacting. Every step read all of that again."
 
     def action(self, runtime: str, savings: Savings) -> str:
         limit = self.parameters.compact_at
-        return "compact sooner: " + setting(
-            runtime, f'"autoCompactWindow": {limit}', f"model_auto_compact_token_limit = {limit}"
-        )
+        return setting(runtime, f'"autoCompactWindow": {limit}', f"model_auto_compact_token_limit = {limit}")
 
 
 class NoIdle(Remedy):

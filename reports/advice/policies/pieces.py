@@ -17,7 +17,7 @@ class LeanBoot(Remedy):
         leanest, repository = savings.dearest.names
         return (
             f"{who} started sessions with about {words.tokens(savings.mean_tokens)} tokens more than {leanest} did "
-            f"in {repository}, and every step read those again."
+            f"in {repository}. Every step paid to carry them."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
@@ -98,7 +98,7 @@ class ShellOutput(Remedy):
         such_as = f", as from {' and '.join(programs)}" if programs else ""
         return (
             f"{who} took in {words.count(savings.cases, 'long shell output')} of about "
-            f"{words.tokens(savings.mean_tokens)} tokens{such_as}. Every later step read that again."
+            f"{words.tokens(savings.mean_tokens)} tokens{such_as}. Every later step paid to carry them."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:

@@ -71,14 +71,20 @@ def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(t
     grow(Codex(team, 0))
     [finding] = advice(team, alone=True).findings
     assert finding.evidence.startswith("You let a session grow")
-    assert finding.action == "Compact sooner: set `model_auto_compact_token_limit = 200000` in ~/.codex/config.toml."
+    assert finding.action == "Set `model_auto_compact_token_limit = 200000` in ~/.codex/config.toml."
 
     grow(Claude(team, 0))
     [finding] = advice(team).findings
-    assert "In Codex, compact" in finding.action and 'In Claude Code, compact sooner: set `"auto' in finding.action
+    assert finding.action.startswith('Set `"autoCompactWindow"') and "In Codex, set `model_auto" in finding.action
     command = shlex.split(finding.command)[1:]
     assert sum(row["usd"] for row in team.json(*command)["rows"]) == approx(finding.usd)
     assert "268k" in finding.evidence and "268k" in team.run(*command).out
+
+
+def test_an_action_that_differs_in_one_word_is_said_once(team):
+    for agent in (Claude(team, 0), Codex(team, 0)):
+        work(agent, tasks=8, steps=10)
+    assert advice(team).findings[0].action.startswith("Send `/clear` (in Codex, `/new`) and a short handover")
 
 
 def test_yes_is_no_new_task(team):

@@ -55,10 +55,8 @@ def test_the_monday_mail_gives_one_change_in_a_sentence_and_names_the_other(team
     digest = (tmp_path / "out" / "digest.eml").read_bytes()
     plain, html = bodies(email.message_from_bytes(digest, policy=email.policy.default))
 
-    sentence = "and there were 50% more of them."
-    assert all(
-        sentence in text and "less history per step (from 100k to 50k tokens" in text
-        for text in (plain, html, pdf_text(tmp_path / "out" / "report.pdf"))
-    )
+    document = pdf_text(tmp_path / "out" / "report.pdf")
+    assert all("and there were 50% more of them." in text for text in (plain, html, document))
+    assert "The largest cause was less history per step (from 100k to 50k tokens" in document
     assert "Your other changes: “a new linter” (too early to tell)." in plain
     assert TEXT in plain and "<b>fresh" not in html

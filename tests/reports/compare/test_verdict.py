@@ -235,4 +235,4 @@ def test_a_period_that_was_not_fully_seen_names_the_cause_and_claims_no_saving(t
     assert (result["verdict"], result["lacks"], result["usd_a_week"]) == ("too_early", "coverage", None)
     assert {seat["seat"]: seat["verdict"] for seat in result["seats"]} == {"builder": "cheaper", "tester": "too_early"}
     assert "laptop has not reported" in text and "−" not in text and "cheaper" not in text
-    assert "laptop has not reported" in mailed.beside and "cheaper" not in mailed.headline and not mailed.is_last
+    assert "laptop has not reported" in mailed.for_the_mail and "cheaper" not in mailed.headline and not mailed.is_last
