@@ -51,7 +51,7 @@ class FolderSurvey:
     def state(self, now: datetime) -> FolderState:
         if not (self._oldest and self._newest):
             return FolderState(self.path, now, self._subfolders)
-        oldest, newest = (printable(posixpath.basename(entry.path)) for entry in (self._oldest, self._newest))
+        oldest, newest = _own_name(self._oldest.path), _own_name(self._newest.path)
         return FolderState(self.path, now, self._subfolders, oldest, newest, self._newest.modified)
 
     def has_vanished(self, now: datetime, surviving: set[str]) -> bool:
@@ -151,6 +151,12 @@ class Survey:
         missing = self.missing(now)
         present = (folder for folder in self.folders if folder.exists and folder not in missing)
         return [span for folder in present if (span := folder.lost_span(self._synced_at, now, self._surviving))]
+
+
+def _own_name(path: str) -> str:
+    """The end of the path that tells this file from all others, and stays the same if the folder moves."""
+    # Transcripts are named by an id. A file that every session has under one name needs its session's folder too.
+    return printable("/".join(path.split("/")[-3 if path.endswith(".record") else -1 :]))
 
 
 def why_missing(folder: FolderSurvey) -> str:

@@ -58,7 +58,9 @@ select
     placed.context_key,
     placed.session_id,
     again.reread,
-    case when not again.reread and placed.context_key not in (select context_key from sent_step_mark) then earliest.at end
+    case
+        when not again.reread and placed.context_key not in (select context_key from sent_step_mark) then earliest.at
+    end as since
 from placed
 left join (
     select context_key, min(at) as at
@@ -73,7 +75,7 @@ left join (
 ) as earliest using (context_key)
 join (select context_key, max(parser_version) as version from sent_context_fact group by 1) as sent using (context_key)
 cross join lateral (
-    select placed.context_key in (select context_key from sent_pending where reread and context_key is not null) or exists (
+    select placed.context_key in (select context_key from sent_pending where reread) or exists (
         select from context_fact
         where session_id = placed.session_id and context_key = placed.context_key
             and kind = 'cwd' and parser_version < sent.version

@@ -87,13 +87,13 @@ alter table inbox_sighting
         at > '2020-01-01Z'
         and remoteness < 100
         and cache_write_1h_tokens <= cache_write_tokens
-        and output_tokens::bigint + greatest(prompt_tokens, input_tokens::bigint + cache_read_tokens + cache_write_tokens)
+        and greatest(prompt_tokens, input_tokens::bigint + cache_read_tokens + cache_write_tokens) + output_tokens
             <= 2147483647
     ),
     add constraint inbox_sighting_intake check (
         intake ~ '^(-?\d{1,9}\t(boot|summary|prompt|skill|tool_result|other)(\t[^\x01-\x1f\x7f-\x9f]*){2}(\n|$))*$'
     ),
-    -- Derive copies a further call's keys into a row of the step table, so any other key could change that row's context.
+    -- Derive copies a further call's keys into a row of the step table, so another key could change its context.
     add constraint inbox_sighting_extra_calls check (
         extra_calls = '' or (
             extra_calls ~ '^\[\{.*\}\]$' and not jsonb_path_exists(

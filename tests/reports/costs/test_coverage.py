@@ -134,6 +134,15 @@ def test_a_machine_back_after_six_weeks_with_all_its_files_has_lost_nothing(team
     assert gaps(team, 1) == {}
 
 
+def test_a_file_whose_name_every_session_has_is_no_proof_that_nothing_was_deleted(team):
+    for number in (6, 48):
+        calls = team.write(f"s{number}/model-calls/calls.jsonl.record")
+        os.utime(calls, (day(number + 0.6).timestamp(),) * 2)
+        sync(team, number + 1)
+        calls.unlink()
+    assert list(gaps(team, 1)) == ["cleaned_up"]
+
+
 def test_a_clean_up_that_keeps_only_a_week_is_noticed(team):
     work(team, 6)
     sync(team, 7)
