@@ -7,6 +7,10 @@ from typing import Protocol
 
 from seatmeter.letter import Envelope, Letter, compose
 
+# How messages speak of each channel.
+NOUNS = {"mail": "mail", "chat": "chat message"}
+VERBS = {"mail": "mailed", "chat": "posted"}
+
 
 @dataclass(frozen=True)
 class Parcel:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from seatmeter.db.database import Connection
+from seatmeter.delivery.channel import NOUNS
 from seatmeter.delivery.queries import query
 
 
@@ -41,7 +42,7 @@ def delivery_problems(deliveries: Sequence[Delivery], channels: Collection[str])
         if delivery.channel not in channels or not delivery.reason:
             continue
         address, reason = delivery.address, delivery.reason.rstrip(".")
-        noun = "mail" if delivery.channel == "mail" else "chat message"
+        noun = NOUNS[delivery.channel]
         if delivery.state == "waiting":
             problems.append(f"A {noun} is waiting: {reason}.")
         elif delivery.state == "refused" and delivery.is_latest_week:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from seatmeter.db.database import Lock, locked
+from seatmeter.delivery.channel import NOUNS, VERBS
 from seatmeter.delivery.outbox import Attempt, LetterKind, Outbox, find_letter
 from seatmeter.delivery.receipts import Receipts
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
@@ -101,10 +102,9 @@ def _back_up(session: Session, outbox: Outbox, entry: RunEntry) -> None:
 def _note_attempts(attempts: Iterable[Attempt], entry: RunEntry) -> None:
     for kind, subject, channel, result in attempts:
         print_result(subject, channel, result, "The next run tries again.")
-        verb, noun = ("mailed", "mail") if channel == "mail" else ("posted", "chat message")
         if result.accepted:
-            entry.notes.append(f"{verb} the {kind}")
+            entry.notes.append(f"{VERBS[channel]} the {kind}")
         if result.refused:
             entry.add_trouble(OUTSTANDING, "an address was refused")
         if result.deferred or result.unconfirmed:
-            entry.add_trouble(OUTSTANDING, f"a {noun} is waiting")
+            entry.add_trouble(OUTSTANDING, f"a {NOUNS[channel]} is waiting")

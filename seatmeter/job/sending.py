@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 
-from seatmeter.delivery.channel import Channel, SendResult, pack
+from seatmeter.delivery.channel import NOUNS, VERBS, Channel, SendResult, pack
 from seatmeter.errors import Misuse
 from seatmeter.job.channels import envelope_of, open_channels
 from seatmeter.job.session import Session
@@ -34,7 +34,7 @@ def send_now(session: Session, letter: Letter) -> bool:
 
 
 def print_result(subject: str, channel: str, result: SendResult, if_deferred: str) -> None:
-    verb, noun = ("Mailed", "mail") if channel == "mail" else ("Posted", "chat message")
+    verb, noun = VERBS[channel].capitalize(), NOUNS[channel]
     if result.accepted:
         print(f'{verb} "{subject}" to {", ".join(result.accepted)}')
     for reason, addresses in _by_reason(result.refused).items():

@@ -42,7 +42,8 @@ def server_program(data: Path) -> Path:
     try:
         return program("postgres", major)
     except Failure as failure:
-        raise CannotOpen(f"Postgres {major}, which made the database, is gone.", str(failure)) from None
+        remedy = f"{failure} Or move {data} away, and load a backup of your own with `seatmeter restore`."
+        raise CannotOpen(f"Postgres {major}, which made the database, is gone.", remedy) from None
 
 
 def create(data: Path, alive: int, meanwhile: Callable[[], object]) -> None:

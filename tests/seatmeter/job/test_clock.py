@@ -24,6 +24,11 @@ def test_on_a_schedule_a_run_dated_next_monday_sends_nothing_and_the_real_monday
     assert post.subjects == ["2026-12-14", "2026-12-21"]
 
 
+def test_a_run_dated_years_ahead_sends_nothing_even_after_only_one_run(team, post):
+    run(team, "21T08:00", "2030-01-07T08:00", "21T08:30")
+    assert post.subjects == ["2026-12-14"]
+
+
 def test_a_hub_that_slept_through_a_holiday_mails_it_one_run_later(team, post):
     run(team, *(f"21T{hour:02}:00" for hour in range(8, 16)), "28T09:00", "28T09:15")
     assert post.subjects == ["2026-12-14", "2026-12-21"]
@@ -40,7 +45,7 @@ def test_a_week_that_was_mailed_too_early_is_mailed_again_on_its_monday(team, po
     assert len({message["Message-ID"] for message in post.messages}) == 3
 
 
-@pytest.mark.parametrize("wrong", ["2026-11-21T08:00", "2030-01-07T08:00"])
+@pytest.mark.parametrize("wrong", ["2026-11-21T08:00", "2027-01-21T08:00"])
 def test_a_run_at_a_wrong_time_does_not_drop_the_mail_that_was_waiting(team, post, wrong):
     post.mailbox.replies["DATA"] = "451 Later"
     run(team, "21T08:00", wrong)
