@@ -24,12 +24,12 @@ def step_for_step(comparison: Comparison) -> list[Table]:
         if total and slices[1:]:
             dearest = max(slices, key=lambda part: part.after.cost_usd)
             who = "First steps" if dearest.name == "1" else subject.format(dearest.name.capitalize())
-            table = slice_table(comparison, column, with_others(slices, _MOST_KINDS, Slice.sum_of))
+            table = _table(comparison, column, with_others(slices, _MOST_KINDS, Slice.sum_of))
             tables.append(replace(table, title=f"{who} took {words.percent(dearest.after.cost_usd / total)}"))
     return tables
 
 
-def slice_table(comparison: Comparison, column: str, slices: Sequence[Slice]) -> Table:
+def _table(comparison: Comparison, column: str, slices: Sequence[Slice]) -> Table:
     def cells(share: Share) -> list[str]:
         a_step = words.ratio(share.cost_usd, share.steps - share.unpriced_steps)
         return [words.number(share.steps or None), words.cost(share, comparison.decimals), words.unit_usd(a_step)]

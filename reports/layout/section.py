@@ -1,5 +1,6 @@
 """One part of a PDF."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seatmeter.reports.layout.table import Table
@@ -11,6 +12,8 @@ class Section:
 
     title: str = ""
     text: str = ""
+    # Each is a term and what is said of it.
+    lines: Sequence[tuple[str, str]] = ()
     chart: str = ""
     table: Table | None = None
     note: str = ""

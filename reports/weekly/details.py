@@ -1,11 +1,10 @@
 """The later sections of the weekly PDF. One that holds under 2% of the week, or one row, is a sentence or left out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seatmeter.reports.costs.breakdown import Slice
-from seatmeter.reports.costs.clients import CLIENT_NAMES
-from seatmeter.reports.costs.step_tables import slice_table, step_for_step
+from seatmeter.reports.costs.step_tables import step_for_step
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.table import Table, with_others
@@ -13,7 +12,6 @@ from seatmeter.reports.weekly.carried import dearest_pieces
 from seatmeter.reports.weekly.figures import Report
 
 _WORTH_A_SECTION = 0.02
-_WORTH_A_LISTING = 0.05
 _FEWEST_STEPS_TO_SLICE = 200
 _MOST_ROWS = 5
 _TOKEN_KINDS = {
@@ -32,12 +30,6 @@ _REBUILD_CAUSES = {
     "upgraded": "The client was upgraded",
     "unknown": "The transcript does not say",
 }
-_NAMES: dict[str, Callable[[str], str]] = {
-    "model": words.model_name,
-    "runtime": CLIENT_NAMES.__getitem__,
-    "trigger": lambda name: name.replace("_", " "),
-}
-_WOKEN_BY = {"human": "A person's prompts", "spawn": "Subagents' tasks"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +43,7 @@ class Details:
         if self.report.comparison.team.after.steps < _FEWEST_STEPS_TO_SLICE:
             steps = []
         found = [dearest_pieces(self.report), self._token_kinds(), *steps, self._rebuilds(), self._idle()]
-        return [section for section in (*found, *self._listings(), self._skills(), self._subagents()) if section]
+        return [section for section in (*found, self._subagents()) if section]
 
     def what_if(self) -> Section | None:
         what_if = self.report.advice.what_if
@@ -149,41 +141,6 @@ class Details:
         ]
         table = Table(["Seat", "Wake-ups", "Idle", "Cost", "Before"], rows, muted=["Before"])
         return Section(title, table=table.without_empty_columns(), note=note)
-
-    def _listings(self) -> Iterator[Section]:
-        comparison = self.report.comparison
-        seats = {seat.name for seat in comparison.seats}
-        for dimension in ("trigger", "repository", "model", "effort", "runtime", "machine"):
-            slices = comparison.breakdown.by(dimension)
-            shares = [max(self._share(part.after.cost_usd), self._before_share(part)) for part in slices]
-            is_unpriced = dimension == "model" and any(part.after.unpriced_steps for part in slices)
-            if len(slices) < 2 or (sum(shares[1:]) < _WORTH_A_LISTING and not is_unpriced):
-                continue
-            if dimension == "machine" and {part.name for part in slices} == seats:
-                continue
-            named = [part._replace(name=_NAMES.get(dimension, str)(part.name)) for part in slices]
-            first = _WOKEN_BY.get(slices[0].name, f"Wake-ups by {named[0].name}")
-            first = first if dimension == "trigger" else f"By {dimension}: {words.clipped(named[0].name, 20)}"
-            share = self._share(slices[0].after.cost_usd)
-            title = f"{first} took {'over 99%' if 0.995 <= share < 1 - 1e-9 else words.percent(share)}"
-            table = slice_table(comparison, dimension.capitalize(), with_others(named, _MOST_ROWS, Slice.sum_of))
-            table = table.without("Steps before", "A step", "A step before")
-            yield Section(title if slices[0].after.cost_usd else f"By {dimension}", table=table)
-
-    def _before_share(self, part: Slice) -> float:
-        return words.ratio(part.before.cost_usd, self.report.comparison.team.before.cost_usd) or 0
-
-    def _skills(self) -> Section | None:
-        skills = self.report.bought.skills
-        usd = sum(skill.cost_usd for skill in skills)
-        if self._share(usd) < _WORTH_A_SECTION:
-            return None
-        title = f"Steps under a skill or command cost {self._usd(usd)}"
-        if len(skills) == 1:
-            return Section(title, f"All were under {skills[0].name}.")
-        rows = with_others([(skill.name, skill.steps, skill.cost_usd) for skill in skills], _MOST_ROWS, _sum_of)
-        cells = [[name, words.number(steps), self._usd(cost)] for name, steps, cost in rows]
-        return Section(title, table=Table(["Skill", "Steps", "Cost"], cells))
 
     def _subagents(self) -> Section | None:
         subagents = self.report.subagents

@@ -18,6 +18,7 @@ from seatmeter.reports.weekly.carried import carried_bar, carried_note, carried_
 from seatmeter.reports.weekly.details import Details
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.listings import listings_section
 from seatmeter.reports.weekly.over_time import days_section, weeks_section
 from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_section
 from seatmeter.reports.weekly.sentences import Story
@@ -72,7 +73,7 @@ def weekly_pages(story: Story) -> str:
             [bought_section(report)],
             [sessions_section(report)],
         ]
-        detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves)]
+        detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves), [listings_section(report)]]
     return render("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
 
 
