@@ -41,6 +41,7 @@ _WORDING = {
     ),
     "prices": (("Higher rates", "higher rates"), ("Lower rates", "lower rates")),
 }
+CAME_OR_WENT = ("started", "stopped")
 _STATUS_WORDS = {"new": "joined", "back": "came back", "gone": "did no work"}
 _SEVERAL = {"new": "New seats", "back": "Seats that came back", "gone": "Seats that did no work"}
 # One seat explains a cause if it has this much of it.

@@ -9,7 +9,7 @@ from typing import Any
 from seatmeter.db.database import Connection
 from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
 from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
-from seatmeter.reports.costs.causes import Cause, find_causes
+from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause, find_causes
 from seatmeter.reports.costs.contents import Content, contents_in
 from seatmeter.reports.costs.history import changed_history
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
@@ -55,7 +55,7 @@ class Comparison:
         """How a step's cost changed in the steady seats. None in the rare case that the causes point the other way,
         which takes a kind of token that only one of the periods used."""
         growth = self.steady.growth("cost_per_step")
-        usd = sum(cause.usd for cause in self.causes if cause.cause not in ("started", "stopped", "steps"))
+        usd = sum(cause.usd for cause in self.causes if cause.cause not in (*CAME_OR_WENT, "steps"))
         return None if growth is None or growth * usd < -1e-6 else growth
 
     def top_seats(self, most: int) -> list[Pair]:
@@ -71,7 +71,7 @@ class Comparison:
         for pair in [*with_others(movers, most, Pair.sum_of), self.team]:
             parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
-            name = f"{pair.name} ({pair.status})" if pair.status else pair.name
+            name = f"{pair.name} ({pair.status_word})" if pair.status else pair.name
             rows.append([name, *cells, words.signed_usd(sum(parts), self.decimals)])
         titles = BRIDGE_TITLES | ({"output": "Logged output"} if self.steady.has_placeholders else {})
         return Table(["Seat", *titles.values(), "In all"], rows[:-1], total=rows[-1])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from seatmeter.reports.costs.causes import Cause
+from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import words
 
@@ -42,9 +42,7 @@ def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most
     """
     before_usd, after_usd = team.before.cost_usd, team.after.cost_usd
     decimals = words.decimals_for(before_usd, after_usd)
-    # Rounded before the small ones are joined, so that a cause has one amount however many lines are shown.
-    amounts = words.rounded_to_sum([cause.usd for cause in causes], team.printed_difference(decimals), decimals)
-    rounded = [replace(cause, usd=usd) for cause, usd in zip(causes, amounts, strict=True) if usd]
+    rounded = _rounded(causes, team.printed_difference(decimals), decimals)
     shown = _with_the_rest(rounded, max(before_usd, after_usd), most)
     lines = [(cause, usd) for cause in shown if (usd := round(cause.usd, decimals))]
     # Rises come first where falls would take the running total below zero.
@@ -69,6 +67,19 @@ def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most
         ),
         Bar(labels[1], words.usd(after_usd, decimals), 0, after_usd * scale),
     ]
+
+
+def _rounded(causes: Sequence[Cause], total: float, decimals: int) -> list[Cause]:
+    """Rounded before the small ones are joined, so that a cause has one amount however many lines are shown.
+
+    What a new or gone seat cost also stands in the table of seats, so the other causes take up the rounding.
+    """
+    whole_seats = {cause.cause: round(cause.usd, decimals) for cause in causes if cause.cause in CAME_OR_WENT}
+    fixed = whole_seats if len(whole_seats) < len(causes) else {}
+    free = {cause.cause: cause.usd for cause in causes if cause.cause not in fixed}
+    shared = words.rounded_to_sum([*free.values()], total - sum(fixed.values()), decimals)
+    amounts = fixed | dict(zip(free, shared, strict=True))
+    return [replace(cause, usd=amounts[cause.cause]) for cause in causes if amounts[cause.cause]]
 
 
 def _with_the_rest(causes: Sequence[Cause], cost_usd: float, most: int) -> list[Cause]:

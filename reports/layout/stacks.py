@@ -52,7 +52,7 @@ def paired_bars(rows: Sequence[StackedPair], colours: Mapping[str, str], decimal
 
 def stacked_area(columns: Sequence[Sequence[float]], colours: Mapping[str, str], ticks: Mapping[int, str]) -> Markup:
     """Tokens, one column for each step. `ticks` labels some of the columns."""
-    floor, left, wide = 104, 26, PAGE_WIDTH - 26 - 70
+    floor, left, wide = 104, 26, PAGE_WIDTH - 26 - 86
     top = max(map(sum, columns)) or 1
     stride = -(-len(columns) // _MOST_COLUMNS)
     shown = [max(columns[start : start + stride], key=sum) for start in range(0, len(columns), stride)]

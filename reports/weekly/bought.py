@@ -78,7 +78,7 @@ def bought_section(report: Report) -> Section | None:
         text = f"{title}. {dearest_work(report) if pull_requests else ''}" if title else ""
         table = _table(report, "Repository", branches)
         return Section(f"By branch: {words.clipped(branches[0].branch, 40)} took {share}", text, table=table)
-    return Section(title, dearest_work(report)) if title else None
+    return Section(text=f"{title}. {dearest_work(report)}") if title else None
 
 
 def sessions_section(report: Report) -> Section | None:

@@ -134,6 +134,6 @@ def _by_piece(contents: Sequence[Content], figure: str = "cost_usd") -> Counter[
 def _piece(content: Content) -> str:
     """Such as "Boot: system prompt" or "Read: whole file"."""
     if content.source == "tool_result":
-        return ": ".join(filter(None, [content.name or "Other tools", content.detail]))
+        return f"{content.name}: {content.detail}" if content.detail else f"{content.name or 'Other'} results"
     name = f"{content.name} ({content.detail})" if content.name and content.detail else content.name
     return ": ".join(filter(None, [content.group.capitalize(), name]))

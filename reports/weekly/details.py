@@ -157,12 +157,10 @@ class Details:
             return Section(title, f"All were of the type {types[0].agent_type}.", note=note)
         boots = {row.agent_type: [words.tokens(row.boot_tokens), words.percent(row.boot_share)] for row in types}
         rows = [
-            [name, words.number(count), self._usd(cost), *boots.get(name, ["", ""])]
+            [words.clipped(name, 24), words.number(count), self._usd(cost), *boots.get(name, ["", ""])]
             for name, count, cost in with_others(runs, _MOST_ROWS, _sum_of)
         ]
-        return Section(
-            title, table=Table(["Type", "Runs", "Cost", "Start-up tokens", "Start-up share"], rows), note=note
-        )
+        return Section(title, table=Table(["Type", "Runs", "Cost", "Boot tokens", "Boot share"], rows), note=note)
 
 
 def _sum_of(name: str, rows: Sequence[tuple[str, int, float]]) -> tuple[str, int, float]:

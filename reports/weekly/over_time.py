@@ -32,9 +32,8 @@ def days_section(report: Report) -> Section | None:
     days = [monday + timedelta(offset) for offset in range(7)]
     costs = {day.name: day.before.cost_usd + day.after.cost_usd for day in report.comparison.breakdown.by("day")}
     after = [costs.get(str(day), 0) for day in days]
-    if not any(after):
+    if sum(map(bool, after)) < 2:
         return None
     before = [costs.get(str(day - timedelta(7)), 0) for day in days]
-    dearest = days[after.index(max(after))]
-    title = f"{dearest:%A} was the {'dearest day' if sum(map(bool, after)) > 1 else 'only day of work'}"
+    title = f"{days[after.index(max(after))]:%A} was the dearest day"
     return Section(title, chart=charts.days_chart([f"{day:%a} {day.day}" for day in days], before, after))

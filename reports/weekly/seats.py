@@ -13,7 +13,6 @@ from seatmeter.reports.weekly.sentences import Story
 _IN_THE_MAIL = 8
 _IN_THE_PDF = 14
 _BLOCKS = "▁▂▃▄▅▆▇█"
-_STATUS = {"new": "new", "back": "back", "gone": "no work"}
 
 
 def mail_seats(report: Report) -> Table | None:
@@ -92,7 +91,7 @@ def _is_partial(report: Report, pair: Pair) -> bool:
 def _change(report: Report, pair: Pair) -> str:
     if not report.is_complete or not report.comparison.team.before.steps:
         return ""
-    return _STATUS[pair.status] if pair.status else words.change(pair.growth())
+    return pair.status_word or words.change(pair.growth())
 
 
 def _blocks(costs: list[float]) -> str:
