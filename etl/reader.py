@@ -70,7 +70,7 @@ class FileReader:
         if compressed := is_compressed(entry.path):
             from seatmeter.etl.compressed import unpacked
 
-            file = unpacked(file, entry.size)
+            file = unpacked(file)
 
         def pause() -> None:
             position.state = self._parser.finish()
@@ -118,7 +118,7 @@ class FileReader:
             self._note_time(records)
         else:
             for number, line in enumerate(io.BytesIO(block), position.lines + 1):
-                if self._add_line(line):
+                if not line.isspace() and self._add_line(line):
                     position.note_skipped(number, self._last_time)
         position.lines += lines
         position.read_to += len(block)

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seatmeter.etl import reader
+from seatmeter.etl.compressed import unpacked
 from seatmeter.etl.runtimes.claude_code.records import RECORDS
 from seatmeter.etl.salvage import ShortenedLine
 from seatmeter.etl.sources.local import LocalSource
@@ -108,6 +110,12 @@ def test_every_frame_of_a_compressed_file_is_read_and_one_that_is_cut_short_is_t
     packed = zstandard.compress(first) + zstandard.compress(rollout.turn().answer().content()[len(first) :])
     evidence, position = read(packed[:cut], "/sessions/rollout-x.jsonl.zst")
     assert (len(evidence.sightings), position.ends_torn) == (steps, bool(cut))
+
+
+def test_a_file_that_unpacks_to_far_too_much_is_refused_before_any_of_it_is_read():
+    text = unpacked(io.BytesIO(zstandard.compress(b"x\n" * (40 << 20))))
+    with pytest.raises(OSError, match="over 1000 times its size"):
+        text.readline()
 
 
 def test_a_last_line_counts_once_when_whole_and_is_not_damage_while_it_is_written(team):
