@@ -84,9 +84,13 @@ class AuditFigures:
         return bool(self.used_percent or self.previous_ran_out_at)
 
     @property
+    def is_nearly_used(self) -> bool:
+        return (self.used_percent or 0) >= NEARLY_USED_PERCENT - 1e-6
+
+    @property
     def is_tight(self) -> bool:
         """Whether it ran out, came near that, or still may."""
-        return (self.used_percent or 0) >= NEARLY_USED_PERCENT or bool(self.forecast and self.forecast.earliest)
+        return self.is_nearly_used or bool(self.forecast and self.forecast.earliest)
 
     @property
     def unexplained(self) -> list[Rise]:

@@ -12,17 +12,20 @@ from seatmeter.reports.layout.table import Table
 if TYPE_CHECKING:
     from seatmeter.reports.allowance.audit import Audit
 
+_OUTSIDE_POINTS_THAT_MATTER = 5
 
-def allowance_letter(audit: "Audit", is_forecast: bool) -> Letter:
+
+def allowance_letter(audit: "Audit") -> Letter:
     says, has_seats = audit.says, len(audit.parts.seats) > 1
+    outside = says.outside if (audit.unexplained_percent or 0) >= _OUTSIDE_POINTS_THAT_MATTER else ""
     # The forecast's subject says when it runs out, so chat begins with how much is used.
     used = f"{audit.used_percent:.0f}% is used, and the reset is on {says.when(audit.period.end)}."
-    opening = used if is_forecast else says.outlook
-    lines = [opening, says.pace, says.look_at, says.shift, says.outside, *says.gaps]
+    opening = says.outlook if says.warning == says.headline else used
+    lines = [opening, says.pace, says.look_at, says.shift, outside, *says.gaps]
     return _warning(
-        says.warning if is_forecast else says.headline,
+        says.warning,
         says.headline,
-        [f"{says.outlook} {says.doubt}", says.pace, f"{says.shift} {says.outside}"],
+        [f"{says.outlook} {says.doubt}", says.pace, f"{says.shift} {outside}"],
         lines,
         "`seatmeter now` shows what is running, and `seatmeter allowance` has the whole audit. "
         "Each warning comes once a window. `allowance = false` under `[alerts]` turns them off.",

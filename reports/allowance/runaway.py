@@ -1,5 +1,6 @@
 """Finds the contexts that are burning money right now, and says what to do about each."""
 
+import shlex
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -117,7 +118,7 @@ class Runaway:
 
     @property
     def command(self) -> str:
-        return f"seatmeter steps --context {words.short_context(self.active.context)}"
+        return f"seatmeter steps --context {shlex.quote(words.short_context(self.active.context))}"
 
 
 def active_contexts(db: Connection, now: datetime) -> list[ActiveContext]:

@@ -77,9 +77,9 @@ class Sentences:
 
     @property
     def warning(self) -> str:
-        """The subject of the warning that the allowance will not last."""
+        """A warning's subject. Once most is used, that is the news."""
         audit = self.audit
-        if not (audit.forecast and audit.runs_out_at):
+        if not (audit.forecast and audit.runs_out_at) or audit.is_nearly_used:
             return self.headline
         verb, early = "runs" if audit.forecast.latest else "is likely to run", audit.period.end - audit.runs_out_at
         return _capitalised(
@@ -118,7 +118,7 @@ class Sentences:
     def doubt(self) -> str:
         """The forecast's range."""
         forecast = self.audit.forecast
-        if not (forecast and forecast.earliest):
+        if not (forecast and forecast.earliest) or forecast.earliest > self.audit.period.end - timedelta(hours=1):
             return ""
         earliest = self.about(forecast.earliest)
         if forecast.latest:

@@ -63,6 +63,8 @@ class AuditTables:
             return moment_label(part.name, self.audit.zone)
         if isinstance(part.name, date):
             return f"{part.name:%a %b} {part.name.day}"
+        if part.by == "model":
+            return words.model_name(part.name)
         return f"{words.short_context(part.name)} {part.seat}" if part.by == "context" else part.name
 
 

@@ -22,12 +22,12 @@ def window_warnings(
 ) -> list[tuple[str, "Letter"]]:
     """At most one, since a letter says all there is to say about the window."""
     standing = find_standing(db, account, find_windows(db, account, now, now, zone), now, now, zone)
-    keys = _keys(db, standing, _kinds_that_hold(standing), now)
-    if kind := next((kind for kind, key in keys.items() if key not in told), None):
+    untold = [key for key in _keys(db, standing, _kinds_that_hold(standing), now) if key not in told]
+    if untold:
         from seatmeter.reports.allowance.audit import prepare_audit
         from seatmeter.reports.allowance.letters import allowance_letter
 
-        return [(keys[kind], allowance_letter(prepare_audit(db, standing, now, zone), kind == "forecast"))]
+        return [(untold[0], allowance_letter(prepare_audit(db, standing, now, zone)))]
     ledger, used = standing.ledger, standing.ledger.used or 0
     to_next = [mark - used for mark in (WARNING_PERCENT, NEARLY_USED_PERCENT, 100) if mark > used]
     spare_usd = min([_POINTS_BETWEEN_LOOKS, *to_next]) * ledger.fit.usd_per_point if ledger.fit else float("inf")
@@ -49,7 +49,7 @@ def _kinds_that_hold(standing: Standing) -> list[str]:
     return ["forecast"] * will_not_last + ["nearly_used"] * (ledger.used >= NEARLY_USED_PERCENT - 1e-6)
 
 
-def _keys(db: Connection, standing: Standing, kinds: list[str], now: datetime) -> dict[str, str]:
+def _keys(db: Connection, standing: Standing, kinds: list[str], now: datetime) -> list[str]:
     """A key comes from the window's start, and is stored so that it stays the same if that start moves."""
     name, window = standing.account.name, standing.ledger.window
     query = (
@@ -64,4 +64,4 @@ def _keys(db: Connection, standing: Standing, kinds: list[str], now: datetime) -
             "insert into allowance_warning (account, kind, due_at, key) values (%s, %s, %s, %s) on conflict do nothing",
             [name, kind, now, keys[kind]],
         )
-    return {kind: keys[kind] for kind in kinds}
+    return [keys[kind] for kind in kinds]
