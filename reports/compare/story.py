@@ -69,16 +69,21 @@ class CompareStory:
         return f"--days {days} takes in more." if windows.days_since >= 1 else ""
 
     @property
-    def notes(self) -> list[str]:
-        windows, assessment = self.result.windows, self.result.assessment
+    def cautions(self) -> list[str]:
+        """What a reader must know before setting the totals side by side."""
+        windows = self.result.windows
         if not self.result.comparison.seats:
             return ["No steps are stored for either period."]
-        notes = []
         if windows.running:
-            notes.append("The time after is still running, so it is set against the same weekdays and hours before.")
+            return ["The time after is still running, so it is set against the same weekdays and hours before."]
         if abs(days_in(windows.after) - days_in(windows.before)) > 0.1:
-            notes.append("The two ranges differ in length, so their totals do too. The verdict allows for that.")
-        if assessment.baseline != windows.before:
+            return ["The two ranges differ in length, so their totals do too. The verdict allows for that."]
+        return []
+
+    @property
+    def notes(self) -> list[str]:
+        assessment, notes = self.result.assessment, self.cautions
+        if assessment.baseline != self.result.windows.before:
             whose = "" if self.result.seat or len(self.result.comparison.seats) == 1 else " for some seats"
             notes.append(
                 f"The period before held too few contexts{whose}, so the figures for working steps reach back to "
