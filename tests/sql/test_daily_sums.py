@@ -14,7 +14,7 @@ COUNTS = """steps unpriced_steps context_tokens input_tokens cache_read_tokens c
 SUMS = ", ".join(f"sum({count})::bigint as {count}" for count in COUNTS.split())
 # Among them are a tier for long prompts, prices by the time of day, and no price at all.
 MODELS = ["claude-opus-4-8", "claude-sonnet-4-5", "deepseek-v4-pro", "house-model"]
-ZONES = ["UTC", "Asia/Kathmandu", "America/Los_Angeles", "Pacific/Kiritimati"]
+ZONES = ["Asia/Kathmandu", "America/Los_Angeles", "Pacific/Kiritimati"]
 SETTINGS = [
     '[[seats]]\nname = "ruled"\nsession = "s1"',
     '[[repositories]]\nname = "shop"\ncwd = "/work/blog"',
@@ -57,12 +57,17 @@ def sums(team, source):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_daily_sums_equal_the_steps_after_any_history_and_the_rest_is_as_if_made_afresh(team, seed):
     chance, earlier = random.Random(seed), []
-    for _ in range(10):
-        if chance.random() < 0.4:
-            team.settings("\n".join(chance.sample(SETTINGS, 2)), chance.choice(ZONES[: chance.choice([1, 4])]))
-        for _ in range(chance.choice([1, 1, 25])):
-            for line in some_lines(chance, earlier):
+    zone, settings = "UTC", set()
+    # Each change comes by itself, so that the days that one marks do not hide another's.
+    for change in [25, *chance.sample([1, 1, 1, 25, "zone", *SETTINGS], 9)]:
+        if isinstance(change, int):
+            for line in [line for _ in range(change) for line in some_lines(chance, earlier)]:
                 team.write(f"{line['sessionId']}.jsonl", line)
+        elif change == "zone":
+            zone = ZONES[seed % len(ZONES)]
+        else:
+            settings.add(change)
+        team.settings("\n".join(sorted(settings)), zone)
         team.run("sync")
         assert sums(team, "daily_charge") == sums(team, "charge") != {}
 
