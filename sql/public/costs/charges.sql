@@ -104,7 +104,7 @@ begin atomic
         rebuild_rate,
         s.intake,
         c.likely_boot_tokens
-    -- There is no CTE here, so the planner merges this into its caller and leaves out the joins that it does not use.
+    -- There is no CTE here, so the planner merges this into its caller and skips the columns that it does not use.
     from step as s
     left join lateral price_of(s.model, s.fast, s.us_only, coalesce(priced_at, s.at), s.prompt_tokens) as p on true
     -- Every step lies within its context's span. Saying so lets the planner skip the contexts of other weeks.
