@@ -23,7 +23,8 @@ begin atomic
             sum(cost_usd) as cost_usd,
             sum(unpriced_steps) as unpriced_steps
         from charges(since, until)
-        where (machines is null or machine = any(machines)) and (only_account is null or account = only_account)
+        where (machines is null or machine = any(machines))
+            and coalesce(account = only_account, only_account is null)
         group by seat, model, context, quarter, span, counts
     ),
 

@@ -12,7 +12,9 @@ begin atomic
         coalesce(sum(cost_usd), 0) as cost_usd
     from charges(since, until)
     where (machines is null or machine = any(machines))
-        and (only_account is null or account = only_account)
+        -- Seeing a plain `account = only_account`, the planner expects one step, and looks up each step's price by
+        -- itself. That takes several times as long.
+        and coalesce(account = only_account, only_account is null)
         and (with_fast or not fast)
     group by span;
 end;
