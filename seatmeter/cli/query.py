@@ -1,7 +1,9 @@
 """The commands that look things up: `usage`, `steps`, `sessions`, `contents`, `seats` and `psql`."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta, tzinfo
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,14 +23,13 @@ from seatmeter.errors import Misuse
 from seatmeter.reports.lookup.dimensions import DIMENSIONS
 
 if TYPE_CHECKING:
-    from datetime import tzinfo
-
     from seatmeter.db.database import Connection
     from seatmeter.reports.costs.scope import Scope
 
 app = typer.Typer()
 
 _BY = ", ".join(DIMENSIONS)
+_CLOCK_TIME = re.compile(r"\d\d?(:\d\d)? ?([ap]m)?", re.IGNORECASE)
 _TRIGGERS = (
     "human", "agent_message", "queue", "watchdog", "script", "task_notification", "scheduled", "spawn", "unknown",
 )  # fmt: skip
@@ -186,9 +187,13 @@ def _lookup(
         from seatmeter.etl.runtimes.registry import RUNTIMES
         from seatmeter.reports.costs.scope import Scope
         from seatmeter.reports.lookup.filters import require_one_of, require_scope
+        from seatmeter.settings.times import parse_time
 
         start = session.time(since, "--from") if since else None
         end = session.time(until, "--to") if until else None
+        if start and end and end <= start and _CLOCK_TIME.fullmatch(until or ""):
+            # At noon, `--from 09:00 --to 18:00` means this evening, not yesterday's.
+            end = parse_time(until or "", session.zone, "--to", start + timedelta(1))
         if start and end and end <= start:
             first, last = (f"{moment.astimezone(session.zone):%Y-%m-%d %H:%M}" for moment in (start, end))
             raise Misuse(

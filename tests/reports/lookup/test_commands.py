@@ -61,6 +61,7 @@ def test_the_commands_share_their_filters_and_name_a_misspelt_one(busy, command)
 
     assert cost("--repository", "shop", "--branch", "fix", "--machine", "studio", "--runtime", "claude-code") == 3
     assert (cost("--seat", "studio"), cost("--runtime", "codex"), cost("--from", "1h")) == (1, 0, 1)
+    assert cost("--from", "09:30", "--to", "18:00") == 1
     assert "Did you mean 'shop'?" in busy.run(command, "--repository", "shpo", status=2).err
 
 
