@@ -5,6 +5,8 @@ from functools import lru_cache
 from hashlib import blake2b
 
 _LONGEST_NAME = 400
+# Up to three names make an index's key, and Postgres refuses a key of over 2,704 bytes.
+_MOST_BYTES = 800
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PULL_REQUEST_URL = re.compile(
     r"https?://[^/\s]+/((?:[\w.-]+/){1,8}?[\w.-]+)/(?:pull|pulls|pull-requests|-/merge_requests)/(\d{1,9})\b", re.ASCII
@@ -16,9 +18,11 @@ is_one_word = re.compile(r"[\w@][\w.:@/-]{0,79}").fullmatch
 
 def clean(name: str) -> str:
     """Without control characters, which Postgres refuses or a terminal would obey."""
-    if len(name) <= _LONGEST_NAME and name.isprintable():
+    if len(name) <= _LONGEST_NAME and name.isascii() and name.isprintable():
         return name
-    return _CONTROL.sub(" ", name[:_LONGEST_NAME]).strip()
+    if len(name) > _LONGEST_NAME or not name.isprintable():
+        name = _CONTROL.sub(" ", name[:_LONGEST_NAME]).strip()
+    return name.encode()[:_MOST_BYTES].decode(errors="ignore")
 
 
 @lru_cache(maxsize=4096)

@@ -71,8 +71,8 @@ def _check_value(table, column, value):
     if column == "intake":
         assert INTAKE.fullmatch(value), value
     elif isinstance(value, str):
-        assert not CONTROL.search(value) and value.encode() is not None, column
-        assert len(value) <= 1000 or column in ("actions", "extra_calls"), column
+        assert not CONTROL.search(value), column
+        assert len(value.encode()) <= 800 or column in ("actions", "extra_calls"), column
     elif isinstance(value, datetime):
         assert 2000 < value.year <= 2100, column
     elif isinstance(value, int) and not column.endswith("_key"):

@@ -28,11 +28,13 @@ def loaded(team):
     return team.json("usage")["total"]["steps"], skipped, out
 
 
+WIDE = "".join(chr(0x20000 + n * n % 40_000) for n in range(400))
 KEPT = {
     "a BOM": b"\xef\xbb\xbf" + line(step()),
     "CRLF and a blank line": line(step()) + b"\r\n\r",
     "usage on a line of no known type": line(step() | {"type": None}),
     "counts as text and as a float": line(step(input="7", output=7.0)),
+    "long names of wide characters": line(step(cwd=WIDE, gitBranch=WIDE, model=WIDE, effort=WIDE)),
     "a lone surrogate": line(step(text="cut \ud83d", cwd="/a\udc00\x00b")),
     "bytes that are no UTF-8": line(step(text="@")).replace(b"@", b"\xff\xfe"),
     "fields of other shapes": line(step(toolUseResult=7, origin="x", effort={"a": 1}, data=[1], isMeta="maybe")),

@@ -37,4 +37,6 @@ def from_link(key: int, at: datetime, thread: Thread, link: Record) -> Iterator[
     # The line repeats even after the session has moved to another branch, so only the first one counts.
     if pull_request and pull_request not in thread.linked:
         remember(thread.linked, pull_request, True)
-        yield WorkEvent(key, at, "pull_request_linked", f"{pull_request} {thread.branch}", thread.branch, pull_request)
+        yield WorkEvent(
+            key, at, "pull_request_linked", clean(f"{pull_request} {thread.branch}"), thread.branch, pull_request
+        )
