@@ -3,7 +3,10 @@
 import sys
 from contextlib import closing
 
+import psycopg
+
 from seatmeter.db.database import one
+from seatmeter.errors import Failure
 from seatmeter.etl.attempt import undo_future_syncs
 from seatmeter.etl.inbox import INBOX
 from seatmeter.etl.machines import settle_first_syncs, settle_ties
@@ -18,18 +21,20 @@ _MOST_NAMED = 3
 def sync_machines(session: Session) -> bool:
     """Syncs, derives and prints what happened. Returns whether every machine's sync was complete."""
     with closing(_Bar()) as progress:
-        if session.is_hub:
-            results, notes = _sync_hub(session, progress)
-        else:
-            results, notes = (
-                Sync(session.conninfo, INBOX, session.now, progress).run(session.db, laptop_roster(session)),
-                [],
-            )
+        results, notes = _sync_hub(session, progress) if session.is_hub else (_push(session, progress), [])
     for result in results:
         _summarise(session, result)
     for note in [*notes, *unread_folders(session)]:
         print(_printable(note))
     return not any(result.attempt.error for result in results)
+
+
+def _push(session: Session, progress: "_Bar") -> list[SyncResult]:
+    try:
+        return Sync(session.conninfo, INBOX, session.now, progress).run(session.db, laptop_roster(session))
+    except psycopg.errors.CheckViolation as error:
+        rule = str(error).splitlines()[0]
+        raise Failure(f"The hub refused a value: {rule}. Upgrade Seatmeter here and on the hub.") from None
 
 
 def _sync_hub(session: Session, progress: "_Bar") -> tuple[list[SyncResult], list[str]]:

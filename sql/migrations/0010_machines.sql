@@ -43,7 +43,8 @@ create table inbox_work_event (like work_event including defaults including cons
 create table inbox_agent_report (like agent_report including defaults including constraints);
 create table inbox_meter_sighting (like meter_sighting including defaults including constraints);
 
--- Every inbox table takes only values that the parsers can give, so no sum overflows and no name holds an escape code.
+-- Every inbox table takes only values that the parsers can give, so no sum overflows, no name holds an escape code,
+-- and no three names together pass the 2,704 bytes that an index's key may have.
 do $$
 declare
     inbox record;
@@ -56,9 +57,10 @@ begin
                     case
                         when column_name in ('context_key', 'step_key', 'stamp', 'fingerprint', 'state') then null
                         when column_name in ('path', 'intake', 'extra_calls') then null
-                        when column_name = 'machine' then '%1$I ~ ''^[^[:cntrl:]]{1,200}$'''
-                        when column_name in ('actions', 'value') then '%1$I !~ ''[\x01-\x1f\x7f-\x9f]'''
-                        when data_type = 'text' then 'length(%1$I) <= 1000 and %1$I !~ ''[\x01-\x1f\x7f-\x9f]'''
+                        when column_name = 'machine' then 'octet_length(%1$I) <= 600 and %1$I ~ ''^[^[:cntrl:]]+$'''
+                        when column_name = 'identity' then 'octet_length(%1$I) <= 2000'
+                        when column_name = 'actions' then '%1$I !~ ''[\x01-\x1f\x7f-\x9f]'''
+                        when data_type = 'text' then 'octet_length(%1$I) <= 1000 and %1$I !~ ''[\x01-\x1f\x7f-\x9f]'''
                         when data_type in ('smallint', 'integer', 'bigint') then '%1$I between 0 and 1e14::bigint'
                         when data_type = 'double precision' then '%1$I between 0 and 1e6'
                         when data_type like 'timestamp%' then '%1$I between ''1970-01-01Z'' and ''2101-01-01Z'''
@@ -99,7 +101,7 @@ alter table inbox_sighting
             extra_calls ~ '^\[\{.*\}\]$' and not jsonb_path_exists(
                 extra_calls::jsonb,
                 'strict $[*].keyvalue() ? (!(
-                    (@.key == "model" && @.value.type() == "string" && !(@.value like_regex "[[:cntrl:]]"))
+                    (@.key == "model" && @.value.type() == "string" && !(@.value like_regex "[[:cntrl:]]|.{201}.{200}"))
                     || (@.key == "part" && @.value.type() == "number" && @.value >= 1 && @.value <= 100000)
                     || (@.key like_regex "^(output|prompt|input|cache_read|cache_write|cache_write_1h)_tokens$"
                         && @.value.type() == "number" && @.value >= 0 && @.value <= 500000000)
@@ -108,9 +110,7 @@ alter table inbox_sighting
         )
     );
 alter table inbox_context_fact
-    add constraint inbox_context_fact_value check (
-        length(value) <= 1000 and (kind <> 'claimed_cost' or value ~ '^\d{1,10}(\.\d{1,10})?$')
-    );
+    add constraint inbox_context_fact_value check (kind <> 'claimed_cost' or value ~ '^\d{1,10}(\.\d{1,10})?$');
 alter table inbox_transcript_file
     add constraint inbox_transcript_file_drift_has_a_span check (drift is null or drift_from <= drift_to);
 

@@ -156,6 +156,7 @@ def test_rows_about_another_machine_change_nothing(team, laptop):
 ODD_VALUES = [
     ("context_fact", {"kind": "claimed_cost", "value": "much"}),
     ("context_fact", {"value": "\x1b[2J"}),
+    ("sighting", {"branch": "\U0001f600" * 300}),
     ("sighting", {"at": "infinity"}),
     ("sighting", {"input_tokens": -5}),
     ("sighting", {"input_tokens": 2**31 - 1}),
@@ -334,3 +335,9 @@ def test_rows_of_a_runtime_that_the_hub_does_not_know_are_left_out(team, laptop)
     laptop.run("sync")
     team.db.execute("update inbox_context_fact set runtime = 'other'")
     assert steps(team) == {}
+
+
+def test_a_laptop_whose_row_the_inbox_refuses_is_told_so(team, laptop):
+    team.db.execute("alter table inbox_sighting add constraint stricter check (output_tokens < 5)")
+    laptop.write("s1.jsonl", step())
+    assert "The hub refused a value" in laptop.run("sync", status=1).err
