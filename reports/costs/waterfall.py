@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause
 from seatmeter.reports.costs.pairs import Pair
+from seatmeter.reports.costs.rates import RATE_CAUSES
 from seatmeter.reports.layout import words
 
 _LEAST_OF_THE_COST = 0.01
@@ -24,11 +25,14 @@ class Bar:
     size: float = 0
     rose: bool | None = None
     detail: str = ""
+    cause: str = ""
 
     @property
     def brief(self) -> "Bar":
-        """Without the detail of a small cause."""
-        return self if self.size >= _WORTH_DETAIL else replace(self, detail="")
+        """Without the detail of a small cause, unless the label leaves open which history or which rate it was."""
+        return (
+            self if self.size >= _WORTH_DETAIL or self.cause in ("context", *RATE_CAUSES) else replace(self, detail="")
+        )
 
     @property
     def text(self) -> str:
@@ -62,6 +66,7 @@ def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most
                 100 * abs(usd) / largest,
                 usd > 0,
                 cause.evidence or _main_seats(cause, usd, decimals),
+                cause.cause,
             )
             for (cause, usd), level in zip(lines, levels, strict=False)
         ),
@@ -98,7 +103,7 @@ def _main_seats(cause: Cause, usd: float, decimals: int) -> str:
     than the whole, so only their names are given."""
     if len(cause.seats) < 2:
         return ""
-    parts = zip(cause.seats, words.rounded_to_sum(list(cause.seats.values()), usd, decimals), strict=True)
+    parts = [(name, round(part, decimals)) for name, part in cause.seats.items()]
     main = [(name, part) for name, part in sorted(parts, key=lambda seat: -seat[1] / usd)[:2] if part / usd >= 0.15]
     if len(main) == 1 and main[0][1] == usd:
         return words.seat_name(main[0][0])

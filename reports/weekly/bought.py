@@ -70,6 +70,8 @@ def bought_section(report: Report) -> Section | None:
     ]
     if len(pull_requests) > 1:
         note = "A pull request costs what its branch had cost by the end of the week, earlier weeks included."
+        if unknown := len(report.bought.work.pull_requests) - len(pull_requests):
+            note += f" The table and the median leave out {unknown:,} with no known branch."
         if report.bought.earlier_median_usd is not None and report.is_complete:
             note += " The earlier median is that of the four weeks before."
         return Section(title or "", table=_table(report, "Pull request", pull_requests), note=note)
@@ -86,7 +88,7 @@ def sessions_section(report: Report) -> Section | None:
     if not sessions or not comparison.team.after.cost_usd:
         return None
     if len(sessions) == 1:
-        resume = f" `{sessions[0].resume_command}` resumes it." if sessions[0].resume_command else ""
+        resume = f" To resume it: `{sessions[0].resume_command}`" if sessions[0].resume_command else ""
         return Section("One session did all the work", f"It was on {sessions[0].work}.{resume}")
     rows = [
         [
@@ -103,11 +105,11 @@ def sessions_section(report: Report) -> Section | None:
     share = words.percent(sum(session.cost_usd for session in sessions) / comparison.team.after.cost_usd)
     command = sessions[0].resume_command
     where = "" if report.is_alone else f" on {sessions[0].machine}"
-    note = f"To resume the first{where}: `{command}`. " if command else ""
+    note = f" For the first{where}: `{command}`" if command else ""
     return Section(
         f"The {len(sessions)} dearest sessions took {share} of the cost" if share != "100%" else "The week's sessions",
         table=table,
-        note=f"{note}`seatmeter sessions` has the command for each.",
+        note=f"`seatmeter sessions` has the command that resumes each.{note}",
     )
 
 

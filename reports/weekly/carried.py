@@ -16,7 +16,7 @@ _REST = "the rest"
 _LEAST_SHARE = 0.02
 _MOST_SEATS = 6
 _MOST_PIECES = 6
-_FEWEST_STEPS_TO_DRAW = 10
+_FEWEST_STEPS_TO_DRAW = 20
 _MEANINGS = {
     "boot": "The boot is what a context starts with: system prompt, tools and instructions.",
     "own output": "Own output is what the model wrote earlier, sent again as history.",

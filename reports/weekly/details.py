@@ -63,6 +63,9 @@ class Details:
     def _share(self, usd: float) -> float:
         return words.ratio(usd, self.report.comparison.team.after.cost_usd) or 0
 
+    def _is_worth_a_section(self, usd: float) -> bool:
+        return usd >= 1 and self._share(usd) >= _WORTH_A_SECTION
+
     def _token_kinds(self) -> Section | None:
         """Placeholder output is shown with its estimate, as a row that is not in the total."""
         team, estimate = self.report.comparison.team, self.report.unlogged
@@ -98,14 +101,18 @@ class Details:
         comparison = self.report.comparison
         causes = [cause for cause in comparison.breakdown.by("rebuild_cause") if cause.after.steps]
         total = Slice.sum_of("", causes).after
-        if self._share(total.rebuild_usd) < _WORTH_A_SECTION:
+        if not self._is_worth_a_section(total.rebuild_usd):
             return None
         title = f"Rebuilding the cache cost {self._usd(total.rebuild_usd)} extra"
         note = "A rebuild pays again for history that the cache had lost."
         if len(causes) == 1:
             why = _REBUILD_CAUSES.get(causes[0].name, causes[0].name)
             why += " why" * (causes[0].name == "unknown")
-            return Section(title, f"The cache was lost {words.count(total.steps, 'time')}. {why}.", note=note)
+            return Section(
+                title,
+                f"The cache was lost {'once' if total.steps == 1 else f'{total.steps:,} times'}. {why}.",
+                note=note,
+            )
         rows = [
             [
                 _REBUILD_CAUSES.get(name, name),
@@ -122,7 +129,7 @@ class Details:
         comparison = self.report.comparison
         seats = [Slice.sum_of(seat.name, comparison.breakdown.by("trigger", seat.members)) for seat in comparison.seats]
         total = Slice.sum_of("", seats).after
-        if self._share(total.idle_usd) < _WORTH_A_SECTION:
+        if not self._is_worth_a_section(total.idle_usd):
             return None
         title = f"{words.count(total.idle_wake_ups, 'idle wake-up')} cost {self._usd(total.idle_usd)}"
         note = "In an idle wake-up a seat re-reads its history and only polls or acknowledges."
@@ -145,7 +152,7 @@ class Details:
     def _subagents(self) -> Section | None:
         subagents = self.report.subagents
         types = [row for row in subagents.types if row.cost_usd]
-        if self._share(subagents.cost_usd) < _WORTH_A_SECTION:
+        if not self._is_worth_a_section(subagents.cost_usd):
             return None
         runs = [(row.agent_type, row.runs - row.reported_only_runs, row.cost_usd) for row in types]
         title = f"{words.count(_sum_of('', runs)[1], 'subagent run')} cost {self._usd(subagents.cost_usd)}"

@@ -78,8 +78,8 @@ class Report:
 
     @property
     def healthy(self) -> str | None:
-        """The sentence for a week with no finding. A week that was not fully seen gets no such verdict."""
-        return None if self.unseen else self.advice.healthy
+        """The sentence for a week with no finding. A week that is not whole gets no such verdict."""
+        return None if self.unseen or self.is_running else self.advice.healthy
 
     @property
     def subagents(self) -> Subagents:

@@ -23,6 +23,8 @@ from seatmeter.reports.weekly.over_time import days_section, weeks_section
 from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_section
 from seatmeter.reports.weekly.sentences import Story
 
+_LEAST_USD_FOR_DETAIL = 5
+
 
 def write_report(
     report: Report, folder: Path, envelope: Envelope | None, corrected: bool = False, printer: Printer = print_pdf
@@ -73,6 +75,7 @@ def weekly_pages(story: Story) -> str:
             [bought_section(report)],
             [sessions_section(report)],
         ]
+    if report.comparison.team.after.cost_usd >= _LEAST_USD_FOR_DETAIL or report.comparison.team.after.unpriced_steps:
         detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves), [listings_section(report)]]
     return render("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
 

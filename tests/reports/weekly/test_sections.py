@@ -41,7 +41,7 @@ def read_files(team, start, session, tokens):
         cached, size = size, size + tokens
 
 
-def test_the_report_says_which_history_grew_and_what_it_cost_to_carry(team):
+def test_the_report_says_which_history_grew_and_what_it_cost_to_carry(team, monkeypatch):
     read_files(team, -WEEK, "s0", 1000)
     read_files(team, 0, "s1", 10_000)
     found = report(team)
@@ -54,6 +54,7 @@ def test_the_report_says_which_history_grew_and_what_it_cost_to_carry(team):
         ("tool_result", pytest.approx(files, rel=0.01)),
         ("boot", pytest.approx(boot, rel=0.01)),
     ]
+    monkeypatch.setattr("seatmeter.reports.weekly.carried._FEWEST_STEPS_TO_DRAW", 10)
     picture = dearest_context(found)
     assert picture.title == "The dearest context reached 110k tokens and cost $1.37"
     # The boot's layer is 20k of 110k tokens high throughout, on a chart of 100 points that stands at 104.
@@ -101,15 +102,15 @@ def test_a_week_before_that_was_cleaned_up_unseen_makes_no_rise(team):
 
 
 def test_placeholder_output_is_estimated_beside_the_total(team):
-    team.write("s1.jsonl", step(input=200_000, output=0, text="x" * 12_000, message={"stop_reason": None}))
+    team.write("s1.jsonl", step(input=2_000_000, output=0, text="x" * 120_000, message={"stop_reason": None}))
     story = Story(report(team))
-    assert (document(story)["total"].cost_usd, document(story)["unlogged_usd"]) == (1, pytest.approx(0.1))
-    assert "An estimated $0.10 more was used but not logged, mostly output." in weekly_letter(story).text
+    assert (document(story)["total"].cost_usd, document(story)["unlogged_usd"]) == (10, pytest.approx(1))
+    assert "An estimated $1.00 more was used but not logged, mostly output." in weekly_letter(story).text
     assert "output was about 9% of the cost" in weekly_pages(story)
 
 
 def test_a_quiet_week_of_one_person_has_no_one_row_table_and_never_names_the_host(team):
-    team.write("s1.jsonl", *(step(at, read=30_000, write=500) for at in (-WEEK, 0, 1, 2)))
+    team.write("s1.jsonl", *(step(at, read=30_000, write=500, output=90_000) for at in (-WEEK, 0, 1, 2)))
     story = Story(report(team))
     pages = weekly_pages(story)
     tables = re.findall(r"</thead>(.*?)</table>", pages, re.DOTALL)
