@@ -37,10 +37,14 @@ def test_the_demo_tells_its_story_in_six_pages_and_leaves_the_users_own_data_alo
     assert (len(report["seats"]), len(report["machines"]), len(report["trend"])) == (8, 3, 8)
     assert "cheaper since" in " ".join(mail.get_body(["plain"]).get_content().split())
     assert report["allowance"][0]["used_percent"] > 0 and pages.count("\f") <= 6
+    assert len(mail.get_body(["html"]).get_content().encode()) < 80_000
+    [change], compared = report["changes"], json.loads(demo.run("compare", "--format", "json"))
+    assert set(change) == set(compared) - {"seats"} | {"headline", "is_last"}
+    assert (change["verdict"], change["bridge"]) == ("cheaper", pytest.approx(compared["bridge"]))
 
     # One test, so that the demo is made once however the tests are shared out.
     demo.run("report", "--week", "2026-11-18", "--out", demo.folder / "early")
     early = json.loads((demo.folder / "early" / "report.json").read_text())
     assert (early["findings"][0]["kind"], early["findings"][0]["seat"]) == ("context", "coordinator")
     text = subprocess.run(["pdftotext", demo.folder / "early" / "report.pdf", "-"], capture_output=True, text=True)
-    assert "Effort is not the main cost" in text.stdout
+    assert "Would lower effort help?" in text.stdout

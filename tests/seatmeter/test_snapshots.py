@@ -24,6 +24,8 @@ COMMANDS = {
     "usage-bands": "usage --by position,context_size --format csv",
     "steps": "steps --dearest --limit 8",
     "seats": "seats",
+    "contents": "contents --from 2026-12-14 --to 2026-12-21",
+    "sessions": "sessions --from 2026-12-14 --to 2026-12-21",
     "compare": "compare",
     "allowance": "allowance",
 }
@@ -32,6 +34,16 @@ COMMANDS = {
 def steady(text):
     """Sums of floats differ in their last digits with the order in which Postgres adds them."""
     return re.sub(r"-?\d+\.\d{5,}(e-\d+)?", lambda number: f"{round(float(number[0]), 4) + 0.0}", text)
+
+
+def row_by_row(report):
+    """The JSON with one line for each row of its lists, so that a diff shows which row changed."""
+
+    def lines(value):
+        is_rows = isinstance(value, list) and value
+        return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n]" if is_rows else json.dumps(value)
+
+    return "{\n" + ",\n".join(f'"{key}": {lines(value)}' for key, value in report.items()) + "\n}\n"
 
 
 def test_the_demo_shows_what_it_showed_before(tmp_path, monkeypatch, capsys):
@@ -47,7 +59,7 @@ def test_the_demo_shows_what_it_showed_before(tmp_path, monkeypatch, capsys):
         run("demo", "--out", tmp_path / "out")
     mail = email.message_from_bytes((tmp_path / "out" / "digest.eml").read_bytes(), policy=email.policy.default)
     shown = {
-        "report.json": json.dumps(json.loads((tmp_path / "out" / "report.json").read_text()), indent=1) + "\n",
+        "report.json": row_by_row(json.loads((tmp_path / "out" / "report.json").read_text())),
         "mail.txt": f"{mail['Subject']}\n\n{mail.get_body(['plain']).get_content()}".replace("\r", ""),
         "charts.svg": "\n".join(re.findall(r"<svg.*?</svg>", pages.call_args.kwargs["string"], re.DOTALL)) + "\n",
     }
