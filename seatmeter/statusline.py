@@ -52,19 +52,22 @@ def _field(value: object, name: str) -> object:
 
 
 def _keep(session: str, reading: dict[str, float], now: float) -> None:
-    folder = os.path.join(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"), "projects")
+    named = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR", ""))
+    # The variable can list several folders. A folder made with the whole list as its name would hide them from `sync`.
+    first = named if os.path.isdir(named) else named.strip(", ").partition(",")[0]
+    folder = os.path.join(os.path.expanduser(first or "~/.claude"), "projects")
     os.makedirs(folder, exist_ok=True)
     whose = f'"sessionId": {json.dumps(session)}, '.encode()
-    news = whose + f'"rate_limits": {json.dumps({"seven_day": reading})}}}\n'.encode()
+    line_end = whose + f'"rate_limits": {json.dumps({"seven_day": reading})}}}\n'.encode()
     stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now))
     # One unbuffered write in append mode, so the lines of sessions that run side by side do not mix.
     with open(os.path.join(folder, FILE), "a+b", buffering=0) as file:
         file.seek(0)
         kept = file.read()
-        if kept.startswith(news, max(kept.rfind(whose), 0)):
+        if kept.startswith(line_end, max(kept.rfind(whose), 0)):
             return
         torn = b"\n" if kept and not kept.endswith(b"\n") else b""
-        file.write(torn + f'{{"type": "seatmeter-reading", "timestamp": "{stamp}", '.encode() + news)
+        file.write(torn + f'{{"type": "seatmeter-reading", "timestamp": "{stamp}", '.encode() + line_end)
     if len(kept) > _FULL_BYTES:
         _set_aside(folder, now)
 

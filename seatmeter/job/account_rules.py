@@ -61,7 +61,7 @@ def find_assignment(db: Connection, settings: Settings) -> Assignment:
     named = list(dict.fromkeys([*settings.accounts, *sorted(filter(None, machines.values()))]))
     default = _default_account(seen, machines, settings.accounts, named)
     own = _own_accounts(db, seen, machines, settings.accounts, default)
-    return Assignment(_by_login(seen, machines, settings.accounts, own), seen, default, named)
+    return Assignment(_with_codex_apart(_by_login(seen, machines, settings.accounts, own), seen), seen, default, named)
 
 
 def login_names(seen: Sequence[Payer]) -> dict[str, str]:
@@ -81,8 +81,9 @@ def _own_accounts(
     for machine in codex_machines:
         name = machines[machine] or default
         own[CODEX, machine] = name if name not in claudes else CODEX if name == default else f"{name}-{CODEX}"
-    # A machine can have readings of Claude Code's meter before it has steps.
-    own |= {(CLAUDE_CODE, m): name or default for m, name in machines.items() if (name or default) not in own.values()}
+    # A machine can have readings of Claude Code's meter before it has steps, unless its account is one of Codex.
+    only_codex = set(own.values()) - claudes
+    own |= {(CLAUDE_CODE, m): name or default for m, name in machines.items() if (name or default) not in only_codex}
 
     # Codex seldom names its login, but machines whose meters reset at different times cannot share one.
     unnamed = [machine for machine in codex_machines if not machines[machine]]
@@ -100,10 +101,6 @@ def _by_login(
 ) -> dict[Payer, str]:
     names, logins_of_machine = login_names(seen), Counter[str]()
     listed = {payer: _named_account(payer.login, accounts) for payer in seen}
-    # An account that lists logins of both clients keeps Claude Code's, since the two never share an allowance.
-    claudes = {name for payer, name in listed.items() if name and payer.runtime == CLAUDE_CODE}
-    claudes |= {own[payer.runtime, payer.machine] for payer in seen if payer.runtime == CLAUDE_CODE}
-    listed |= {p: f"{name}-{CODEX}" for p, name in listed.items() if p.runtime == CODEX and name in claudes}
 
     # The first login takes its machine's account, so settings and typed readings go on meaning what they meant.
     taken = {name for payer, name in listed.items() if payer.login != KEY}
@@ -135,6 +132,16 @@ def _by_login(
         elif payer.login:
             account_of[payer] = of_login[payer.runtime, payer.login]
     return account_of
+
+
+def _with_codex_apart(account_of: Mapping[Payer, str], seen: Sequence[Payer]) -> dict[Payer, str]:
+    """The two clients never share an allowance, even where the settings give them one name."""
+    claudes = {account_of[payer] for payer in seen if payer.runtime == CLAUDE_CODE}
+
+    def apart(name: str) -> str:
+        return apart(f"{name}-{CODEX}") if name in claudes else name
+
+    return {payer: apart(name) if payer.runtime == CODEX else name for payer, name in account_of.items()}
 
 
 def _default_account(seen: Sequence[Payer], machines: Machines, accounts: Accounts, named: list[str]) -> str:

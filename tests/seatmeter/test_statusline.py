@@ -86,3 +86,9 @@ def test_it_imports_nothing_heavy_and_touches_no_database(tmp_path):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "statusline"]
     imports = subprocess.run(command, input=status(3), capture_output=True, check=True).stderr
     assert b"typer" not in imports and b"sql" not in imports and not (tmp_path / "home").exists()
+
+
+def test_with_a_list_of_folders_the_reading_goes_to_the_first(show, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", f"{tmp_path}/work,{tmp_path}/other")
+    show(status(3))
+    assert list(tmp_path.rglob(FILE)) == [tmp_path / "work" / "projects" / FILE]

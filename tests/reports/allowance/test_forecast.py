@@ -53,6 +53,7 @@ def test_97_percent_is_not_likely_to_last_even_with_no_work_expected_before_the_
     morning_batches(team, 19.4, range(5), 150)
     found = audit(team, 150)
     assert (round(found["used_percent"]), found["runs_out_at"]) == (97, None)
+    assert not found["forecast"]["likely_to_last"]
     assert "97% of the budget is used, and one ordinary day would use the rest." in team.run(
         "allowance", now=hour(150)
     ).out.replace("\n", " ")
