@@ -66,7 +66,7 @@ class Comparison:
 
     def seat_bridges(self, most: int) -> Table:
         """The seats that moved most, and then the team. As printed, each row sums to its difference."""
-        movers = sorted(self.seats, key=lambda seat: -abs(seat.difference))
+        movers = sorted(self.seats, key=lambda seat: -sum(map(abs, vars(seat.bridge).values())))
         rows = []
         for pair in [*with_others(movers, most, Pair.sum_of), self.team]:
             parts = pair.printed_bridge(self.decimals).values()
