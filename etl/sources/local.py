@@ -7,7 +7,9 @@ from typing import BinaryIO
 
 from seatmeter.etl.files import Entry, Job, unreadable
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
-from seatmeter.etl.sources.source import BATCH, IGNORED, Walk
+from seatmeter.etl.sources.source import IGNORED, Walk
+
+_FILES_TO_A_BATCH = 2000
 
 
 class LocalSource:
@@ -35,7 +37,7 @@ class LocalSource:
                                 folders.append(child.path)
                         elif entry := _entry(child, walk, folders):
                             batch.append(entry)
-                            if len(batch) == BATCH:
+                            if len(batch) == _FILES_TO_A_BATCH:
                                 yield batch
                                 batch = []
                         walk.is_empty = False

@@ -6,8 +6,6 @@ from typing import Protocol
 
 from seatmeter.etl.files import Entry, Job, Opener
 
-# A listing comes in batches of about this many files, so that none is ever held whole.
-BATCH = 2000
 # A folder that every new disk has and only root can read, and the clients' list of typed prompts.
 IGNORED = frozenset({"lost+found", "history.jsonl"})
 
@@ -39,7 +37,7 @@ class Source(Opener, Protocol):
         """Each path with its links resolved, or None where it is no folder."""
 
     def transcripts(self, walk: Walk) -> Iterator[list[Entry]]:
-        """The files under the walk's roots that some runtime reads, in batches."""
+        """The files under the walk's roots that some runtime reads. Batches keep the memory bounded."""
 
     def read_ahead(self, jobs: Sequence[Job]) -> None:
         """Says which files will be opened next, in their order."""

@@ -15,6 +15,9 @@ alter table machine
     -- The one login that may push for it.
     add login text;
 
+-- An earlier release kept no record of a first sync, so the weeks that it called complete stay so.
+update machine set seen_from = 'epoch' where synced_at is not null;
+
 -- Time whose transcripts a clean-up may have deleted before any sync read them.
 create table lost_span (
     machine text not null references machine on update cascade on delete cascade,

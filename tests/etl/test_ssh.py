@@ -261,7 +261,7 @@ def test_a_remote_projects_folder_that_has_vanished_fails_the_sync(team, build):
 
 
 def test_a_remote_listing_can_pause_within_a_folder(team, build, monkeypatch):
-    for name, value in (("BATCH", 3), ("_NAMES_TO_A_TURN", 4)):
+    for name, value in (("_FILES_TO_A_BATCH", 3), ("_NAMES_TO_A_TURN", 4)):
         monkeypatch.setattr(listing, name, value)
     monkeypatch.setattr(changes, "_FILES_TO_A_LOT", 3)
     for n in range(20):

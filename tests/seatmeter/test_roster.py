@@ -148,7 +148,7 @@ def test_a_codex_folders_credentials_and_prompt_history_are_never_listed(team, s
 
 
 def test_a_listing_that_comes_in_many_batches_loads_each_file_once(team, monkeypatch):
-    monkeypatch.setattr(local, "BATCH", 2)
+    monkeypatch.setattr(local, "_FILES_TO_A_BATCH", 2)
     monkeypatch.setattr(changes, "_FILES_TO_A_LOT", 3)
     for number in range(9):
         team.write(f"{number % 3}/s{number}.jsonl", step(number, f"s{number}"))

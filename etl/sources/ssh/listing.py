@@ -15,11 +15,13 @@ from asyncssh.constants import FILEXFER_TYPE_DIRECTORY, FILEXFER_TYPE_REGULAR, F
 
 from seatmeter.etl.files import Entry, unreadable
 from seatmeter.etl.runtimes.registry import runtime_of
-from seatmeter.etl.sources.source import BATCH, IGNORED, Walk
+from seatmeter.etl.sources.source import IGNORED, Walk
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link, file_error
 
 # A large folder is read this many names at a time, so that the listing can pause within it.
 _NAMES_TO_A_TURN = 1000
+# Each batch waits for all open requests, which costs several round trips, so batches are large.
+_FILES_TO_A_BATCH = 20_000
 
 
 def real_folders(link: Link, paths: Sequence[str]) -> list[str | None]:
@@ -49,7 +51,7 @@ class Listing:
     def __iter__(self) -> Iterator[list[Entry]]:
         running: deque[asyncio.Task[None]] = deque()
         while self._waiting or running:
-            while self._waiting and len(running) < MOST_HANDLES and len(self._found) < BATCH:
+            while self._waiting and len(running) < MOST_HANDLES and len(self._found) < _FILES_TO_A_BATCH:
                 running.append(self._link.start(self._waiting.pop()()))
             if running:
                 self._link.wait(running.popleft())
