@@ -62,7 +62,7 @@ class Cause:
 
 def find_causes(seats: Sequence[Pair], rates: Sequence[RateChange], history: Mapping[str, str]) -> list[Cause]:
     """The largest first. `history` says, by seat, which part of its history changed most."""
-    steady = [seat for seat in seats if not seat.status]
+    steady = [seat for seat in seats if seat.is_steady]
     found = [
         *_came_or_went("started", [seat for seat in seats if seat.status in ("new", "back")]),
         *_came_or_went("stopped", [seat for seat in seats if seat.status == "gone"]),
@@ -70,6 +70,9 @@ def find_causes(seats: Sequence[Pair], rates: Sequence[RateChange], history: Map
     if steady:
         named = len(seats) > 1
         found += [*_steps(steady, named, bool(found)), *_per_step(steady, named, history), *_rates(rates, named)]
+    # A seat can pay for a compaction in two periods in which it takes no step.
+    stepless = sum(seat.difference for seat in seats if not seat.is_steady and not seat.status)
+    found.append(Cause("stepless", stepless, "Calls of seats that took no step", ""))
     return sorted((cause for cause in found if abs(cause.usd) > 1e-9), key=lambda cause: -abs(cause.usd))
 
 

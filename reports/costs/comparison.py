@@ -48,14 +48,14 @@ class Comparison:
     @cached_property
     def steady(self) -> Pair:
         """The seats that worked in both periods."""
-        return Pair.sum_of("", [seat for seat in self.seats if not seat.status])
+        return Pair.sum_of("", [seat for seat in self.seats if seat.is_steady])
 
     @property
     def step_cost_change(self) -> float | None:
         """How a step's cost changed in the steady seats. None in the rare case that the causes point the other way,
         which takes a kind of token that only one of the periods used."""
         growth = self.steady.growth("cost_per_step")
-        usd = sum(cause.usd for cause in self.causes if cause.cause not in (*CAME_OR_WENT, "steps"))
+        usd = sum(cause.usd for cause in self.causes if cause.cause not in (*CAME_OR_WENT, "steps", "stepless"))
         return None if growth is None or growth * usd < -1e-6 else growth
 
     def top_seats(self, most: int) -> list[Pair]:

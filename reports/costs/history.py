@@ -10,7 +10,7 @@ from seatmeter.reports.layout import words
 
 def changed_history(seats: Sequence[Pair], before: Sequence[Content], after: Sequence[Content]) -> dict[str, str]:
     """By seat, a phrase such as "mostly files read", or "led by boot and prompts"."""
-    steady = {seat.name: seat for seat in seats if not seat.status}
+    steady = {seat.name: seat for seat in seats if seat.is_steady}
     changes: dict[str, Counter[str]] = defaultdict(Counter)
     for contents, side, sign in ((before, "before", -1), (after, "after", 1)):
         for content in contents:

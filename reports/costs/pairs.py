@@ -78,6 +78,11 @@ class Pair:
         return "gone" if self.before.steps else "back" if self.worked_earlier else "new"
 
     @property
+    def is_steady(self) -> bool:
+        """Whether it took steps in both periods."""
+        return bool(self.before.steps and self.after.steps)
+
+    @property
     def status_word(self) -> str:
         """A seat that took no step may only be away, so a reader is not told that it is gone."""
         return "no work" if self.status == "gone" else self.status or ""

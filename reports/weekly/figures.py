@@ -111,10 +111,12 @@ def weekly_report(
     zone: tzinfo,
     accounts: Sequence[Account] = (),
     second_db: Connection | None = None,
+    for_terminal: bool = False,
 ) -> Report:
     """A week that has not ended is set against the same stretch of the week before.
 
     Most of the queries use one core each, so a second connection to the same snapshot takes some of them.
+    The terminal shows no allowance, logged change or chart, so those are not read for it.
     """
     after = Period(week.start, min(week.end, now))
     before = after.shifted(-7, zone)
@@ -127,7 +129,7 @@ def weekly_report(
     other = second_db or db
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, zone, earlier_findings(db, week), stored.is_alone)
-        allowance = aside.submit(weekly_audits, other, accounts, week, now, zone)
+        allowance = aside.submit(weekly_audits, other, () if for_terminal else accounts, week, now, zone)
         comparison = compare_periods(db, before, after)
         unseen, unseen_before = (unseen_gaps(db, period, now, zone) for period in (after, before))
         missing = sorted({gap.machine for gap in (*unseen, *unseen_before) if gap.machine})
@@ -140,7 +142,7 @@ def weekly_report(
             like_for_like=compare_costs(db, before, after, without_machines=missing) if missing else comparison,
             trend=trend,
             bought=_bought(db, after, zone),
-            dearest_context=_dearest_context(db, after),
+            dearest_context=None if for_terminal else _dearest_context(db, after),
             unlogged=unlogged_in(db, after),
             unseen=unseen,
             unseen_before=[gap for gap in unseen_before if gap not in unseen],
@@ -148,7 +150,7 @@ def weekly_report(
             price_remedy=price_remedy(db, now),
             restatements=restatements(db, week, trend, zone),
             logged_changes=changes_between(db, span_of(week, zone)),
-            changes=follow_ups(db, week, now, zone),
+            changes=[] if for_terminal else follow_ups(db, week, now, zone),
             advice=advice.result(),
             allowance=allowance.result(),
             **stored._asdict(),

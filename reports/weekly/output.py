@@ -65,7 +65,8 @@ def weekly_pages(story: Story) -> str:
     report, details = story.report, Details(story.report)
     summary = _in_pairs([section for section in (weeks_section(report), days_section(report)) if section])
     detail: list[list[Section | None]] = []
-    if report.comparison.team.after.steps:
+    total = report.comparison.team.after
+    if total.steps:
         causes = seat_causes(story)
         summary += [
             [seats_section(report)],
@@ -75,7 +76,7 @@ def weekly_pages(story: Story) -> str:
             [bought_section(report)],
             [sessions_section(report)],
         ]
-    if report.comparison.team.after.cost_usd >= _LEAST_USD_FOR_DETAIL or report.comparison.team.after.unpriced_steps:
+    if total.steps and (total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps):
         detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves), [listings_section(report)]]
     return render("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
 

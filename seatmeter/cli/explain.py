@@ -16,4 +16,4 @@ def explain(context: typer.Context, week: WeekOption = None, format: FormatOptio
         from seatmeter.job.reporting import build, chosen_week
         from seatmeter.reports.weekly.terminal import print_explanation
 
-        print_explanation(build(session, chosen_week(session, week)), format)
+        print_explanation(build(session, chosen_week(session, week), format != Format.json), format)

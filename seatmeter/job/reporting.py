@@ -34,6 +34,6 @@ def chosen_week(session: Session, text: str | None) -> Period:
     return week
 
 
-def build(session: Session, week: Period) -> Report:
+def build(session: Session, week: Period, for_terminal: bool = False) -> Report:
     with session.snapshot() as db, same_snapshot(db, session.conninfo) as second_db:
-        return weekly_report(db, week, session.now, session.zone, team_accounts(session), second_db)
+        return weekly_report(db, week, session.now, session.zone, team_accounts(session), second_db, for_terminal)

@@ -4,7 +4,10 @@ from datetime import UTC, timedelta
 
 import pytest
 
+from seatmeter.reports.costs.bridge import Bridge
+from seatmeter.reports.costs.causes import find_causes
 from seatmeter.reports.costs.comparison import compare_periods
+from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.periods import week_of
 from tests.lines import MONDAY, seat, step
 
@@ -90,3 +93,10 @@ def test_the_median_and_the_bands_are_where_the_docs_put_them(team):
     assert breakdown.sizes_of("studio")[1] == (49_000, 200_000)
     assert [part.after.steps for part in breakdown.by("context_size")] == [5, 2, 1, 1, 1]
     assert [(part.name, part.after.steps) for part in breakdown.by("position")] == [("1", 1), ("2-10", 9)]
+
+
+def test_a_seat_whose_only_call_is_a_compaction_is_no_steady_seat():
+    worked = Pair("ann", SeatTotals(1, cost_usd=1), SeatTotals(2, cost_usd=2), Bridge(steps=1))
+    compacted = Pair("bob", SeatTotals(), SeatTotals(cost_usd=0.5), Bridge(steps=0.5))
+    causes = find_causes([worked, compacted], [], {})
+    assert [(cause.cause, cause.usd) for cause in causes] == [("steps", 1), ("stepless", 0.5)]
