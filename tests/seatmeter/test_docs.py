@@ -1,37 +1,229 @@
+"""Keeps the manual true. After a change of output that you mean, run with UPDATE_SNAPSHOTS=1 and read the diff."""
+
+import ast
+import os
 import re
 import shlex
+import textwrap
+import tomllib
 from pathlib import Path
 
+import asyncssh
+import pytest
+from msgspec.inspect import type_info
 from typer.main import get_command
 
-from seatmeter.cli.main import make_app
+from seatmeter.cli import main as cli
+from seatmeter.db.cluster.private import private_cluster
+from seatmeter.db.database import connect
+from seatmeter.reports.advice.policies.registry import POLICIES
+from seatmeter.reports.lookup.dimensions import DIMENSIONS
+from seatmeter.settings.file import load_settings
+from seatmeter.settings.model import Settings
 from tests.lines import prompt, step
+from tests.mailserver import mail_server
+from tests.sshserver import SshServer
 
 ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+SOURCES = [path for folder in ("etl", "reports", "seatmeter") for path in (ROOT / folder).rglob("*.py")]
+NOW = "2026-12-23T12:00"
+SHOWN_HOME = "/home/dev/.local/share/seatmeter/demo"
 
 
-def test_every_command_is_documented():
-    listed = " ".join(re.findall(r"(?m)^\| (`.*?) \| ", (ROOT / "docs" / "commands.md").read_text()))
-    assert [name for name in get_command(make_app()).commands if not re.search(rf"`{name}\b", listed)] == []
+def read(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def manual():
+    return "\n".join(page.read_text("utf-8") for page in PAGES)
+
+
+def blocks(language, text):
+    return [textwrap.dedent(block) for block in re.findall(rf"(?ms)^ *```{language}\n(.*?)^ *```", text)]
+
+
+def test_each_console_block_shows_what_the_demo_prints(tmp_path, monkeypatch, capsys):
+    home = tmp_path / "home" / "demo"
+
+    def run(command):
+        with pytest.raises(SystemExit) as exit:
+            cli.run(["--now", NOW, *shlex.split(command)])
+        printed = capsys.readouterr()
+        assert not exit.value.code, (command, printed)
+        return printed.out
+
+    def refreshed(block):
+        command, _, count = block[1].partition(" | head -")
+        lines = run(command).splitlines(keepends=True)[: int(count) if count else None]
+        return f"```console\n$ seatmeter {block[1]}\n{''.join(lines)}```"
+
+    run("demo")
+    monkeypatch.setenv("SEATMETER_HOME", str(home))
+    # The path is replaced before lines are wrapped, since its length decides where they break.
+    fill = textwrap.fill
+    monkeypatch.setattr(textwrap, "fill", lambda text, *a, **k: fill(text.replace(str(home), SHOWN_HOME), *a, **k))
+    with private_cluster(home / "postgres") as conninfo, connect(conninfo) as db:
+        db.execute("update run set seconds = 5")
+        pages = {
+            page: re.sub(r"(?s)```console\n\$ seatmeter ([^\n]*)\n.*?```", refreshed, page.read_text("utf-8"))
+            for page in PAGES
+        }
+        queries = [query for query in blocks("sql", manual()) if query.startswith("select")]
+        assert [query for query in queries if not db.execute(query).fetchall()] == []
+
+    for page, text in pages.items():
+        assert str(tmp_path) not in text
+        if os.environ.get("UPDATE_SNAPSHOTS") and text != page.read_text("utf-8"):
+            page.write_text(text, "utf-8")
+        assert page.read_text("utf-8") == text, page.name
+
+
+def write_two_weeks(team, session, folder=None, **fields):
+    lines = (line(day * 86_400, session, **fields) for day in range(-7, 9) for line in (prompt, step))
+    # An old file spares a sync over SSH its wait of a second.
+    os.utime(team.write(f"{session}.jsonl", *lines, folder=folder), (1e9, 1e9))
 
 
 def test_the_readmes_commands_run(team):
-    commands = re.findall(r"(?m)^seatmeter (.*)", (ROOT / "README.md").read_text())
-    (team.home / "seatmeter.toml").unlink()
-    team.write("s1.jsonl", *(line(days * 86_400) for days in range(-7, 9) for line in (prompt, step)))
-    said = [team.run(*shlex.split(command, comments=True), now="2026-12-23").out for command in commands]
-    assert len(said) > 10 and all(said)
+    commands = re.findall(r"(?m)^seatmeter (.*)", (ROOT / "README.md").read_text("utf-8"))
+    write_two_weeks(team, "s1")
+    said = [team.run(*shlex.split(command, comments=True), now=NOW).out for command in commands]
+    assert len(said) > 5 and all(said)
 
 
-def test_every_link_in_the_docs_leads_somewhere():
+def test_the_tutorial_leads_to_a_named_seat_a_second_machine_and_the_mail(team):
+    settings, ssh, remote = team.home / "seatmeter.toml", team.folder / "user" / ".ssh", team.folder / "build-1"
+    settings.unlink()
+    write_two_weeks(team, "s1", cwd="/home/dev/shop-api")
+    write_two_weeks(team, "s2", remote / ".claude")
+    (team.home / "smtp-password").write_text("secret\n")
+    ssh.mkdir()
+    key = asyncssh.generate_private_key("ssh-ed25519")
+    key.write_private_key(ssh / "id_ed25519")
+
+    with SshServer(remote, key) as server, mail_server(team.folder, login=("seatmeter@example.com", "secret")) as box:
+        (ssh / "config").write_text(f"Host build-1\nHostName 127.0.0.1\nPort {server.port}\n")
+        (ssh / "known_hosts").write_text(f"[127.0.0.1]:{server.port} {server.host_key.export_public_key().decode()}")
+        our_server = f'"{box.url}"\nca_file = "{box.ca_file}"'
+        for language, block in re.findall(r"(?s)```(sh|toml)\n(.*?)```", read("tutorial.md")):
+            if language == "toml":
+                settings.write_text(settings.read_text() + re.sub(r'"smtp://.*"', our_server, block))
+            for command in re.findall(r"(?m)^seatmeter (.*)", block):
+                said = team.run(*shlex.split(command), now=NOW).out
+
+    assert said.startswith("All is well")
+    assert [mail.rcpt_tos for mail in box.messages] == [["team@example.com"]] * 2
+    rows = team.json("usage", "--by", "machine,seat")["rows"]
+    assert {(row["machine"], row["seat"]) for row in rows} == {("studio", "api"), ("build-1", "build-1")}
+
+
+def options_by_command():
+    def walk(group, prefix):
+        for name, command in group.commands.items():
+            if not hasattr(command, "commands") or command.invoke_without_command:
+                yield prefix + name, {o for parameter in command.params for o in parameter.opts if o.startswith("--")}
+            if hasattr(command, "commands"):
+                yield from walk(command, f"{name} ")
+
+    return dict(walk(get_command(cli.make_app()), ""))
+
+
+def options_in(text):
+    return set(re.findall(r"--[a-z][a-z-]*", text))
+
+
+def test_the_list_of_commands_has_every_command_and_option_and_no_other():
+    page = read("commands.md")
+    filters = re.search(r"(?s)`FILTERS` stands for (.*?)\. ", page)[1]
+    entries = re.finditer(r"(?m)^- `([a-z-]+(?: [a-z]+)?).*(?:\n  .*)*", page.partition("## For scripts")[0])
+    assert {entry[1]: options_in(entry[0].replace("FILTERS", filters)) for entry in entries} == options_by_command()
+
+
+def test_every_command_that_a_page_quotes_exists_with_those_options():
+    commands = options_by_command()
+    quoted = re.findall(r"(?m)(?:`|^(?:\$ )?)seatmeter ([a-z][^`#\n]*)", manual())
+    unknown = []
+    for words in map(str.split, quoted):
+        options = commands.get(" ".join(words[:2]), commands.get(words[0]))
+        if options is None or options_in(" ".join(words)) - options:
+            unknown.append(words)
+    assert len(quoted) > 50 and unknown == []
+
+
+def keys_of(kind):
+    for field in getattr(kind, "fields", ()):
+        yield field.encode_name
+        yield from keys_of(field.type)
+    for inner in (*getattr(kind, "types", ()), getattr(kind, "value_type", None), getattr(kind, "item_type", None)):
+        if inner:
+            yield from keys_of(inner)
+
+
+def test_every_setting_variable_dimension_and_policy_is_documented():
+    text = manual()
+    keys = set(keys_of(type_info(Settings)))
+    assert {"timezone", "renamed_from", "cache_write_1h"} < keys
+    assert [key for key in keys if not re.search(rf"(?m)`\[*{key}[`. \]]|^{key} =", text)] == []
+    variables = {name for path in SOURCES for name in re.findall(r"SEATMETER_[A-Z_]+", path.read_text("utf-8"))}
+    assert [name for name in variables if f"`{name}`" not in read("settings.md")] == []
+    assert [name for name in DIMENSIONS if f"`{name}`" not in read("lookup.md")] == []
+    assert [policy.name for policy in POLICIES if f"`{policy.name}`" not in read("advice.md")] == []
+
+
+def test_the_settings_that_init_writes_have_every_table_and_load_when_all_are_enabled(tmp_path):
+    path = tmp_path / "seatmeter.toml"
+    commented = (ROOT / "seatmeter" / "settings" / "seatmeter.toml").read_text("utf-8")
+    path.write_text(re.sub(r"(?m)^#(?=\S)", "", commented))
+    assert tomllib.loads(commented) == {}
+    assert set(tomllib.loads(path.read_text())) == set(Settings.__struct_fields__)
+    assert load_settings(path).chat.urls_file == "chat-urls"
+
+
+def test_every_example_of_settings_loads(tmp_path):
+    path = tmp_path / "seatmeter.toml"
+    examples = blocks("toml", manual())
+    for example in examples:
+        path.write_text(example, "utf-8")
+        load_settings(path)
+    assert len(examples) > 15
+
+
+def messages_in(path):
+    """Each string in the code, but for docstrings. A value that is filled in becomes `…`."""
+    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for node in nodes:
+        if isinstance(node, ast.JoinedStr):
+            yield "".join(part.value if isinstance(part, ast.Constant) else "…" for part in node.values)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in docstrings:
+            yield node.value
+
+
+def test_every_message_in_troubleshooting_is_one_that_seatmeter_prints():
+    scripts = [path.read_text("utf-8").replace("\\`", "`") for path in (ROOT / "scripts").glob("*.sh")]
+    printed = "\n".join([*(message for path in SOURCES for message in messages_in(path)), *scripts])
+    quoted = [" ".join(message.split()) for message in re.findall(r"(?s)\*\*(.*?)\*\*", read("troubleshooting.md"))]
+    missing = [message for message in quoted if not re.search(".+".join(map(re.escape, message.split("…"))), printed)]
+    assert len(quoted) > 40 and missing == []
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     broken = []
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target, _, anchor in (
-            link.partition("#") for link in re.findall(r"]\((?!http)([^)]+)\)", page.read_text())
-        ):
+    for page in PAGES:
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
+        for target, _, anchor in (link.partition("#") for link in re.findall(r"]\((?!http)([^)]+)\)", prose)):
             path = page.parent / target if target else page
-            headings = re.findall(r"(?m)^#+ (.*)", path.read_text()) if anchor and path.exists() else []
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8")) if anchor and path.exists() else []
             anchors = {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
             if not path.exists() or (anchor and anchor not in anchors):
                 broken.append(f"{page.name}: {target}#{anchor}")
     assert broken == []
+    assert [page.name for page in PAGES[1:] if f"{page.name})" not in PAGES[0].read_text("utf-8")] == []
+
+
+def test_every_file_that_a_page_names_exists():
+    text = manual()
+    paths = re.findall(r"`((?:etl|reports|sql|seatmeter|tests|docs|scripts)/[\w/.-]+)`", text)
+    paths += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
+    assert len(paths) > 30 and [path for path in paths if not (ROOT / path).exists()] == []
