@@ -24,6 +24,7 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
             db.execute("insert into stale_span values ('-infinity', 'infinity')")
         elif "prices" in changed:
             _mark_repriced_days(db, before["prices"], basis["prices"])
+        db.execute(sql_file("summaries/merge_many_spans"))
         _store_unlogged(db)
         stale = db.execute(sql_file("summaries/stale_pull_requests"), ["pull_request_events" in changed])
         pull_requests = [row.pull_request for row in stale]

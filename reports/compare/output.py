@@ -67,7 +67,7 @@ def _print_one_screen(figures: BeforeAfter, story: CompareStory) -> None:
         more = ["each seat"] if figures.seats[1:] else ["more figures"]
         more += [f"{words.count(len(moved) - 1, 'more thing')} that moved"] if moved[1:] else []
         more += ["what is missing from the data"] if figures.gaps else []
-        heading(" ".join([*story.cautions, *moved[:1], f"--details shows {words.listed(more)}."]))
+        heading(" ".join([*story.notes, *moved[:1], f"--details shows {words.listed(more)}."]))
 
 
 def _print_details(figures: BeforeAfter, story: CompareStory) -> None:

@@ -110,10 +110,10 @@ def _caveat(assessment: Assessment, shipped: Shipped) -> str:
         return ""
     steps, gain, work = ("more", "saving", "more") if step < 0 else ("fewer", "rise", "less")
     if wake_up * step > 0 and abs(wake_up) >= SMALLEST_CHANGE:
-        return f" But a wake-up took {steps} steps, so it cost only {_moved(wake_up)}."
+        return f" But each prompt or message took {steps} steps, so handling one cost only {_moved(wake_up)}."
     return (
-        f" But a wake-up took {steps} steps and cost {_moved(wake_up)}, so the {gain} is real only if a wake-up "
-        f"now does {work}."
+        f" But each prompt or message took {steps} steps and cost {_moved(wake_up)}, so the {gain} is real only if "
+        f"each now gets {work} done."
     )
 
 

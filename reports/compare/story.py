@@ -69,7 +69,7 @@ class CompareStory:
         return f"--days {days} takes in more." if windows.days_since >= 1 else ""
 
     @property
-    def cautions(self) -> list[str]:
+    def _cautions(self) -> list[str]:
         """What a reader must know before setting the totals side by side."""
         windows = self.result.windows
         if not self.result.comparison.seats:
@@ -82,7 +82,7 @@ class CompareStory:
 
     @property
     def notes(self) -> list[str]:
-        assessment, notes = self.result.assessment, self.cautions
+        assessment, notes = self.result.assessment, self._cautions
         if assessment.baseline != self.result.windows.before:
             whose = "" if self.result.seat or len(self.result.comparison.seats) == 1 else " for some seats"
             notes.append(

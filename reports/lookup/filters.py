@@ -24,7 +24,7 @@ def require_one_of(option: str, name: str | None, known: Sequence[str]) -> None:
     if name is None or name in known:
         return
     guess = "".join(f"Did you mean {close!r}? " for close in get_close_matches(name, known, 1))
-    remedy = f"{guess}There are {words.listed(known, 12)}." if known else "Run `seatmeter sync` first."
+    remedy = f"{guess}Choose from: {words.listed(known, 12)}." if known else "Run `seatmeter sync` first."
     raise Misuse(f"--{option}: there is no {option.replace('-', ' ')} {name!r}. {remedy}")
 
 

@@ -7,8 +7,7 @@ begin atomic
     with part as (select * from intake_pieces(intake) where source = 'boot' and chars > 0),
     boot as (
         select
-            -- 31,000 tokens is the median boot of public transcripts.
-            least(held, coalesce(likely_boot_tokens, 31000)) as tokens,
+            least(held, boot_or_median(likely_boot_tokens)) as tokens,
             boot_tokens is null as is_estimate,
             (select sum(chars) from part) as chars,
             (select array_agg(name) from part) @> '{system prompt, built-in tools}' as is_all_logged

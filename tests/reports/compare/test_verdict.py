@@ -82,7 +82,7 @@ def test_when_cheaper_steps_are_just_more_steps_the_sentence_says_so(team):
     work(team, -1)
     work(team, 0, context=50_000, steps=8)
 
-    assert "But a wake-up took more steps and cost 5% more" in compare(team)["sentence"]
+    assert "But each prompt or message took more steps and cost 5% more" in compare(team)["sentence"]
 
 
 def test_a_move_to_a_model_with_no_price_is_no_saving(team):
