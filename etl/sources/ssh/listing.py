@@ -23,6 +23,8 @@ _NAMES_TO_A_TURN = 1000
 # Each batch waits for all open requests, which costs several round trips, so batches are large.
 _FILES_TO_A_BATCH = 20_000
 
+_Work = Callable[[], Coroutine[Any, Any, None]]
+
 
 def real_folders(link: Link, paths: Sequence[str]) -> list[str | None]:
     async def resolve(path: bytes) -> str | None:
@@ -40,25 +42,37 @@ def real_folders(link: Link, paths: Sequence[str]) -> list[str | None]:
 
 
 class Listing:
-    """Starts requests only while it is being iterated, so it holds little while its consumer loads files."""
+    """Starts no request while a batch is full, so it holds little and is idle while its consumer loads files."""
 
     def __init__(self, link: Link, walk: Walk) -> None:
         self._link = link
         self._walk = walk
         self._found: list[Entry] = []
-        self._waiting: list[Callable[[], Coroutine[Any, Any, None]]] = [partial(self._scan, r) for r in walk.roots]
+        self._waiting: list[_Work] = [partial(self._scan, root) for root in walk.roots]
+        self._started: deque[asyncio.Task[None]] = deque()
+        self._running = 0
 
     def __iter__(self) -> Iterator[list[Entry]]:
-        running: deque[asyncio.Task[None]] = deque()
-        while self._waiting or running:
-            while self._waiting and len(running) < MOST_HANDLES and len(self._found) < _FILES_TO_A_BATCH:
-                running.append(self._link.start(self._waiting.pop()()))
-            if running:
-                self._link.wait(running.popleft())
-            else:
-                batch, self._found = self._found, []
-                yield batch
-        yield self._found
+        while self._waiting:
+            self._start_more()
+            while self._started:
+                self._link.wait(self._started.popleft())
+            batch, self._found = self._found, []
+            yield batch
+
+    def _queue(self, work: _Work) -> None:
+        self._waiting.append(work)
+        self._start_more()
+
+    def _start_more(self) -> None:
+        while self._waiting and self._running < MOST_HANDLES and len(self._found) < _FILES_TO_A_BATCH:
+            self._running += 1
+            self._started.append(self._link.start(self._run(self._waiting.pop())))
+
+    async def _run(self, work: _Work) -> None:
+        await work()
+        self._running -= 1
+        self._start_more()
 
     async def _scan(self, folder: str, children: AsyncIterator[asyncssh.SFTPName[bytes]] | None = None) -> None:
         children = children or self._link.sftp.scandir(os.fsencode(folder))
@@ -70,7 +84,7 @@ class Listing:
                 if name not in ("", ".", "..") and "/" not in name and name not in IGNORED:
                     self._add(posixpath.join(folder, name), child.attrs)
                 if (count := count + 1) == _NAMES_TO_A_TURN:
-                    self._waiting.append(partial(self._scan, folder, children))
+                    self._queue(partial(self._scan, folder, children))
                     return
 
     async def _follow(self, path: str) -> None:
@@ -82,14 +96,14 @@ class Listing:
             elif target.type == FILEXFER_TYPE_DIRECTORY:
                 folder = _tidy(await sftp.realpath(os.fsencode(path)))
                 if self._walk.adopt(folder):
-                    self._waiting.append(partial(self._scan, folder))
+                    self._queue(partial(self._scan, folder))
 
     def _add(self, path: str, file: asyncssh.SFTPAttrs) -> None:
         self._walk.is_empty = False
         if file.type == FILEXFER_TYPE_DIRECTORY and path not in self._walk.roots:
-            self._waiting.append(partial(self._scan, path))
+            self._queue(partial(self._scan, path))
         elif file.type == FILEXFER_TYPE_SYMLINK:
-            self._waiting.append(partial(self._follow, path))
+            self._queue(partial(self._follow, path))
         elif file.type == FILEXFER_TYPE_REGULAR and runtime_of(path):
             self._found.append(Entry(path, file.size or 0, file.mtime or 0, file.mtime or 0))
 
