@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, BinaryIO
 
+import msgspec
 from msgspec.structs import replace
 
 from seatmeter.etl.evidence import Evidence
@@ -16,6 +17,7 @@ from seatmeter.etl.salvage import DECODE_ERRORS, ShortenedLine
 LINE_LIMIT = 256 << 20
 _LONG_LINE = 4 << 20
 _BLOCK = 256 << 10
+_MANY_LOST_LINES, _LARGE_LOST_SHARE = 10, 0.1
 _SAMPLE = 1024
 _LINES_BETWEEN_PAUSES = 20_000
 
@@ -114,14 +116,23 @@ class FileReader:
                     add(record)
                 except Unusable:
                     self._note_time(records[max(index - 20, 0) : index])
-                    position.note_skipped(position.lines + index + 1, self._last_time)
+                    # The parser judges a line that lacks anything but its time.
+                    self._skip(position.lines + index + 1, may_be_drift=record.timestamp is None)
             self._note_time(records)
         else:
             for number, line in enumerate(io.BytesIO(block), position.lines + 1):
                 if not line.isspace() and self._add_line(line):
-                    position.note_skipped(number, self._last_time)
+                    self._skip(number, may_be_drift=_is_whole_json(line))
         position.lines += lines
         position.read_to += len(block)
+
+    def _skip(self, number: int, may_be_drift: bool) -> None:
+        """A crash tears some lines. If many whole lines are lost, or every line, the format is not understood."""
+        position = self._position
+        position.note_skipped(number, self._last_time)
+        if position.skipped_lines >= max(_MANY_LOST_LINES, number * (_LARGE_LOST_SHARE if may_be_drift else 1)):
+            for at in filter(None, (position.skipped_from, position.skipped_to)):
+                position.note_drift("steps", at)
 
     def _add_line(self, line: bytes | bytearray) -> bool:
         """Adds the line's whole records, and returns whether it lost anything."""
@@ -159,6 +170,14 @@ class FileReader:
         if too_long or self._add_line(line.text()):
             position.note_skipped(position.lines, self._last_time)
         return None
+
+
+def _is_whole_json(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line, type=msgspec.Raw)
+    except DECODE_ERRORS:
+        return False
+    return True
 
 
 def _fingerprint(file: BinaryIO, end: int) -> int:

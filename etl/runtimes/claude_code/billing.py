@@ -19,6 +19,7 @@ _COLUMNS = (
     "cache_write_tokens",
     "cache_write_1h_tokens",
 )
+_SMALLEST_PROMPT_TOKENS = 20
 
 
 def counts(tokens: Tokens) -> tuple[int, int, int, int, int, int]:
@@ -36,7 +37,9 @@ def lacks_counts(usage: Usage, finished: bool) -> bool:
     if (no_input and no_output) or (finished and (no_input or no_output)):
         return True
     no_cache = usage.cache_read_input_tokens is UNSET and usage.cache_creation_input_tokens is UNSET
-    return no_cache and usage.cache_creation is not None
+    # A gateway with no cache leaves those counts out too, but then the whole prompt is in `input_tokens`.
+    is_only_a_remainder = finished and 0 < (usage.input_tokens or 0) < _SMALLEST_PROMPT_TOKENS
+    return no_cache and (usage.cache_creation is not None or is_only_a_remainder)
 
 
 def bill(usage: Usage, model: str) -> Bill:
