@@ -14,6 +14,9 @@ CLAUDE_CODE = "claude_code"
 KEY = "key"
 _KEY_ACCOUNT = "api-key"
 _LOGIN_PREFIX = "login-"
+# The Codex parser gives a thread that names no login its plan in that place.
+_PLAN_PREFIX = "plan-"
+_MOST_PLANS = 10
 _SHORT_ID = 8
 # Each account is audited by itself, so one machine cannot be allowed to bring any number of them.
 _MOST_LOGINS, _OTHER_LOGINS = 50, "login-others"
@@ -61,7 +64,10 @@ def find_assignment(db: Connection, settings: Settings) -> Assignment:
     named = list(dict.fromkeys([*settings.accounts, *sorted(filter(None, machines.values()))]))
     default = _default_account(seen, machines, settings.accounts, named)
     own = _own_accounts(db, seen, machines, settings.accounts, default)
-    return Assignment(_with_codex_apart(_by_login(seen, machines, settings.accounts, own), seen), seen, default, named)
+    logins = [payer for payer in seen if not is_plan(payer)]
+    account_of = _by_login(logins, machines, settings.accounts, own)
+    account_of |= _by_plan(seen, settings.accounts, account_of)
+    return Assignment(_with_codex_apart(account_of, seen), seen, default, named)
 
 
 def login_names(seen: Sequence[Payer]) -> dict[str, str]:
@@ -134,6 +140,25 @@ def _by_login(
     return account_of
 
 
+def _by_plan(seen: Sequence[Payer], accounts: Accounts, account_of: Mapping[Payer, str]) -> dict[Payer, str]:
+    """The first plan stays in its machine's account, and each further one gets its own. A budget keeps them all."""
+    plans_of: dict[str, list[str]] = {}
+    found = {}
+    for payer in filter(is_plan, seen):
+        name = account_of[payer._replace(login="")]
+        plans = plans_of.setdefault(name, [])
+        if payer.login not in plans and len(plans) < _MOST_PLANS:
+            plans.append(payer.login)
+        if payer.login in plans[1:] and not _has_budget(name, accounts):
+            name = f"{name}-{payer.login}"
+        found[payer] = _named_account(payer.login, accounts) or name
+    return found
+
+
+def is_plan(payer: Payer) -> bool:
+    return payer.runtime == CODEX and payer.login.startswith(_PLAN_PREFIX)
+
+
 def _with_codex_apart(account_of: Mapping[Payer, str], seen: Sequence[Payer]) -> dict[Payer, str]:
     """The two clients never share an allowance, even where the settings give them one name."""
     claudes = {account_of[payer] for payer in seen if payer.runtime == CLAUDE_CODE}
@@ -166,7 +191,7 @@ def _named_account(login: str, accounts: Accounts) -> str | None:
 
 def _is_for_logins(name: str, accounts: Accounts) -> bool:
     is_made_up_here = name in (CODEX, _KEY_ACCOUNT) or name.endswith(f"-{CODEX}") or name.startswith(_LOGIN_PREFIX)
-    return is_made_up_here or bool(accounts[name].logins)
+    return is_made_up_here or f"{CODEX}-{_PLAN_PREFIX}" in name or bool(accounts[name].logins)
 
 
 def _has_budget(name: str, accounts: Accounts) -> bool:

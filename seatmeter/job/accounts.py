@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from seatmeter.errors import Misuse
-from seatmeter.job.account_rules import CLAUDE_CODE, KEY, Assignment, find_assignment, login_names
+from seatmeter.job.account_rules import CLAUDE_CODE, KEY, Assignment, find_assignment, is_plan, login_names
 from seatmeter.job.session import Session
 from seatmeter.reports.allowance.account import CODEX, DEFAULT, Account
 from seatmeter.reports.layout.words import listed
@@ -54,7 +54,7 @@ def _account(session: Session, found: Assignment, name: str) -> Account:
     own = session.settings.accounts.get(name, AccountSettings())
     payers = [payer for payer, account in found.account_of.items() if account == name]
     seen = [payer for payer in found.seen if found.account_of[payer] == name]
-    logins = sorted({payer.login for payer in seen} - {"", KEY})
+    logins = sorted({payer.login for payer in seen if not is_plan(payer)} - {"", KEY})
     unnamed = login_names(found.seen)
     return Account(
         name,

@@ -44,6 +44,7 @@ class LimitWindow(Fields):
 
 class RateLimits(Fields):
     limit_id: str | None = None
+    plan_type: str | None = None
     primary: LimitWindow | None = None
     secondary: LimitWindow | None = None
 

@@ -10,6 +10,8 @@ from seatmeter.etl.runtimes.codex.scan import Scan
 from seatmeter.etl.runtimes.codex.state import MeterValue
 from seatmeter.etl.runtimes.runtime import sane_time
 
+_PLAN_PREFIX = "plan-"
+
 
 def on_usage_record(scan: Scan, record: Payload) -> None:
     if record.thread_id and clean(record.thread_id) != scan.thread.id:
@@ -23,6 +25,7 @@ def on_usage_record(scan: Scan, record: Payload) -> None:
 def on_token_count(scan: Scan, event: Payload) -> None:
     state, counter = scan.state, event.info
     if event.rate_limits:
+        _note_plan(scan, clean_label(event.rate_limits.plan_type))
         for value in meter.changed_values(event.rate_limits, sane_time(scan.time), state.meter):
             note_meter(scan, "transcript", value)
     if not counter:
@@ -39,6 +42,14 @@ def on_token_count(scan: Scan, event: Payload) -> None:
     # Newer clients log each step twice, as a record and then as a reading.
     elif not is_repeat and steps.counts_of(usage) != state.last_record:
         _step(scan, id, usage, None, is_reading=True)
+
+
+def _note_plan(scan: Scan, plan: str) -> None:
+    """Most rollouts name no login. Each plan has a meter of its own, so the plan stands in for the login."""
+    thread = scan.thread
+    if plan and (not thread.login or thread.login.startswith(_PLAN_PREFIX)):
+        thread.login = _PLAN_PREFIX + plan
+        scan.context.note("login", thread.login, sane_time(scan.time))
 
 
 def on_replayed_count(scan: Scan, event: Payload) -> None:

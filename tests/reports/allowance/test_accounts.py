@@ -39,12 +39,14 @@ def use_a_key(team, seat):
     team.write(f"{seat}.jsonl", route)
 
 
-def codex_work(team, percents, folder=None, resets=200, start=0):
+def codex_work(team, percents, folder=None, resets=200, start=0, plan=None):
     """From hour 92, a step of $15 an hour, each with the meter as it stood before it."""
     thread = Rollout(start)
     for percent in percents:
         week = {"used_percent": percent, "window_minutes": 10_080, "resets_at": int(hour(resets).timestamp())}
-        thread.turn(after=3600).answer(0, 0, 1_000_000, limits={"limit_id": "codex", "secondary": week})
+        thread.turn(after=3600).answer(
+            0, 0, 1_000_000, limits={"limit_id": "codex", "secondary": week, "plan_type": plan}
+        )
     thread.write(folder or team.codex)
 
 
@@ -175,6 +177,21 @@ def test_machines_share_a_codex_account_only_if_their_meters_reset_together(team
         "b-codex": (30, 72),
     }
     team.settings("[accounts.codex]\nweekly_budget_usd = 100", machines={name: tmp_path / name for name in "abc"})
+    assert costs(team, hour(100)) == {"codex": 90}
+
+
+def test_two_codex_plans_in_one_folder_are_two_accounts_and_one_plan_on_two_machines_can_be(team, tmp_path):
+    machines = {name: tmp_path / name for name in "ab"}
+    team.settings(machines=machines)
+    codex_work(team, [90, 95], tmp_path / "a", plan="pro")
+    codex_work(team, [1, 2, 3], tmp_path / "a", 250, start=10, plan="team")
+    codex_work(team, [40], tmp_path / "b", 130, start=20, plan="pro")
+    assert {name: (a["cost_usd"], a["readings"][-1]["percent"]) for name, a in accounts(team, hour(100)).items()} == {
+        "codex": (30, 95),
+        "codex-plan-team": (45, 3),
+        "b-codex": (15, 40),
+    }
+    team.settings("[accounts.codex]\nweekly_budget_usd = 100", machines=machines)
     assert costs(team, hour(100)) == {"codex": 90}
 
 
