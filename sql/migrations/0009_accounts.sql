@@ -21,6 +21,11 @@ alter table allowance_warning
     add primary key (account, kind, due_at);
 update allowance_warning set key = account || to_char(due_at at time zone 'UTC', ' YYYY-MM-DD"T"HH24:MI');
 alter table allowance_warning alter key set not null;
+-- A window's one warning may have said that it had run out already, and then that is not told again.
+insert into allowance_warning (account, kind, due_at, key)
+select account, 'used_up', due_at, key
+from allowance_warning
+where key in (select key from outbox where kind = 'warning' and subject like '% ran out %');
 
 -- The last time that `run` found nothing to say about an account. It need not look again until something changes.
 create table allowance_check (
