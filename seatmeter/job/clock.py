@@ -10,7 +10,9 @@ from seatmeter.db.database import Connection, one
 
 # How many earlier runs it takes to know how often runs come.
 _RUNS_FOR_A_RHYTHM = 8
-# Until then, and at most, a pause of this length is taken at face value.
+# Until then they may be started by hand, so a pause is doubted only if it hides nearly a whole week.
+_PAUSE_BETWEEN_FIRST_RUNS = timedelta(days=6)
+# However seldom runs come, a longer pause than this is doubted.
 _LONGEST_PAUSE = timedelta(days=60)
 _SLACK = timedelta(hours=1)
 _RECENT_WORK = timedelta(days=14)
@@ -30,10 +32,10 @@ def _is_behind(db: Connection, earlier: list[datetime], now: datetime) -> bool:
 
 def _is_ahead(db: Connection, earlier: list[datetime], now: datetime) -> bool:
     """Far more time has passed than between any of the last runs, and nobody worked in it."""
-    longest_pause = _LONGEST_PAUSE
-    if len(earlier) == _RUNS_FOR_A_RHYTHM:
-        longest_pause = min(longest_pause, _SLACK + 2 * max(after - before for after, before in pairwise(earlier)))
-    expected_by = earlier[0] + longest_pause
+    if len(earlier) < _RUNS_FOR_A_RHYTHM and now - earlier[0] < _PAUSE_BETWEEN_FIRST_RUNS:
+        return False
+    usual_pause = max((after - before for after, before in pairwise(earlier)), default=timedelta(0))
+    expected_by = earlier[0] + min(_LONGEST_PAUSE, _SLACK + 2 * usual_pause)
     return now > expected_by and not _has_steps_after(db, expected_by)
 
 

@@ -24,9 +24,15 @@ def test_on_a_schedule_a_run_dated_next_monday_sends_nothing_and_the_real_monday
     assert post.subjects == ["2026-12-14", "2026-12-21"]
 
 
-def test_a_run_dated_years_ahead_sends_nothing_even_after_only_one_run(team, post):
-    run(team, "21T08:00", "2030-01-07T08:00", "21T08:30")
+@pytest.mark.parametrize("wrong", ["28T08:00", "2027-02-01T08:00", "2030-01-07T08:00"])
+def test_a_run_dated_a_week_or_more_ahead_sends_nothing_even_after_only_one_run(team, post, wrong):
+    run(team, "21T08:00", wrong, "21T08:30")
     assert post.subjects == ["2026-12-14"]
+
+
+def test_a_weekly_schedule_mails_a_holiday_on_time(team, post):
+    run(team, "14T08:00", "21T08:00", "28T08:00")
+    assert post.subjects[-2:] == ["2026-12-14", "2026-12-21"]
 
 
 def test_a_hub_that_slept_through_a_holiday_mails_it_one_run_later(team, post):
@@ -34,9 +40,11 @@ def test_a_hub_that_slept_through_a_holiday_mails_it_one_run_later(team, post):
     assert post.subjects == ["2026-12-14", "2026-12-21"]
 
 
-@pytest.mark.parametrize(("between", "subject"), [(["22T08:00"], "2026-12-21"), ([], "Corrected 2026-12-21")])
+@pytest.mark.parametrize(
+    ("between", "subject"), [(["22T08:00", "22T08:15"], "2026-12-21"), ([], "Corrected 2026-12-21")]
+)
 def test_a_week_that_was_mailed_too_early_is_mailed_again_on_its_monday(team, post, between, subject):
-    run(team, "21T08:00", "28T08:00", *between)
+    run(team, "21T08:00", "28T08:00", "28T08:15", *between)
     team.write("s1.jsonl", step("2026-12-23T10:00:00Z"))
     run(team, "28T07:59")
     assert len(post.subjects) == 2

@@ -53,6 +53,7 @@ def test_each_week_is_mailed_once_and_not_before_its_time(team, worked, post):
 
 def test_a_missed_monday_is_sent_late(team, worked, post):
     team.run("run", now="2026-12-21T08:00")
+    team.write("s1.jsonl", step("2026-12-23T10:00:00Z"))
     team.run("run", now="2027-01-03T23:00")
     assert post.subjects == ["2026-12-14", "2026-12-21"]
 

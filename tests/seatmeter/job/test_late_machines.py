@@ -69,6 +69,7 @@ def test_a_machine_that_stays_away_holds_the_correction_up_for_three_days_only(t
 
 
 def test_a_machine_that_was_silent_all_week_is_not_waited_for(team, post, laptops):
+    laptops[1].work("2026-12-29T10:00:00Z")
     team.run("run", now="2027-01-04T08:00", status=3)
     assert post.subjects == ["2026-12-28"]
 

@@ -107,6 +107,7 @@ def test_after_weeks_without_a_server_only_the_latest_week_arrives(team, post):
     post.mailbox.replies["DATA"] = "451 Later"
     team.run("run", now=MONDAY, status=3)
     post.mailbox.replies.clear()
+    team.write("s1.jsonl", step("2026-12-23T10:00:00Z"))
     team.run("run", now="2026-12-28T08:00")
     assert post.subjects == ["2026-12-21"]
 

@@ -26,5 +26,6 @@ def test_a_warning_does_not_arrive_after_its_window_has_ended(team, post):
     team.run("run", now=TUESDAY, status=3)
     post.mailbox.replies.clear()
     team.run("run", now="2026-12-21T01:00")
+    team.run("run", now="2026-12-21T01:15")
     assert not post.messages
     assert team.sql("select state from delivery") == [("dropped",)]
