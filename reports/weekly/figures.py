@@ -129,7 +129,7 @@ def weekly_report(
     other = second_db or db
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, zone, earlier_findings(db, week), stored.is_alone)
-        allowance = aside.submit(weekly_audits, other, () if for_terminal else accounts, week, now, zone)
+        changes = None if for_terminal else aside.submit(follow_ups, other, week, now, zone)
         comparison = compare_periods(db, before, after)
         unseen, unseen_before = (unseen_gaps(db, period, now, zone) for period in (after, before))
         missing = sorted({gap.machine for gap in (*unseen, *unseen_before) if gap.machine})
@@ -150,9 +150,9 @@ def weekly_report(
             price_remedy=price_remedy(db, now),
             restatements=restatements(db, week, trend, zone),
             logged_changes=changes_between(db, span_of(week, zone)),
-            changes=[] if for_terminal else follow_ups(db, week, now, zone),
+            allowance=[] if for_terminal else weekly_audits(db, accounts, week, now, zone),
             advice=advice.result(),
-            allowance=allowance.result(),
+            changes=changes.result() if changes else [],
             **stored._asdict(),
         )
 
