@@ -44,14 +44,13 @@ def load_settings(path: Path) -> Settings:
     except UnicodeDecodeError:
         raise Misuse(f"{path}: it is not UTF-8. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise Misuse(
-            f'{path}: {error}. Write each line as key = "text", with straight quotes, and each key once.'
-        ) from None
+        remedy = 'Write each line as key = "text", with straight quotes, and each key once.'
+        raise Misuse(f"{path}: {_without_urls(error)}. {remedy}") from None
     try:
         settings = _convert(raw)
         _check(settings)
     except Misuse as error:
-        raise Misuse(f"{path}: {error}") from None
+        raise Misuse(f"{path}: {_without_urls(error)}") from None
     return settings
 
 
@@ -73,6 +72,11 @@ def team_zone(settings: Settings) -> ZoneInfo:
             return ZoneInfo(_AMBIGUOUS_ZONES.get(zone, zone))
         near = difflib.get_close_matches(name, zones.values(), 1) or ["Europe/Berlin"]
         raise Misuse(f'timezone: {name!r} is not a time zone. Use an IANA name, such as "{near[0]}".') from None
+
+
+def _without_urls(error: Exception) -> str:
+    """A chat URL in the wrong place is still a secret, and `run` mails these messages."""
+    return re.sub(r"://(?!example\.com/)[^\s'\"]+", "://...", str(error))
 
 
 def _convert(raw: dict[str, Any]) -> Settings:
