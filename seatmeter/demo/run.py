@@ -1,5 +1,6 @@
 """Writes the made-up team into a home of its own, and runs the real main job there."""
 
+import os
 import shlex
 import shutil
 from datetime import UTC, datetime
@@ -15,17 +16,21 @@ from seatmeter.job.issuing import report_folder
 from seatmeter.job.opening import open_session
 from seatmeter.reports.compare.log import add_change
 from seatmeter.reports.periods import last_complete_week
+from seatmeter.settings.delivery import CHAT_VARIABLE
 from seatmeter.settings.file import team_zone
 from seatmeter.settings.home import Home
 from seatmeter.settings.model import Settings
 from seatmeter.settings.times import parse_time
 
-_MARK = "made-up-team"
+# It holds the transcripts, and shows that a home is the demo's own and may be replaced.
+_TEAM_FOLDER = "made-up-team"
 
 
 def run_demo(now: str | None, out: Path | None) -> int:
     own = Home.from_environment()
     own.make()
+    # The variable turns chat on with no settings, and the real team must not get the made-up team's report.
+    os.environ.pop(CHAT_VARIABLE, None)
     home, zone = Home(own.folder / "demo"), team_zone(Settings())
     moment = parse_time(now, zone, "--now") if now else datetime.now(UTC)
     if out:
@@ -43,20 +48,22 @@ def run_demo(now: str | None, out: Path | None) -> int:
                 shutil.copy(file, out)
             print(f"Copied to: {out.absolute() / 'report.pdf'}")
     print("The mail is digest.eml beside it. To look further, for example:")
-    print(f"  SEATMETER_HOME={shlex.quote(str(home.folder))} seatmeter explain")
+    # With the team's own database still named, the command would store the demo's settings in it.
+    no_own_database = "SEATMETER_DATABASE_URL= " if own.database_url else ""
+    print(f"  {no_own_database}SEATMETER_HOME={shlex.quote(str(home.folder))} seatmeter explain")
     return status
 
 
 def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:
     if home.folder.exists() and any(home.folder.iterdir()):
-        if not (home.folder / _MARK).is_dir():
+        if not (home.folder / _TEAM_FOLDER).is_dir():
             raise Failure(f"{home.folder} is not the demo's, and the demo would replace it. Move it first.")
         shutil.rmtree(home.folder)
     home.make()
-    (home.folder / _MARK).mkdir()
-    truth = write_team(home.folder / _MARK, end=now.astimezone(zone))
+    (home.folder / _TEAM_FOLDER).mkdir()
+    truth = write_team(home.folder / _TEAM_FOLDER, end=now.astimezone(zone))
     write_readings(truth)
-    tables = [f'[machines.{name}]\npath = "{_MARK}/{name}"' for name in truth.machines]
+    tables = [f'[machines.{name}]\npath = "{_TEAM_FOLDER}/{name}"' for name in truth.machines]
     # OpenRig's names would do. The rules only shorten them.
     tables += [
         f'[[seats]]\nname = "{_short(seat)}"\nsession = "{seat}@*"' for seat in sorted({s.seat for s in truth.steps})
@@ -66,5 +73,5 @@ def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:
 
 
 def _short(seat: str) -> str:
-    """dev-lead is the lead, but the two builders keep their pods."""
+    """dev-lead becomes lead. api-builder and web-builder stay whole, or they would be one seat."""
     return seat if seat.endswith("builder") else seat.partition("-")[2]

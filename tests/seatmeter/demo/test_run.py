@@ -1,0 +1,15 @@
+from functools import partial
+
+from seatmeter.demo import run, write_team
+from seatmeter.reports.weekly import output
+from tests.chatserver import chat_server
+
+
+def test_the_demo_keeps_away_from_the_teams_own_chat_and_database(team, monkeypatch):
+    monkeypatch.setattr(run, "write_team", partial(write_team, weeks=1, scale=0.02))
+    monkeypatch.setattr(output, "write_report", partial(output.write_report, printer=lambda html: b"%PDF-"))
+    team.env["SEATMETER_CHAT_URLS"] = "slack://T0000/B0000/s3cret"
+    with chat_server() as chat:
+        said = team.run("demo", now="2026-12-21T12:00").out
+    assert (chat.posts, team.sql("select from step")) == ([], [])
+    assert "SEATMETER_DATABASE_URL= SEATMETER_HOME=" in said
