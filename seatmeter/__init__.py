@@ -1,1 +1,1 @@
-"""The command line, settings, schedule and demo."""
+"""Where a team's coding agents spent the week's money and allowance, and why."""

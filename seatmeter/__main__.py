@@ -6,7 +6,7 @@ import sys
 
 
 def main() -> None:
-    # Most of a short command is imports and exit, and looking for cycles in either is wasted time.
+    # A short command spends most of its time on imports and on exiting. Garbage collection only slows both.
     gc.set_threshold(50_000)
     try:
         # Claude Code runs the status line after every message, so it cannot wait for the other imports.

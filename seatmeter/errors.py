@@ -1,6 +1,6 @@
 """Errors that are shown to the user as one message, with no traceback."""
 
-# The exit status of a command that is done, but for a machine or a mail.
+# The exit status of a command that did its work, while something such as a machine or a mail needs attention.
 OUTSTANDING = 3
 
 

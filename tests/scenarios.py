@@ -6,7 +6,7 @@ from seatmeter.demo import prompts
 from seatmeter.demo.conversation import MAIN_BOOT, SHORT_REPLY, Conversation
 from seatmeter.demo.desk import Desk, StepTokens
 from seatmeter.demo.ids import Ids
-from seatmeter.demo.roster import COORDINATOR, LEAD, ROLES
+from seatmeter.demo.roles import COORDINATOR, LEAD, ROLES
 from seatmeter.demo.subagents import SubagentPlan, ToolStep, fan_out
 from seatmeter.demo.tools import TOOLS
 from seatmeter.demo.truth import Truth

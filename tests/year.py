@@ -79,7 +79,7 @@ class Findings:
     counts: Counter = field(default_factory=Counter)
 
 
-class Machine:
+class SimulatedMachine:
     """While it is away, the hub finds an empty folder in its place. Its owner works on."""
 
     def __init__(self, name, folder, away):
@@ -117,7 +117,7 @@ class Simulation:
     def __init__(self, folder, plan, seed, mailbox):
         self.plan, self.dice, self.mailbox = plan, random.Random(seed), mailbox
         self.home, self.cluster, self.found = folder / "home", ExitStack(), Findings()
-        self.machines = [Machine(name, folder, away) for name, away in plan.away.items()]
+        self.machines = [SimulatedMachine(name, folder, away) for name, away in plan.away.items()]
         self.true_tokens = Counter()
         # The steps that the database should hold, and those that its latest backup should.
         self.surviving, self.backed_up, self.latest_backup = set(), set(), None

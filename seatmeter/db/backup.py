@@ -9,6 +9,7 @@ from pathlib import Path
 from seatmeter.db.client import run_client
 from seatmeter.db.cluster.programs import program
 from seatmeter.db.database import Connection, connect, one
+from seatmeter.db.schema import is_hub
 from seatmeter.errors import Failure, Misuse
 
 
@@ -59,8 +60,7 @@ def format_of(file: Path, major: int | None) -> str:
 
 
 def require_hub(db: Connection) -> None:
-    query = "select from pg_namespace where nspname = 'seatmeter' and not pg_has_role(nspowner, 'usage')"
-    if db.execute(query).rowcount:
+    if not is_hub(db):
         raise Failure("This role does not own the seatmeter schema. Run this on the hub.")
 
 

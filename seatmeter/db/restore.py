@@ -9,7 +9,7 @@ from psycopg import sql
 
 from seatmeter.db.backup import back_up, first_error, format_of, require_hub, script_command, server_major
 from seatmeter.db.client import start_client
-from seatmeter.db.database import SQL, Connection, Lock, connect, locked, sql_file
+from seatmeter.db.database import Connection, Lock, connect, locked, sql_file
 from seatmeter.db.migrate import migrations
 from seatmeter.db.schema import prepare
 from seatmeter.errors import Failure
@@ -40,7 +40,7 @@ def restore(conninfo: str, file: Path, safety_copy: Path | None) -> Path | None:
         prepare(db)
         # A run that takes a backup is in it as unfinished, which `status` would take for a killed one.
         db.execute("update run set exit_status = 0, note = 'backed up' where exit_status is null")
-        # The private cluster is never up for long enough to do this by itself.
+        # The private cluster is never up for long enough for autovacuum to gather the planner's statistics.
         db.execute(sql.SQL("analyze {}").format(sql.SQL(", ").join(map(sql.Identifier, _tables(db)))))
     return safety_copy if holds_data else None
 
@@ -56,7 +56,7 @@ def _hold_off_writers(db: Connection, locks: ExitStack) -> None:
 
 
 def _tables(db: Connection) -> list[str]:
-    return [row[0] for row in db.execute("select tablename from pg_tables where schemaname = 'seatmeter'")]
+    return [row.tablename for row in db.execute("select tablename from pg_tables where schemaname = 'seatmeter'")]
 
 
 def _holds_data(db: Connection) -> bool:
@@ -93,9 +93,9 @@ def _load(conninfo: str, major: int, file: Path) -> str | None:
             assert psql.stdin
             finished = False
             with suppress(BrokenPipeError):
-                psql.stdin.write(b"begin;\n" + (SQL / "restore/empty_schema.sql").read_bytes())
+                psql.stdin.write(b"begin;\n" + sql_file("restore/empty_schema"))
                 if subprocess.run(to_script, stdout=psql.stdin, stderr=errors).returncode == 0:
-                    psql.stdin.write((SQL / "restore/finish.sql").read_bytes())
+                    psql.stdin.write(sql_file("restore/finish"))
                     finished = True
         errors.seek(0)
         return None if finished and psql.returncode == 0 else first_error(errors.read())

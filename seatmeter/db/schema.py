@@ -6,11 +6,14 @@ from seatmeter.db.migrate import migrate, migrations
 from seatmeter.errors import Failure
 
 
+def is_hub(db: Connection) -> bool:
+    """The hub's role owns the schema, or is about to create it."""
+    query = "select from pg_namespace where nspname = 'seatmeter' and not pg_has_role(nspowner, 'usage')"
+    return not db.execute(query).rowcount
+
+
 def prepare(db: Connection) -> bool:
     """Makes the schema current and returns True on the hub. A role that only pushes gets False."""
-    is_hub = not db.execute(
-        "select from pg_namespace where nspname = 'seatmeter' and not pg_has_role(nspowner, 'usage')"
-    ).rowcount
     revisions = list(migrations())
     stored = _stored_format(db)
     if stored and stored not in revisions:
@@ -18,7 +21,7 @@ def prepare(db: Connection) -> bool:
             f"The database has format {stored}, from a newer Seatmeter; this one has {revisions[-1]}. "
             "Upgrade Seatmeter on this machine."
         )
-    if not is_hub:
+    if not is_hub(db):
         if not stored:
             raise Failure("This role cannot use the seatmeter schema. Grant it the right to push, on the hub.")
         if stored != revisions[-1]:

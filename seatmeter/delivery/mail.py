@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seatmeter.delivery.channel import Parcel, SendResult
-from seatmeter.delivery.smtp_server import Server
+from seatmeter.delivery.smtp_server import SmtpServer
 from seatmeter.letter import Envelope, bare_address, readdress
 
 # The enhanced status codes 5.1.x say that the address itself is wrong.
@@ -14,7 +14,7 @@ _WRONG_ADDRESS = re.compile(r"5\d\d 5\.1\.")
 
 @dataclass(frozen=True)
 class MailChannel:
-    server: Server
+    server: SmtpServer
     envelope: Envelope
     name: str = "mail"
 

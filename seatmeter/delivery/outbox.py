@@ -25,8 +25,8 @@ class LetterKind(enum.StrEnum):
     notice = "notice"
 
 
-class Basis(NamedTuple):
-    """What a week's letter was based on: how many steps, and whether all had come that still could."""
+class LetterBasis(NamedTuple):
+    """What a week's letter was based on: how many steps, and whether no more data was expected."""
 
     steps: int | None = None
     complete: bool = True
@@ -35,12 +35,12 @@ class Basis(NamedTuple):
 class StoredLetter(NamedTuple):
     id: int
     message_id: str
-    basis: Basis
+    basis: LetterBasis
     premature: bool
     reached_someone: bool
 
 
-class Attempt(NamedTuple):
+class SendAttempt(NamedTuple):
     kind: LetterKind
     subject: str
     channel: str
@@ -50,7 +50,7 @@ class Attempt(NamedTuple):
 def find_letter(db: Connection, kind: LetterKind, key: str) -> StoredLetter | None:
     row = query(db, "find_letter", kind=kind.value, key=key).fetchone()
     return row and StoredLetter(
-        row.id, row.message_id, Basis(row.steps, row.complete), row.premature, row.reached_someone
+        row.id, row.message_id, LetterBasis(row.steps, row.complete), row.premature, row.reached_someone
     )
 
 
@@ -64,9 +64,9 @@ class Outbox:
     receipts: Receipts
     now: datetime
 
-    def queue(self, kind: LetterKind, key: str, letter: Letter, basis: Basis | None = None) -> None:
+    def queue(self, kind: LetterKind, key: str, letter: Letter, basis: LetterBasis | None = None) -> None:
         """Takes a key once. Until the letter has reached someone, a newer text replaces the older."""
-        basis = basis or Basis()
+        basis = basis or LetterBasis()
         with self.db.transaction():
             stored = find_letter(self.db, kind, key)
             if stored and stored.premature:
@@ -79,14 +79,14 @@ class Outbox:
             [row] = query(self.db, "store_letter", kind=kind.value, key=key, now=self.now, **columns)
             self._follow_settings(row.id)
 
-    def deliver_week(self, last_monday: date) -> Iterator[Attempt]:
-        """Sends the latest week's letter, also one that was given up on, and gives up on the other weeks'."""
+    def deliver_week(self, last_monday: date) -> Iterator[SendAttempt]:
+        """Sends the latest week's letter, even if it was dropped before. Other weeks' letters are dropped."""
         current = query(self.db, "current_week", monday=last_monday.isoformat()).fetchone()
         query(self.db, "drop_other_weeks", id=current and current.id)
         if current:
             yield from self._deliver(current.id)
 
-    def deliver_others(self) -> Iterator[Attempt]:
+    def deliver_others(self) -> Iterator[SendAttempt]:
         for row in query(self.db, "waiting_letters", kinds=[LetterKind.warning.value, LetterKind.notice.value]):
             yield from self._deliver(row.id)
 
@@ -96,7 +96,7 @@ class Outbox:
     def drop_other_warnings(self, keys: Collection[str]) -> None:
         query(self.db, "drop_other_warnings", keys=list(keys))
 
-    def _replace_premature(self, stored: StoredLetter, key: str, basis: Basis) -> StoredLetter | None:
+    def _replace_premature(self, stored: StoredLetter, key: str, basis: LetterBasis) -> StoredLetter | None:
         """A letter that went too early counts as the week's only if it was based on the same steps."""
         if stored.basis == basis:
             self.db.execute("update outbox set premature = false where id = %s", [stored.id])
@@ -110,16 +110,19 @@ class Outbox:
         for channel in self.channels:
             query(self.db, "follow_settings", id=letter_id, channel=channel.name, addresses=list(channel.addresses))
 
-    def _deliver(self, letter_id: int) -> Iterator[Attempt]:
+    def _deliver(self, letter_id: int) -> Iterator[SendAttempt]:
         self._follow_settings(letter_id)
         for channel in self.channels:
             if waiting := query(self.db, "waiting_addresses", id=letter_id, channel=channel.name).fetchall():
                 letter = one(self.db, "select * from outbox where id = %s", [letter_id])
                 result = self._send(letter, channel, self._without_receipt(letter, waiting))
-                yield Attempt(LetterKind(letter.kind), letter.subject, channel.name, result)
+                yield SendAttempt(LetterKind(letter.kind), letter.subject, channel.name, result)
 
     def _without_receipt(self, letter: Any, waiting: list[Any]) -> list[Any]:
-        """The others got this letter after the backup that the database was restored from."""
+        """Marks each address that has a receipt as sent, and returns the rest.
+
+        A restored database does not know what was sent after its backup, but the receipts do.
+        """
         receipts = self.receipts.of(letter.kind, letter.key)
         for row in waiting:
             if receipt := receipts.get(row.address.lower()):
@@ -148,7 +151,7 @@ class Outbox:
         return result
 
     def _is_paused(self, row: Any) -> bool:
-        # The distance counts in both directions, so an attempt under a wrong clock holds nothing up.
+        # A wrong clock can date an attempt far in the future, and that must not pause the next one until then.
         tries: int = row.unconfirmed_attempts
         return tries > 0 and bool(abs(self.now - row.attempted_at) < _PAUSES[tries - 1])
 

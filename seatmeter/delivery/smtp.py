@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from seatmeter.delivery.channel import SendResult
-from seatmeter.delivery.smtp_login import Login, fetch_token, token_remedy
-from seatmeter.delivery.smtp_server import Server
+from seatmeter.delivery.smtp_login import SmtpLogin, fetch_token, token_remedy
+from seatmeter.delivery.smtp_server import SmtpServer
 from seatmeter.errors import Failure
 from seatmeter.letter import bare_address, with_ascii_domain
 
@@ -16,17 +16,17 @@ from seatmeter.letter import bare_address, with_ascii_domain
 NOT_ABOUT_THE_ADDRESS = (530, 538, 552)
 
 
-def send(server: Server, sender: str, recipients: Sequence[str], message: bytes) -> SendResult:
+def send(server: SmtpServer, sender: str, recipients: Sequence[str], message: bytes) -> SendResult:
     """Trouble with the connection, the login or the sender defers the mail, which can go once that is mended."""
     result = SendResult()
     addresses = list(dict.fromkeys(recipients))
     if not addresses:
         return result
-    login = Login(server.user or "", server.password or "")
+    login = SmtpLogin(server.user or "", server.password or "")
     try:
         if server.token_command:
             token = fetch_token(server.token_command, server.timeout_seconds)
-            login = Login(login.user, token, is_token=True)
+            login = SmtpLogin(login.user, token, is_token=True)
         trust = _trust(server)
         with closing(_connect(server, trust)) as link:
             _greet(link, server, trust)
@@ -44,20 +44,20 @@ def send(server: Server, sender: str, recipients: Sequence[str], message: bytes)
     return result
 
 
-def _trust(server: Server) -> ssl.SSLContext:
+def _trust(server: SmtpServer) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=server.ca_file)
     except OSError:
         raise Failure(f"{server.ca_file} is not a readable PEM file. Correct mail.ca_file.") from None
 
 
-def _connect(server: Server, trust: ssl.SSLContext) -> smtplib.SMTP:
+def _connect(server: SmtpServer, trust: ssl.SSLContext) -> smtplib.SMTP:
     if server.implicit_tls:
         return smtplib.SMTP_SSL(server.host, server.port, timeout=server.timeout_seconds, context=trust)
     return smtplib.SMTP(server.host, server.port, timeout=server.timeout_seconds)
 
 
-def _greet(link: smtplib.SMTP, server: Server, trust: ssl.SSLContext) -> None:
+def _greet(link: smtplib.SMTP, server: SmtpServer, trust: ssl.SSLContext) -> None:
     link.ehlo_or_helo_if_needed()
     if server.implicit_tls:
         return
@@ -72,7 +72,7 @@ def _greet(link: smtplib.SMTP, server: Server, trust: ssl.SSLContext) -> None:
 
 
 def _deliver(
-    link: smtplib.SMTP, login: Login, sender: str, addresses: list[str], message: bytes, result: SendResult
+    link: smtplib.SMTP, login: SmtpLogin, sender: str, addresses: list[str], message: bytes, result: SendResult
 ) -> None:
     options = ["BODY=8BITMIME"] if link.has_extn("8bitmime") and not message.isascii() else []
     international = link.has_extn("smtputf8") and not "".join(map(with_ascii_domain, [sender, *addresses])).isascii()
@@ -125,7 +125,7 @@ def _mailbox(address: str, international: bool) -> str | None:
     return mailbox if international or mailbox.isascii() else None
 
 
-def _explain(error: OSError | Failure, login: Login) -> str:
+def _explain(error: OSError | Failure, login: SmtpLogin) -> str:
     if isinstance(error, Failure):
         return str(error)
     if isinstance(error, smtplib.SMTPResponseException):

@@ -18,7 +18,7 @@ _TOKEN_ROUTE = (
 
 
 @dataclass(frozen=True)
-class Login:
+class SmtpLogin:
     user: str
     secret: str = field(repr=False)
     is_token: bool = False

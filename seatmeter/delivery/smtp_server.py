@@ -8,7 +8,7 @@ from seatmeter.errors import Misuse
 
 
 @dataclass(frozen=True)
-class Server:
+class SmtpServer:
     url: str
     user: str | None = None
     password: str | None = field(default=None, repr=False)

@@ -8,7 +8,7 @@ from seatmeter.demo.claude_transcript import ClaudeTranscript
 from seatmeter.demo.codex_transcript import CodexMeter, CodexTranscript
 from seatmeter.demo.conversation import SHORT_REPLY, SONNET, Conversation
 from seatmeter.demo.desk import Desk
-from seatmeter.demo.roster import COORDINATOR, LEAD, Role
+from seatmeter.demo.roles import COORDINATOR, LEAD, Role
 from seatmeter.demo.subagents import fan_out, in_background
 from seatmeter.demo.tools import CODEX_TOOLS, TOOLS, open_pull_request
 from seatmeter.demo.truth import Truth

@@ -9,9 +9,9 @@ from random import Random
 from seatmeter.demo.branches import branch_on
 from seatmeter.demo.desk import Desk
 from seatmeter.demo.ids import Ids
-from seatmeter.demo.roster import COORDINATOR, ROLES
+from seatmeter.demo.roles import COORDINATOR, ROLES
 from seatmeter.demo.seat import SimulatedSeat
-from seatmeter.demo.truth import TrueChange, Truth, monday_of
+from seatmeter.demo.truth import TrueChange, Truth, first_day_of_week
 
 CHANGE_TEXT = "coordinator starts fresh each batch"
 
@@ -37,7 +37,7 @@ def write_team(
         raise ValueError("end needs a time zone, because weeks start at its midnight")
     if weeks < 1 or scale <= 0 or padding < 0:
         raise ValueError("weeks and scale must be above zero, and padding must not be negative")
-    this_monday = monday_of(end.date())
+    this_monday = first_day_of_week(end.date())
     first_day, change_day = this_monday - timedelta(weeks=weeks), this_monday - timedelta(weeks=1)
     change_at = datetime.combine(change_day, time(), end.tzinfo)
     coordinator = COORDINATOR.session_name.partition("@")[0]

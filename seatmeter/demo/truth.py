@@ -69,9 +69,9 @@ class Truth:
     def by_seat_week(self) -> dict[tuple[str, date], TrueTotals]:
         groups = defaultdict(list)
         for step in self.steps:
-            groups[step.seat, monday_of(step.time.astimezone(self.zone).date())].append(step)
+            groups[step.seat, first_day_of_week(step.time.astimezone(self.zone).date())].append(step)
         return {key: TrueTotals.of(steps) for key, steps in groups.items()}
 
 
-def monday_of(day: date) -> date:
+def first_day_of_week(day: date) -> date:
     return day - timedelta(days=day.weekday())

@@ -7,54 +7,42 @@ import hashlib
 from collections.abc import Container
 from datetime import timedelta
 
-from seatmeter.db.database import Connection, one, setting, sql_file, store_setting
+from seatmeter.db.database import one, setting, sql_file, store_setting
 from seatmeter.job.session import Session
 from seatmeter.letter import Letter
 
-_ALL_TOLD_AT = "evidence_with_nothing_to_warn_of"
+# The digest of the evidence as it was at the last run that found nothing to warn of.
+_QUIET_EVIDENCE = "evidence_with_nothing_to_warn_of"
 
 
 def due_warnings(session: Session, told: Container[str] = ()) -> list[tuple[str, Letter]]:
     """Leaves out those whose keys are in `told`. The caller has just synced."""
     evidence = _evidence_digest(session)
-    if evidence == setting(session.db, _ALL_TOLD_AT):
+    if evidence == setting(session.db, _QUIET_EVIDENCE):
         return []
     from seatmeter.job.accounts import team_accounts
     from seatmeter.job.allowance_check import needs_a_look
     from seatmeter.job.runaway_warnings import runaway_warnings
 
-    alerts, mail = session.settings.alerts, session.settings.mail
-    warnings = runaway_warnings(session, told) if alerts.runaway else []
-    if alerts.allowance and (mail is None or mail.allowance_warning):
+    warnings = runaway_warnings(session, told) if session.settings.alerts.runaway else []
+    if session.settings.warns_of_allowance:
         for account in team_accounts(session):
             if needs_a_look(session.db, account, session.now):
                 from seatmeter.job.window_warnings import window_warnings
 
                 with session.snapshot() as db:
                     warnings += window_warnings(db, account, told, session.now, session.zone)
-    store_setting(session.db, _ALL_TOLD_AT, "" if warnings else evidence)
+    store_setting(session.db, _QUIET_EVIDENCE, "" if warnings else evidence)
     return warnings
 
 
-def spent_allowances(session: Session, db: Connection) -> list[str]:
-    """A sentence for each account that is used up now."""
-    from seatmeter.job.accounts import team_accounts
-    from seatmeter.job.allowance_check import can_run_out
-
-    accounts = [account for account in team_accounts(session) if can_run_out(db, account, session.now)]
-    if not accounts:
-        return []
-    from seatmeter.reports.allowance.audit import audits_at
-
-    audits = audits_at(db, accounts, session.now, session.now, session.zone)
-    return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
-
-
 def _evidence_digest(session: Session) -> str:
-    """It also changes every six hours, so that work which was too little for a new forecast still gets one."""
+    """A digest of all that a warning depends on.
+
+    It also changes every six hours, so that work which was too little for a new forecast still gets one.
+    """
     settings, now = session.settings, session.now
     part_of_day = now.replace(hour=now.hour // 6 * 6, minute=0, second=0, microsecond=0)
     row = one(session.db, sql_file("allowance/warning_evidence"), {"since": part_of_day - timedelta(8), "now": now})
-    switched_on = settings.mail is None or settings.mail.allowance_warning
-    rules = settings.accounts, settings.machines, settings.alerts, switched_on, session.zone.key
+    rules = settings.accounts, settings.machines, settings.alerts, settings.warns_of_allowance, session.zone.key
     return hashlib.sha256(repr((row, rules, part_of_day)).encode()).hexdigest()

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from seatmeter.db.database import one, setting
-from seatmeter.delivery.outbox import Basis, LetterKind, find_letter
+from seatmeter.delivery.outbox import LetterBasis, LetterKind, find_letter
 from seatmeter.delivery.queries import query
 from seatmeter.job.session import Session
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.periods import Period, last_complete_week, week_of
+from seatmeter.settings.delivery import DEFAULT_SEND_AT
 from seatmeter.settings.times import Weekly, parse_weekly
 
 # The Monday of the week whose report was last written before the week was over.
@@ -68,9 +69,9 @@ def needs_correction(session: Session, week: Period) -> bool:
     return basis_of(session, week).complete or (has_grown and session.now >= on_time + _WAIT_FOR_THE_REST)
 
 
-def basis_of(session: Session, week: Period) -> Basis:
+def basis_of(session: Session, week: Period) -> LetterBasis:
     gaps = unseen(session.db, week, session.now, session.zone)
-    return Basis(_steps_in(session, week), complete=not any(gap.may_still_come for gap in gaps))
+    return LetterBasis(_steps_in(session, week), complete=not any(gap.may_still_come for gap in gaps))
 
 
 def _by_the_calendar(session: Session, sends: bool) -> Due | None:
@@ -99,7 +100,7 @@ def _by_the_calendar(session: Session, sends: bool) -> Due | None:
 
 def _on_time(session: Session, week: Period) -> Due:
     mail, chat = session.settings.mail, session.settings.chat
-    send_at = mail.send_at if mail else (chat and chat.send_at) or "Mon 08:00"
+    send_at = mail.send_at if mail else (chat and chat.send_at) or DEFAULT_SEND_AT
     return Due(week, send_time(week, parse_weekly(send_at, "send_at"), session.zone))
 
 

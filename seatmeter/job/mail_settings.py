@@ -6,7 +6,7 @@ from email.utils import getaddresses
 from urllib.parse import unquote
 
 from seatmeter.delivery.mail import MailChannel
-from seatmeter.delivery.smtp_server import Server
+from seatmeter.delivery.smtp_server import SmtpServer
 from seatmeter.errors import Misuse
 from seatmeter.letter import Envelope
 from seatmeter.settings.delivery import MailSettings
@@ -38,7 +38,7 @@ def _checked(entries: list[str], key: str) -> list[str]:
     return list(found.values())
 
 
-def _server(mail: MailSettings, home: Home) -> Server:
+def _server(mail: MailSettings, home: Home) -> SmtpServer:
     url, user = mail.smtp.strip(), mail.user
     if login := re.fullmatch(r"(\w+://)(.*)@(.*)", url):
         if ":" in login[2]:
@@ -49,7 +49,7 @@ def _server(mail: MailSettings, home: Home) -> Server:
     if not user and (mail.token_command or mail.password_file or os.environ.get(_PASSWORD)):
         raise Misuse("mail.user: a password or a token command is set, but no user. Add the login's name.")
     password = _password(mail, home) if user and not mail.token_command else None
-    return Server(url, user, password, mail.token_command, mail.ca_file and home.path(mail.ca_file))
+    return SmtpServer(url, user, password, mail.token_command, mail.ca_file and home.path(mail.ca_file))
 
 
 def _password(mail: MailSettings, home: Home) -> str:

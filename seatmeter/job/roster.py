@@ -4,17 +4,13 @@ import os
 import socket
 from collections.abc import Iterable, Mapping, Sequence
 
-import msgspec
-
 from seatmeter.errors import Misuse
 from seatmeter.etl import inbox
-from seatmeter.etl.files import printable
 from seatmeter.etl.machines import KnownMachine, Member, Origin, enrol, known_machines, rename
 from seatmeter.etl.privacy import Privacy, forget_stored_names
-from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.etl.sources.local import LocalSource
-from seatmeter.etl.sources.source import holds
 from seatmeter.etl.sync import Machine
+from seatmeter.job.origins import folders_of, origin_of, reads_folder
 from seatmeter.job.session import Session
 from seatmeter.settings.home import Home
 from seatmeter.settings.machines import MachineSettings
@@ -23,8 +19,8 @@ from seatmeter.settings.machines import MachineSettings
 def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
     """Brings the machine table up to date. Returns the machines to read in their order, and notes for the user."""
     db, home = session.db, session.home
-    listed = _listed(session)
-    origins = {name: _origin(home, machine) for name, machine in listed.items() if not machine.push}
+    listed = listed_machines(session)
+    origins = {name: origin_of(home, machine) for name, machine in listed.items() if not machine.push}
     known = known_machines(db)
     notes = []
     for old, new in _renamings(home, listed, origins, known).items():
@@ -35,7 +31,7 @@ def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
     members = [Member(name, origins.get(name), m.account, m.login, m.retired) for name, m in listed.items()]
     read = {name: origin for name, origin in origins.items() if not listed[name].retired}
     machines = [_machine(name, origin, listed[name].private) for name, origin in read.items()]
-    for name, origin in _left_out(home, listed, known).items():
+    for name, origin in left_out_machines(home, listed, known).items():
         is_replaced = _is_replaced(origin, known[name].folders, read.values())
         members.append(Member(name, origin, known[name].account, retired=is_replaced))
         if not is_replaced:
@@ -53,7 +49,7 @@ def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
 
 def laptop_roster(session: Session) -> list[Machine]:
     """The machines that this login pushes for. The hub is told of a new name before the first rows that use it."""
-    listed = _listed(session)
+    listed = listed_machines(session)
     for name, machine in listed.items():
         if machine.push:
             raise Misuse(f"machines.{name}.push: this key is for the hub's settings. Remove it here.")
@@ -64,34 +60,11 @@ def laptop_roster(session: Session) -> list[Machine]:
         inbox.take_back_names(session.db, name, Privacy(machine.private))
         if last_name:
             _keep_name(session.home, name)
-    return [_machine(name, _origin(session.home, m), m.private) for name, m in active.items()]
+    return [_machine(name, origin_of(session.home, m), m.private) for name, m in active.items()]
 
 
-def unread_folders(session: Session) -> list[str]:
-    """A note for each client's folder on this machine that is not read. A second profile may be private."""
-    origins = {name: _origin(session.home, m) for name, m in _listed(session).items() if not m.push}
-    if session.is_hub:
-        origins |= _left_out(session.home, session.settings.machines, known_machines(session.db))
-    local = {name: origin for name, origin in origins.items() if not origin.ssh}
-    usual = LocalSource().usual_folders()
-    own = next((name for name, origin in local.items() if any(_reads(origin, folder) for folder in usual)), None)
-    if not own:
-        return []
-    others = [str(folder) for runtime in RUNTIMES for folder in runtime.other_profiles()]
-    subfolders = [name for runtime in RUNTIMES for name in runtime.subfolders]
-    notes = []
-    for folder in filter(os.path.isdir, [*usual, *others]):
-        is_read = any(_reads(origin, folder) for origin in local.values())
-        if not is_read and any(os.path.isdir(os.path.join(folder, name)) for name in subfolders):
-            paths = ", ".join(map(_quoted, [*filter(os.path.isdir, _folders(local[own])), folder]))
-            notes.append(
-                f"{_from_home(folder)} holds transcripts that are not read. To count them, put this line under "
-                f"[machines.{own if own.replace('-', '_').isidentifier() else _quoted(own)}]: path = [{paths}]"
-            )
-    return notes
-
-
-def _listed(session: Session) -> dict[str, MachineSettings]:
+def listed_machines(session: Session) -> dict[str, MachineSettings]:
+    """The machines in the settings, or this one where they name none."""
     machines = session.settings.machines
     # Naming a laptop must not stop the hub reading its own transcripts, if it has any.
     only_laptops = all(machine.push for machine in machines.values())
@@ -100,7 +73,7 @@ def _listed(session: Session) -> dict[str, MachineSettings]:
     return machines
 
 
-def _left_out(home: Home, listed: Mapping[str, object], known: Mapping[str, KnownMachine]) -> dict[str, Origin]:
+def left_out_machines(home: Home, listed: Mapping[str, object], known: Mapping[str, KnownMachine]) -> dict[str, Origin]:
     """The machines that the hub has read, and that were dropped from the settings without being retired."""
     origins = {}
     for name, machine in known.items():
@@ -118,7 +91,7 @@ def _renamings(
     home: Home, listed: Mapping[str, MachineSettings], origins: Mapping[str, Origin], known: Mapping[str, KnownMachine]
 ) -> dict[str, str]:
     """Old names and new. A name that has never synced takes over from a left-out machine with the same folders."""
-    left_out = _left_out(home, listed, known)
+    left_out = left_out_machines(home, listed, known)
     renamings = {}
     for name, machine in listed.items():
         if machine.renamed_from in listed:
@@ -138,25 +111,8 @@ def _is_replaced(origin: Origin, folders: Sequence[str], others: Iterable[Origin
     others = [other for other in others if other.ssh == origin.ssh]
     if not folders and not origin.ssh:
         # An earlier release kept no record of the folders, and read only Claude Code's.
-        folders = [folder for folder in _folders(origin) if os.path.isdir(os.path.join(folder, "projects"))]
-    return bool(folders) and all(any(_reads(other, folder) for other in others) for folder in folders)
-
-
-def _reads(origin: Origin, folder: str) -> bool:
-    """Whether one of the origin's folders is this one, holds it, or is a part of it such as `projects`."""
-    resolve = os.path.normpath if origin.ssh else os.path.realpath
-    theirs, ours = [resolve(path) for path in _folders(origin)], resolve(folder)
-    return any(holds(path, ours) or os.path.dirname(path) == ours for path in theirs)
-
-
-def _folders(origin: Origin) -> list[str]:
-    remote = [folder for runtime in RUNTIMES for folder in runtime.remote_folders]
-    return origin.paths or (remote if origin.ssh else LocalSource().usual_folders())
-
-
-def _origin(home: Home, machine: MachineSettings) -> Origin:
-    paths = machine.paths if machine.ssh else [str(home.path(path)) for path in machine.paths]
-    return Origin(machine.ssh, paths, machine.timeout_seconds, bool(machine.private))
+        folders = [folder for folder in folders_of(origin) if os.path.isdir(os.path.join(folder, "projects"))]
+    return bool(folders) and all(any(reads_folder(other, folder) for other in others) for folder in folders)
 
 
 def _machine(name: str, origin: Origin, private: Sequence[str]) -> Machine:
@@ -180,12 +136,3 @@ def _keep_name(home: Home, name: str) -> None:
     if not kept.exists() or kept.read_text("utf-8").strip() != name:
         home.make()
         kept.write_text(name + "\n", "utf-8")
-
-
-def _from_home(folder: str) -> str:
-    home = os.path.expanduser("~")
-    return "~" + folder.removeprefix(home) if home != "/" and holds(home, folder) else folder
-
-
-def _quoted(text: str) -> str:
-    return msgspec.json.encode(printable(_from_home(text))).decode()

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from seatmeter.db.database import Lock, locked
 from seatmeter.delivery.channel import NOUNS, VERBS
-from seatmeter.delivery.outbox import Attempt, LetterKind, Outbox, find_letter
+from seatmeter.delivery.outbox import LetterKind, Outbox, SendAttempt, find_letter
 from seatmeter.delivery.receipts import Receipts
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
 from seatmeter.job.backups import back_up_if_due, backup_folders
@@ -99,7 +99,7 @@ def _back_up(session: Session, outbox: Outbox, entry: RunEntry) -> None:
                 _note_attempts(outbox.deliver_others(), entry)
 
 
-def _note_attempts(attempts: Iterable[Attempt], entry: RunEntry) -> None:
+def _note_attempts(attempts: Iterable[SendAttempt], entry: RunEntry) -> None:
     for kind, subject, channel, result in attempts:
         print_result(subject, channel, result, "The next run tries again.")
         if result.accepted:

@@ -1,4 +1,4 @@
-"""The sync as a user sees it: a progress bar, and a summary for each machine."""
+"""Runs a sync on the hub or on a machine that pushes, and prints a summary for each machine."""
 
 import sys
 from contextlib import closing
@@ -11,8 +11,10 @@ from seatmeter.etl.attempt import undo_future_syncs
 from seatmeter.etl.inbox import INBOX
 from seatmeter.etl.machines import settle_first_syncs, settle_ties
 from seatmeter.etl.sync import Destination, Sync, SyncResult
-from seatmeter.job.roster import hub_roster, laptop_roster, unread_folders
+from seatmeter.job.progress_bar import ProgressBar
+from seatmeter.job.roster import hub_roster, laptop_roster
 from seatmeter.job.session import Session
+from seatmeter.job.unread_folders import unread_folders
 from seatmeter.reports.layout.words import count, size
 
 _MOST_NAMED = 3
@@ -20,16 +22,16 @@ _MOST_NAMED = 3
 
 def sync_machines(session: Session) -> bool:
     """Syncs, derives and prints what happened. Returns whether every machine's sync was complete."""
-    with closing(_Bar()) as progress:
+    with closing(ProgressBar()) as progress:
         results, notes = _sync_hub(session, progress) if session.is_hub else (_push(session, progress), [])
     for result in results:
-        _summarise(session, result)
+        _print_summary(session, result)
     for note in [*notes, *unread_folders(session)]:
         print(_printable(note))
     return not any(result.attempt.error for result in results)
 
 
-def _push(session: Session, progress: "_Bar") -> list[SyncResult]:
+def _push(session: Session, progress: ProgressBar) -> list[SyncResult]:
     try:
         return Sync(session.conninfo, INBOX, session.now, progress).run(session.db, laptop_roster(session))
     except psycopg.errors.CheckViolation as error:
@@ -37,7 +39,7 @@ def _push(session: Session, progress: "_Bar") -> list[SyncResult]:
         raise Failure(f"The hub refused a value: {rule}. Upgrade Seatmeter here and on the hub.") from None
 
 
-def _sync_hub(session: Session, progress: "_Bar") -> tuple[list[SyncResult], list[str]]:
+def _sync_hub(session: Session, progress: ProgressBar) -> tuple[list[SyncResult], list[str]]:
     db = session.db
     undo_future_syncs(db, session.now)
     machines, notes = hub_roster(session)
@@ -54,7 +56,7 @@ def _sync_hub(session: Session, progress: "_Bar") -> tuple[list[SyncResult], lis
     return results, notes
 
 
-def _summarise(session: Session, result: SyncResult) -> None:
+def _print_summary(session: Session, result: SyncResult) -> None:
     name, loaded = result.machine, result.loaded
     if loaded.files:
         print(f"{name}: read {size(loaded.size)} in {count(loaded.files, 'file')}")
@@ -81,36 +83,3 @@ def _summarise(session: Session, result: SyncResult) -> None:
 def _printable(text: str) -> str:
     """A file's name can hold a terminal's control codes."""
     return "".join(character if character.isprintable() else " " for character in text)
-
-
-class _Bar:
-    """Draws on a terminal only, and only when told, since a thread of its own would rule out forking."""
-
-    def __init__(self) -> None:
-        self._total = 0
-        self._bar = None
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import BarColumn, DownloadColumn, Progress
-
-            columns = "Loading", BarColumn(), DownloadColumn()
-            self._bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
-            self._task = self._bar.add_task("", total=0)
-            self._drawn_at = 0.0
-
-    def expect(self, size: int) -> None:
-        self._total += size
-        if self._bar and size:
-            self._bar.update(self._task, total=self._total)
-            self._bar.start()
-
-    def advance(self, size: int) -> None:
-        if self._bar:
-            self._bar.advance(self._task, size)
-            if self._bar.get_time() > self._drawn_at + 0.1:
-                self._drawn_at = self._bar.get_time()
-                self._bar.refresh()
-
-    def close(self) -> None:
-        if self._bar:
-            self._bar.stop()

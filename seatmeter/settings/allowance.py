@@ -5,19 +5,19 @@ from typing import Annotated
 from msgspec import Meta
 
 from seatmeter.etl.rules import Name
-from seatmeter.settings.section import Section
+from seatmeter.settings.table import SettingsTable
 
 Dollars = Annotated[float, Meta(gt=0, le=1e9)]
 
 
-class AccountSettings(Section, frozen=True):
+class AccountSettings(SettingsTable, frozen=True):
     reset: str | None = None
     weekly_budget_usd: Dollars | None = None
     # Each is the id of a login or the start of one, or `key` for API keys.
     logins: list[Name] = []
 
 
-class AlertSettings(Section, frozen=True):
+class AlertSettings(SettingsTable, frozen=True):
     allowance: bool = True
     runaway: bool = True
     # Takes the place of the bar that Seatmeter works out from the team's own hours.

@@ -3,17 +3,18 @@
 from msgspec import field
 
 from seatmeter.etl.rules import Name
-from seatmeter.settings.section import Section
+from seatmeter.settings.table import SettingsTable
 from seatmeter.settings.times import parse_weekly
 
 CHAT_VARIABLE = "SEATMETER_CHAT_URLS"
+DEFAULT_SEND_AT = "Mon 08:00"
 
 
-class MailSettings(Section, frozen=True):
+class MailSettings(SettingsTable, frozen=True):
     to: Name | list[Name]
     sender: Name = field(name="from")
     smtp: str
-    send_at: str = "Mon 08:00"
+    send_at: str = DEFAULT_SEND_AT
     user: Name | None = None
     password_file: str | None = None
     token_command: str | None = None
@@ -25,7 +26,7 @@ class MailSettings(Section, frozen=True):
         return [self.to] if isinstance(self.to, str) else self.to
 
 
-class ChatSettings(Section, frozen=True):
+class ChatSettings(SettingsTable, frozen=True):
     urls: str | list[str] = []
     urls_file: str | None = None
     send_at: str | None = None

@@ -24,6 +24,7 @@ class Home:
             import platformdirs
 
             folder = platformdirs.user_data_dir("seatmeter")
+        # People paste URLs in SQLAlchemy's form, which libpq refuses.
         url = os.environ.get("SEATMETER_DATABASE_URL", "").strip().replace("postgresql+psycopg:", "postgresql:")
         return cls(Path(folder).expanduser().absolute(), url or None)
 
@@ -45,7 +46,7 @@ class Home:
 
     @property
     def backups_elsewhere(self) -> Path:
-        """A note that backups went to another folder, by which a missing disk is told from a first use."""
+        """A file that says backups have gone to another folder. If that folder has none, its disk is missing."""
         return self.folder / "backups-elsewhere"
 
     def safety_copy(self, now: datetime) -> Path:
@@ -76,6 +77,7 @@ class Home:
         if self.database_url:
             return nullcontext(self.database_url)
         self.make()
+        # These are imported while the server starts, which hides the time that they take.
         first_use = ["genai_prices.data"]
         slow = ["seatmeter.job.session", *([] if self.cluster.exists() else first_use)]
         return private_cluster(self.cluster, lambda: list(map(importlib.import_module, slow)))

@@ -6,12 +6,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from seatmeter.etl.rules import Name
-from seatmeter.settings.section import Section
+from seatmeter.settings.table import SettingsTable
 
 Folder = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 
 
-class MachineSettings(Section, frozen=True):
+class MachineSettings(SettingsTable, frozen=True):
     path: Folder | Annotated[list[Folder], Meta(min_length=1)] | None = None
     private: list[Folder] = []
     ssh: Name | None = None

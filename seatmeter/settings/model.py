@@ -8,15 +8,15 @@ from seatmeter.settings.backup import BackupSettings
 from seatmeter.settings.delivery import ChatSettings, MailSettings
 from seatmeter.settings.machines import MachineSettings
 from seatmeter.settings.price_list import PriceListSettings
-from seatmeter.settings.section import Section
+from seatmeter.settings.table import SettingsTable
 
 
-class KindSettings(Section, frozen=True):
+class KindSettings(SettingsTable, frozen=True):
     tools: list[Name] = []
     programs: list[Name] = []
 
 
-class Settings(Section, frozen=True):
+class Settings(SettingsTable, frozen=True):
     timezone: str | None = None
     heartbeat_url: str | None = None
     machines: dict[Name, MachineSettings] = {}
@@ -31,3 +31,8 @@ class Settings(Section, frozen=True):
     prices: dict[Name, OwnRates | list[OwnRates]] = {}
     aliases: dict[Name, Name] = {}
     kinds: dict[Name, KindSettings] = {}
+
+    @property
+    def warns_of_allowance(self) -> bool:
+        """Either of two keys turns these warnings off."""
+        return self.alerts.allowance and (self.mail is None or self.mail.allowance_warning)

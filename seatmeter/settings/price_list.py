@@ -1,9 +1,9 @@
 """The [price_list] table."""
 
-from seatmeter.settings.section import Section
+from seatmeter.settings.table import SettingsTable
 
 
-class PriceListSettings(Section, frozen=True):
+class PriceListSettings(SettingsTable, frozen=True):
     """`update` lets `run` fetch the newest list. `url` names a mirror in place of genai-prices' own address."""
 
     update: bool = False

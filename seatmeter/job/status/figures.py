@@ -7,14 +7,13 @@ from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.delivery.deliveries import Delivery, delivery_problems, recent_deliveries
-from seatmeter.job.allowance_warning import spent_allowances
 from seatmeter.job.backups import BackupState, backup_state
 from seatmeter.job.channels import channel_names
 from seatmeter.job.due import next_report
-from seatmeter.job.roster import unread_folders
 from seatmeter.job.run_log import Run, recent_runs
 from seatmeter.job.session import Session
-from seatmeter.job.status.problems import machine_problems, run_problems
+from seatmeter.job.status.problems import machine_problems, never_synced, run_problems, spent_allowances
+from seatmeter.job.unread_folders import unread_folders
 from seatmeter.reports.costs.coverage import Unseen, unseen
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout.moments import moment_label
@@ -70,7 +69,7 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
         runs, backups, due = recent_runs(db), backup_state(session), next_report(session, bool(channels))
         upcoming = NextReport(due.week, due.at, "mail" in channels, list(due.waits_for)) if due else None
 
-        problems = [*_never_synced(session, machines), *machine_problems(machines, gaps, now)]
+        problems = [*never_synced(session, machines), *machine_problems(machines, gaps, now)]
         # A team that only syncs and asks for reports by hand has no schedule to miss.
         if runs or channels:
             problems += run_problems(runs, now)
@@ -79,7 +78,7 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
             problems.append(f"A report has been due since {since}. `seatmeter run` writes it.")
         problems += [
             *delivery_problems(letters, channels),
-            *_backup_problems(backups, runs),
+            *(backups.problems if backups else []),
             *spent_allowances(session, db),
         ]
         if in_use := [row.model for row in unpriced if row.is_in_use]:
@@ -87,23 +86,6 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
 
         notes, problems = [*unread_folders(session), *unused_seat_rules(db)], list(dict.fromkeys(problems))
         return Status(now, problems, notes, machines, gaps, _damaged(db), unpriced, runs, letters, backups, upcoming)
-
-
-def _never_synced(session: Session, machines: list[Any]) -> list[str]:
-    known = {row.machine for row in machines}
-    return [
-        f"{name}: it has never been synced. Run `seatmeter sync`."
-        for name, machine in session.settings.machines.items()
-        if name not in known and not machine.retired
-    ]
-
-
-def _backup_problems(backups: BackupState | None, runs: list[Run]) -> list[str]:
-    """`run` tries again each time, so a backup that still fails is in the last run's note."""
-    ended = next((run for run in runs if run.state != "running"), None)
-    notes = ended.note.split("; ") if ended and ended.state == "outstanding" else []
-    failed = [f"{note}." for note in notes if note.startswith("No backup")]
-    return [*failed, *backups.problems] if backups else []
 
 
 def _damaged(db: Connection) -> list[Any]:

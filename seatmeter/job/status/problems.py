@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from seatmeter.db.database import Connection
 from seatmeter.job.run_log import Run
+from seatmeter.job.session import Session
 from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.layout.moments import ago
 from seatmeter.reports.layout.words import count
@@ -39,3 +41,26 @@ def machine_problems(machines: Sequence[Any], gaps: Sequence[Unseen], now: datet
             paths = count(len(machine.unreadable), "path")
             yield f"{name}: {paths} could not be read. Let the user that syncs read them, or remove broken links."
     yield from (gap.text for gap in gaps if gap.cause in ("drift", "cleaned_up"))
+
+
+def spent_allowances(session: Session, db: Connection) -> list[str]:
+    """A sentence for each account that is used up now."""
+    from seatmeter.job.accounts import team_accounts
+    from seatmeter.job.allowance_check import can_run_out
+
+    accounts = [account for account in team_accounts(session) if can_run_out(db, account, session.now)]
+    if not accounts:
+        return []
+    from seatmeter.reports.allowance.audit import audits_at
+
+    audits = audits_at(db, accounts, session.now, session.now, session.zone)
+    return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
+
+
+def never_synced(session: Session, machines: list[Any]) -> list[str]:
+    known = {row.machine for row in machines}
+    return [
+        f"{name}: it has never been synced. Run `seatmeter sync`."
+        for name, machine in session.settings.machines.items()
+        if name not in known and not machine.retired
+    ]

@@ -3,7 +3,7 @@ from email import message_from_string, policy
 
 from seatmeter.delivery.channel import pack
 from seatmeter.delivery.mail import MailChannel
-from seatmeter.delivery.smtp_server import Server
+from seatmeter.delivery.smtp_server import SmtpServer
 from seatmeter.letter import Envelope, plain_letter
 from tests.mailserver import mail_server
 
@@ -12,7 +12,7 @@ PARCEL = pack(plain_letter("Monday", "To: nobody"), None, datetime(2026, 12, 21,
 
 def send(tmp_path, sender, *recipients, **options):
     with mail_server(tmp_path, tls=None, **options) as mailbox:
-        channel = MailChannel(Server(mailbox.url), Envelope(sender, recipients))
+        channel = MailChannel(SmtpServer(mailbox.url), Envelope(sender, recipients))
         return channel.send(PARCEL, channel.addresses), mailbox.messages
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from seatmeter.delivery.channel import SendResult
 from seatmeter.delivery.smtp import send
-from seatmeter.delivery.smtp_server import Server
+from seatmeter.delivery.smtp_server import SmtpServer
 from seatmeter.errors import Misuse
 from tests.mailserver import mail_server
 
@@ -16,7 +16,7 @@ LOGIN = ("meter", SECRET)
 
 
 def send_to(mailbox, recipients=(ANN,), message=MESSAGE, **settings):
-    server = Server(mailbox.url, **{"ca_file": mailbox.ca_file, **settings})
+    server = SmtpServer(mailbox.url, **{"ca_file": mailbox.ca_file, **settings})
     return send(server, SENDER, recipients, message)
 
 
@@ -55,7 +55,7 @@ def test_a_refused_login_is_retried_and_its_echo_is_hidden(tmp_path, secret):
     with mail_server(tmp_path, login=("meter", "another")) as mailbox:
         reason = send_to(mailbox, user="meter", **secret).deferred[ANN]
     assert "535 5.7.8 Bad credentials" in reason
-    assert SECRET[:8] not in reason + repr(Server(mailbox.url, user="meter", **secret))
+    assert SECRET[:8] not in reason + repr(SmtpServer(mailbox.url, user="meter", **secret))
     assert b64encode(SECRET.encode()).decode()[:8] not in reason
 
 
@@ -149,7 +149,7 @@ def test_a_server_that_is_down_gets_the_mail_when_it_is_back(tmp_path):
 @pytest.mark.parametrize("scheme", ["smtp", "smtps"])
 def test_a_silent_server_times_out(scheme):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        server = Server(f"{scheme}://127.0.0.1:{silent.getsockname()[1]}", timeout_seconds=0.1)
+        server = SmtpServer(f"{scheme}://127.0.0.1:{silent.getsockname()[1]}", timeout_seconds=0.1)
         assert "in time" in send(server, SENDER, [ANN], MESSAGE).deferred[ANN]
 
 
@@ -158,11 +158,11 @@ def test_a_silent_server_times_out(scheme):
 )
 def test_a_wrong_url_is_explained_without_being_repeated(url):
     with pytest.raises(Misuse, match=r"mail\.smtp") as caught:
-        Server(url)
+        SmtpServer(url)
     assert SECRET not in str(caught.value)
 
 
 @pytest.mark.parametrize("half", [{"user": "meter"}, {"password": SECRET}])
 def test_half_a_login_is_a_wrong_setting(half):
     with pytest.raises(Misuse, match="login needs"):
-        Server("smtp://mail.test", **half)
+        SmtpServer("smtp://mail.test", **half)

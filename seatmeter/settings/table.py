@@ -3,5 +3,5 @@
 from msgspec import Struct
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True):
+class SettingsTable(Struct, frozen=True, forbid_unknown_fields=True):
     """It cannot change, and it refuses a key that it does not know."""
