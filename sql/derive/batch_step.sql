@@ -28,7 +28,7 @@ triggered as (
     select
         grouped.*,
         coalesce(
-            timeline.triggers[grouped.wake_up],
+            woken.trigger,
             resumed.trigger,
             case when in_subagent then 'spawn' else 'unknown' end
         ) as trigger,
@@ -40,7 +40,12 @@ triggered as (
         coalesce(resumed.earlier_output_tokens, 0) as output_tokens_before,
         coalesce(resumed.inherited_tokens, 0) as inherited_before
     from grouped
-    full join batch_timeline as timeline using (context_key)
+    -- A subscript would be simpler, but it walks an array of text from its start: a minute for 30,000 triggers.
+    full join (
+        select context_key, trigger, wake_up::integer
+        from batch_timeline
+        cross join unnest(triggers) with ordinality as numbered (trigger, wake_up)
+    ) as woken using (context_key, wake_up)
     full join batch_resumed_step as resumed using (context_key)
 ),
 judged as (

@@ -10,7 +10,7 @@ cross join lateral (
     from (
         -- Of two triggers at one moment the later counts, so a person's goes last.
         select distinct at, kind = 'human' as by_person, kind from event
-        where context_key = batch.context_key and at > batch.after and kind <> 'none'
+        where context_key = batch.context_key and at > batch.after
         order by at, by_person, kind
     ) as ordered
 ) as events;
