@@ -2,28 +2,23 @@
 
 import json
 import socket
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest import mock
 from urllib.parse import urlsplit
 
 import requests
 
+from tests.webserver import QuietHandler, web_server
 
-class Handler(BaseHTTPRequestHandler):
+
+class ChatHandler(QuietHandler):
     def do_POST(self):
         payload = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.server.status in (200, "hang up"):
             self.server.posts.append((self.headers["X-Meant-For"], payload))
         if self.server.status != "hang up":
-            self.send_response(self.server.status)
-            self.end_headers()
             # Careless on purpose, so that tests see whether the client repeats it.
-            self.wfile.write(b"ok" if self.server.status == 200 else self.path.encode())
-
-    def log_message(self, *_):
-        pass
+            self.answer(self.server.status, b"ok" if self.server.status == 200 else self.path.encode())
 
 
 @contextmanager
@@ -41,13 +36,9 @@ def chat_server():
         return resolve(host, *arguments, **options)
 
     with (
-        HTTPServer(("127.0.0.1", 0), Handler) as server,
+        web_server(ChatHandler) as server,
         mock.patch.object(requests.Session, "send", send_here),
         mock.patch.object(socket, "getaddrinfo", loopback_only),
     ):
         server.posts, server.status = [], 200
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        yield server

@@ -1,28 +1,37 @@
 """A real Postgres for each test process, and a team with a database of its own for each test."""
 
+import os
+
 import pytest
 
 from seatmeter.db.cluster.private import private_cluster
 from tests.team import Server, Team
 
 
+def use_scratch_homes(monkeypatch, folder):
+    """Nothing in the developer's environment may lead a test to their files, their chat or their proxy."""
+    for name in [name for name in os.environ if name.startswith(("SEATMETER_", "XDG_", "SSH_AUTH_SOCK"))]:
+        monkeypatch.delenv(name)
+    (folder / "user").mkdir()
+    monkeypatch.setenv("HOME", str(folder / "user"))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / "claude"))
+    monkeypatch.setenv("CODEX_HOME", str(folder / "codex"))
+    monkeypatch.setenv("SEATMETER_HOME", str(folder / "home"))
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_home_for_shared_fixtures(tmp_path_factory):
+    """A fixture that a whole module shares is made before any test's own `scratch_home`."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        use_scratch_homes(monkeypatch, tmp_path_factory.mktemp("session"))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
-    (tmp_path / "user").mkdir()
-    monkeypatch.setenv("HOME", str(tmp_path / "user"))
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
-    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
-    monkeypatch.setenv("SEATMETER_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("TZ", "UTC")
-    for name in (
-        "SEATMETER_DATABASE_URL",
-        "SEATMETER_SMTP_PASSWORD",
-        "SEATMETER_CHAT_URLS",
-        "SSH_AUTH_SOCK",
-        "XDG_DATA_HOME",
-        "XDG_CONFIG_HOME",
-    ):
-        monkeypatch.delenv(name, raising=False)
+    use_scratch_homes(monkeypatch, tmp_path)
 
 
 @pytest.fixture(scope="session")

@@ -1,27 +1,19 @@
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
+from tests.webserver import QuietHandler, web_server
 
-class Handler(BaseHTTPRequestHandler):
+
+class MonitorHandler(QuietHandler):
     def do_GET(self):
         self.server.calls.append((self.path, self.headers["Authorization"]))
-        self.send_response(404 if "gone" in self.path else 200)
-        self.end_headers()
-        self.wfile.write(b"OK (not found)" if "mistyped" in self.path else b"OK")
-
-    def log_message(self, *_):
-        pass
+        self.answer(404 if "gone" in self.path else 200, b"OK (not found)" if "mistyped" in self.path else b"OK")
 
 
 @pytest.fixture
 def monitor():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with web_server(MonitorHandler) as server:
         server.calls, server.address = [], f"127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 def test_the_heartbeat_follows_a_good_run_and_no_other(team, monitor):

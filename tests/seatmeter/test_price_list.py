@@ -1,25 +1,17 @@
 import json
-import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from tests.lines import step
+from tests.webserver import QuietHandler, web_server
 
 NOW = "2026-12-23T12:00"
 
 
-class Handler(BaseHTTPRequestHandler):
+class MirrorHandler(QuietHandler):
     def do_GET(self):
         self.server.fetches += 1
-        self.send_response(self.server.status)
-        self.end_headers()
-        with suppress(ConnectionError):
-            self.wfile.write(self.server.body)
-
-    def log_message(self, *_):
-        pass
+        self.answer(self.server.status, self.server.body)
 
 
 def price_list(model="claude-opus-4-10", match=None, **rates):
@@ -34,14 +26,12 @@ def mirror(team):
     """A price list on loopback, and a team with a step on a known model and one on a model of that list."""
     models = "claude-opus-4-8", "claude-opus-4-10"
     team.write("s1.jsonl", *(step(at, model=model, input=1_000_000, output=0) for at, model in enumerate(models)))
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with web_server(MirrorHandler) as server:
         server.fetches, server.status, server.body = 0, 200, price_list()
         server.table = f'[price_list]\nurl = "http://127.0.0.1:{server.server_port}/prices?key=hunter2"\n'
         team.settings(server.table)
         team.run("sync")
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 def costs(team):

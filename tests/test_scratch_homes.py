@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+from urllib.request import proxy_bypass_environment
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def environment():
+    return dict(os.environ)
+
+
+def test_even_a_fixture_that_a_module_shares_has_scratch_homes_and_no_proxy(environment, tmp_path_factory):
+    for name in ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "SEATMETER_HOME"):
+        assert Path(environment[name]).is_relative_to(tmp_path_factory.getbasetemp())
+    assert proxy_bypass_environment("127.0.0.1")
