@@ -1,6 +1,7 @@
 """Finds a machine's folders, and works out from their listings what was really seen."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from operator import attrgetter
@@ -18,6 +19,10 @@ _DAY = timedelta(days=1)
 _UNUSED = timedelta(days=30)
 # A clean-up can overlook a stray file, so only a survivor this close to the newest shows that none has run.
 _SURVIVOR_SECONDS = 7 * 86_400
+# Transcripts are named by an id. These files have one name everywhere, and the id is in their folders' names.
+_UNDER_A_COMMON_NAME = re.compile(
+    r"(?:[^/]+/(?:subagents/)?model-calls|subagents/workflows/[^/]+(?=/journal\.))/[^/]+$"
+)
 _modified = attrgetter("modified")
 
 
@@ -155,13 +160,14 @@ class Survey:
 
 def _own_name(path: str) -> str:
     """The end of the path that tells this file from all others, and stays the same if the folder moves."""
-    # Transcripts are named by an id. A file that every session has under one name needs its session's folder too.
-    return printable("/".join(path.split("/")[-3 if path.endswith(".record") else -1 :]))
+    found = _UNDER_A_COMMON_NAME.search(path)
+    return printable(found[0] if found else posixpath.basename(path))
 
 
 def why_missing(folder: FolderSurvey) -> str:
     if not folder.exists and not (folder.before and folder.before.newest_file):
         return f"there is no folder {folder.path}. Set `path` to its Claude Code or Codex folder."
+    # sql/machines/unseen.sql knows this message by its first words.
     return (
         f"the transcripts in {folder.path} are gone. Check that its disk is mounted. If they are gone for good, "
         "set `path` to the machine's other folders, or set `retired = true`."
