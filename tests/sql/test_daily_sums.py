@@ -1,5 +1,6 @@
 """The daily sums equal the steps after any history of loads, prices, rules and zones."""
 
+import json
 import random
 from datetime import timedelta
 
@@ -86,3 +87,10 @@ def test_a_sync_sums_only_the_days_that_it_touched(team):
     team.write("s1.jsonl", step(86460))
     team.run("sync")
     assert monday in team.sql(rows) and tuesday not in team.sql(rows)
+
+
+def test_status_counts_a_models_unpriced_steps_from_the_daily_sums_and_gives_the_last_ones_time(team):
+    team.write("s1.jsonl", *(step(at, model="house-model") for at in (0, 86400, 90000)), step(90060))
+    team.run("sync")
+    [row] = json.loads(team.run("status", "--format", "json", status=3).out)["unpriced_models"]
+    assert (row["model"], row["steps"], row["last_step_at"]) == ("house-model", 3, "2026-12-15T10:00:00+00:00")
