@@ -17,18 +17,11 @@ from seatmeter.etl.derive import derive
 from seatmeter.etl.machines import rename
 from seatmeter.etl.names import context_key
 from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.etl.writer import EVIDENCE_LOOKUPS
 
-# Each table of evidence, with the indexed columns by which a row that is stored already is found.
-_EVIDENCE = {
-    "context_fact": "session_id",
-    "sighting": "context_key, at",
-    "event": "context_key, at",
-    "step_mark": "context_key",
-    "work_event": "context_key",
-    "agent_report": "context_key",
-    "meter_sighting": "context_key",
-}
-_TABLES = (*_EVIDENCE, "pending", "transcript_file", "attempt", "private_folder", "claim")
+_TABLES = (*EVIDENCE_LOOKUPS, "pending", "transcript_file", "attempt", "private_folder", "claim")
+# A status line's readings and an agent's sidecar lie in files of their own, which say nothing else of their context.
+_MAY_COME_ALONE = ("meter_sighting", "agent_report")
 _SENDERS = " union ".join(f"select pushed_by from inbox_{table}" for table in _TABLES) + " order by 1"
 
 
@@ -95,16 +88,19 @@ def _admit(db: Connection, login: str, now: datetime) -> None:
     for table in ("context_fact", "meter_sighting", "transcript_file"):
         db.execute(f"delete from sent_{table} where runtime <> all(%s)".encode(), [[r.name for r in RUNTIMES]])
     _place_contexts(db, login)
-    db.execute(sql_file("inbox/disarm"))
-    for table, key in _EVIDENCE.items():
-        db.execute(_ADD_NEW_ROWS.format(**_names(db, table), key=sql.SQL(key)))
-    db.execute(_STORE_POSITIONS.format(**_names(db, "transcript_file")))
+    db.execute(sql_file("inbox/protect_other_machines"))
+    db.execute(sql_file("inbox/mark_pending"))
+    for table, lookup in EVIDENCE_LOOKUPS.items():
+        key = sql.SQL(", ").join(map(sql.Identifier, lookup))
+        db.execute(_template("add_new_rows").format(**_identifiers(db, table), key=key))
+    db.execute(_template("store_positions").format(**_identifiers(db, "transcript_file")))
     for machine, text in db.execute("select machine, attempt::text from sent_attempt order by id").fetchall():
         record_attempt(db, machine, _believable(msgspec.json.decode(text, type=Attempt), now))
 
 
 def _place_contexts(db: Connection, login: str) -> None:
     """Gives each row its context's key. A session that another machine holds goes on as SESSION@LOGIN."""
+    db.execute(sql_file("inbox/create_placed"))
     contexts = db.execute(sql_file("inbox/sent_contexts")).fetchall()
     with db.cursor().copy(
         "copy placed (sent_key, context_key, session_id, agent_id, machine, is_copy) from stdin"
@@ -113,11 +109,17 @@ def _place_contexts(db: Connection, login: str) -> None:
             session = f"{sent.session_id}@{login}" if sent.is_copy else sent.session_id
             key = context_key(session, sent.agent_id)
             copy.write_row((sent.sent_key, key, session, sent.agent_id, sent.machine, sent.is_copy))
-    for table in (*_EVIDENCE, "pending"):
-        db.execute(_REKEY.format(sent=sql.Identifier(f"sent_{table}")))
+    place_rows = _template("place_rows")
+    for table in (*EVIDENCE_LOOKUPS, "pending"):
+        db.execute(place_rows.format(sent=sql.Identifier(f"sent_{table}"), may_come_alone=table in _MAY_COME_ALONE))
 
 
-def _names(db: Connection, table: str) -> dict[str, sql.Composable]:
+def _template(name: str) -> sql.SQL:
+    return sql.SQL(sql_file(f"inbox/{name}").decode())
+
+
+def _identifiers(db: Connection, table: str) -> dict[str, sql.Composable]:
+    """What a template needs to move rows from a sent_ table into the table of that name."""
     described = db.execute(sql.SQL("select * from {} limit 0").format(sql.Identifier(f"sent_{table}"))).description
     columns: Sequence[str] = [column.name for column in described or () if column.name not in ("id", "pushed_by")]
     return {
@@ -139,21 +141,3 @@ def _believable(attempt: Attempt, now: datetime) -> Attempt:
     attempt.unreadable_to = attempt.unreadable_to and clamped(attempt.unreadable_to)
     attempt.lost = [LostSpan(s.folder, clamped(s.starts_at), s.ends_at) for s in attempt.lost if s.ends_at <= now]
     return attempt
-
-
-_REKEY = sql.SQL(
-    """delete from {sent} where not exists (select from placed where sent_key = {sent}.context_key);
-    update {sent} set context_key = placed.context_key
-    from placed where sent_key = {sent}.context_key and sent_key <> placed.context_key;
-    analyze {sent}"""
-)
-_ADD_NEW_ROWS = sql.SQL(
-    """insert into {table} ({columns})
-    select {columns} from {sent}
-    except select {columns} from {table} where ({key}) in (select {key} from {sent})"""
-)
-_STORE_POSITIONS = sql.SQL(
-    """insert into {table} ({columns})
-    select distinct on (machine, path) {columns} from {sent} order by machine, path, id desc
-    on conflict (machine, path) do update set ({columns}) = ({excluded})"""
-)

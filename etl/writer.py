@@ -10,11 +10,22 @@ from psycopg import sql
 from seatmeter.db.database import Connection
 from seatmeter.etl.evidence import Table
 
+# Each table of evidence, with the columns of the index by which a row that is stored already is found.
+EVIDENCE_LOOKUPS = {
+    "context_fact": ("session_id",),
+    "sighting": ("context_key", "at"),
+    "event": ("context_key", "at"),
+    "step_mark": ("context_key",),
+    "work_event": ("context_key",),
+    "agent_report": ("context_key",),
+    "meter_sighting": ("context_key",),
+}
+
 _STAGED = sql.Identifier("staged")
 _STAGE = sql.SQL("create temp table staged as select {columns} from {table} limit 0")
 _INSERT = sql.SQL("insert into {table} ({columns}) select {columns} from staged")
 _UNLESS_STORED = sql.SQL(
-    " except select {columns} from {table} where context_key = any(array(select distinct context_key from staged))"
+    " except select {columns} from {table} where {key} = any(array(select distinct {key} from staged))"
 )
 
 Rows = Iterable[tuple[Any, ...]]
@@ -55,8 +66,9 @@ class Writer:
         # A laptop may not read the tables that it writes to, so there the hub drops the repeats.
         if self._prefix or not may_repeat:
             return self._copy(sql.Identifier(table), table, columns, rows)
+        key = sql.Identifier(EVIDENCE_LOOKUPS[table][0])
         with self._staged(table, columns, rows):
-            self._db.execute(_INSERT.format(**names) + _UNLESS_STORED.format(**names))
+            self._db.execute(_INSERT.format(**names) + _UNLESS_STORED.format(**names, key=key))
 
     @contextmanager
     def _staged(self, table: str, columns: Sequence[str], rows: Rows) -> Iterator[None]:

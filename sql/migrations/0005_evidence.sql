@@ -46,7 +46,6 @@ create table step_mark (
     constraint step_mark_is_known check (mark in ('compaction', 'inherited'))
 );
 create index step_mark_by_context on step_mark (context_key);
-create index step_mark_by_step on step_mark (step_key);
 
 -- A commit or a pull request. Every copy of one event has the same identity.
 create table work_event (
@@ -62,6 +61,7 @@ create table work_event (
 );
 create index work_event_by_context on work_event (context_key);
 create index work_event_by_time on work_event (at);
+create index work_event_by_identity on work_event (identity);
 
 alter table meter_sighting
     add column runtime text collate "C" not null default 'claude_code',

@@ -86,7 +86,6 @@ create table unlogged_share (
 create index unlogged_share_by_context on unlogged_share (context_key);
 create index unlogged_share_by_time on unlogged_share (at);
 
-create index context_by_fork on context (forked_from) where forked_from is not null;
 create index work_event_by_pull_request on work_event (pull_request) where pull_request is not null;
 
 -- step_costs() looks for the calls that were billed with a step. Compactions are not, and are far more common.

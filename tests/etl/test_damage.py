@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from seatmeter.etl import reader
 from seatmeter.etl.compressed import unpacked
+from seatmeter.etl.evidence import Evidence
 from seatmeter.etl.runtimes.claude_code.records import RECORDS
 from seatmeter.etl.salvage import ShortenedLine
 from seatmeter.etl.sources.local import LocalSource
+from seatmeter.etl.writer import EVIDENCE_LOOKUPS
 from tests.etl.fuzzing import SEEDS, check_any_bytes
 from tests.etl.reading import read
 from tests.lines import prompt, seat, step
@@ -174,3 +176,10 @@ def test_only_the_new_bytes_of_a_file_are_read(team):
 def test_spliced_lines_give_rows_that_fit_their_columns(first, second, where, junk):
     cut = int(where * len(first))
     check_any_bytes(first[:cut] + junk + first[cut:] + second)
+
+
+def test_the_evidence_that_a_rewritten_file_may_repeat_is_found_through_an_index(team):
+    """Otherwise each file that is read again would cost a scan of all history."""
+    indexes = "\n".join(row.indexdef for row in team.sql("select indexdef from pg_indexes"))
+    for table in Evidence("box", "claude_code").tables():
+        assert f".{table.name} USING btree ({', '.join(EVIDENCE_LOOKUPS[table.name])})\n" in indexes + "\n"

@@ -12,7 +12,7 @@ from psycopg.conninfo import make_conninfo
 
 from seatmeter.db import database
 from seatmeter.db.database import Lock, connect, locked
-from tests.lines import MONDAY, compaction, prompt, seat, step
+from tests.lines import MONDAY, call, compaction, prompt, seat, step, tool_result
 
 MANUAL = Path(__file__).parents[2] / "docs" / "machines.md"
 
@@ -55,6 +55,12 @@ def machines(team):
 
 def steps(team):
     return {row["machine"]: row["steps"] for row in team.json("usage", "--by", "machine")["rows"]}
+
+
+def reading(session):
+    """A line as `seatmeter statusline` writes it."""
+    limits = {"seven_day": {"used_percentage": 5}}
+    return {"type": "seatmeter-reading", "timestamp": MONDAY.isoformat(), "sessionId": session, "rate_limits": limits}
 
 
 def test_a_laptop_pushes_and_only_the_hub_derives(team, laptop):
@@ -341,3 +347,40 @@ def test_a_laptop_whose_row_the_inbox_refuses_is_told_so(team, laptop):
     team.db.execute("alter table inbox_sighting add constraint stricter check (output_tokens < 5)")
     laptop.write("s1.jsonl", step())
     assert "The hub refused a value" in laptop.run("sync", status=1).err
+
+
+def test_a_reading_and_a_sidecar_count_though_they_are_pushed_without_their_session(team, laptop):
+    laptop.write("s1.jsonl", step())
+    laptop.write("s1/subagents/agent-a1.jsonl", prompt(1, agentId="a1"), step(2, agentId="a1"))
+    laptop.run("sync")
+    team.run("sync")
+    laptop.write("s1/subagents/agent-a1.meta.json", {"agentType": "Explore"})
+    laptop.write("readings.jsonl", reading("s1"), reading("with-no-steps-yet"))
+    laptop.run("sync")
+    team.run("sync")
+    assert team.sql("select agent_type from context where agent_id = 'a1'") == [("Explore",)]
+    assert team.sql("select count(*) from meter_sighting") == [(2,)]
+
+
+def test_a_reading_or_a_report_that_names_another_machines_session_or_call_is_left_out(team, laptop):
+    launch = step(0, tools=[call("Task", "c1", subagent_type="worker")])
+    team.write("s1.jsonl", launch, tool_result(5, result={"agentId": "a1"}, call="c1"))
+    team.write("s1/subagents/agent-a1.jsonl", step(1, agentId="a1"))
+    laptop.write("s2.jsonl", step(0, "s2", tools=[call("Task", "c1", subagent_type="another")]))
+    laptop.write("s1/subagents/agent-a2.meta.json", {"agentType": "Explore"})
+    laptop.write("readings.jsonl", reading("s1"))
+    for machine in (team, laptop, team):
+        machine.run("sync")
+    assert team.sql("select distinct agent_type from agent_report where agent_type is not null") == [("worker",)]
+    assert team.sql("select from meter_sighting") == []
+
+
+def test_a_laptops_copy_of_a_step_keeps_no_name_of_a_folder_that_the_hub_makes_private(team, laptop):
+    tools = ["mcp__secret__find"]
+    team.write("s1.jsonl", step(id="1", cwd="/diary", gitBranch="secret", attributionSkill="secret", tools=tools))
+    laptop.write("s1.jsonl", step(id="1"))
+    for machine in (team, laptop, team):
+        machine.run("sync")
+    team.settings('[machines.studio]\nprivate = ["/diary"]')
+    team.run("sync")
+    assert "secret" not in str(team.sql("select * from sighting") + team.sql("select * from step"))
