@@ -56,4 +56,5 @@ def undo_future_syncs(db: Connection, now: datetime) -> None:
 
 
 def from_unix(seconds: float) -> datetime:
+    """A file's time. One that no clock could have given is moved into the years 1970 to 2096."""
     return datetime.fromtimestamp(0, UTC) + timedelta(seconds=min(max(seconds, 0), 4e9))

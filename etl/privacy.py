@@ -1,9 +1,7 @@
 """Keeps the names of a machine's private folders out of the database. Their steps still count."""
 
-import fnmatch
-import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from msgspec.structs import replace
@@ -11,16 +9,13 @@ from msgspec.structs import replace
 from seatmeter.db.database import Connection
 from seatmeter.etl.evidence import Evidence, label_without_names
 from seatmeter.etl.files import ReadPosition, printable
+from seatmeter.etl.folder_globs import folder_pattern, project_pattern
 from seatmeter.etl.runtimes.runtime import Runtime
 
 # sql/derive/forget_folders.sql does the same to rows that are stored already, and has these two lists too.
 _NAMELESS_FACTS = ("root", "account", "login", "warmup", "forked_from", "parent")
 _BUILT_IN_AGENTS = ("general-purpose", "Explore", "Plan", "fork", "default", "explorer", "worker", "review")
 
-# The home folder of another machine is not known here, so `~` stands for any usual one.
-_ONE_NAME = "\0"
-_HOMES = ("/root", "/home/\0", "/\0/home/\0", "/Users/\0", "?:/Users/\0", "/mnt/?/Users/\0")
-_GLOB_PART = re.compile(r"\*+|\[!?[^]]+]|.", re.DOTALL)
 _MCP_TOOL = re.compile("mcp__[^,]*")
 
 
@@ -28,14 +23,9 @@ class Privacy:
     """A folder is private if it matches one of the globs, or lies inside one that does."""
 
     def __init__(self, globs: Sequence[str]) -> None:
-        # Stored with each read position, so that a file is read again when the rules change.
+        # Stored with each read position, so that a file that grows after the rules have changed is read from its start.
         self.digest = _short_hash("\0".join(sorted(globs))) if globs else ""
-        patterns = [pattern for glob in globs for pattern in _spellings(glob)]
-        as_folder = "|".join(_regex(pattern, _plain_regex, ".*") for pattern in patterns)
-        self._folder = re.compile(f"(?:{as_folder})(?:/|$)", re.IGNORECASE | re.DOTALL)
-        # Claude Code names a project's folder after its path, with a dash for all but letters and digits.
-        as_name = "|".join(_regex(pattern, _dashed_regex, "[^/]*") for pattern in patterns)
-        self._project = re.compile(f"(?<=/)(?=-|[a-z]--)(?:{as_name})(?:-[^/:]*)?(?=/[^/]|:)", re.IGNORECASE)
+        self._folder, self._project = folder_pattern(globs), project_pattern(globs)
 
     def is_private(self, folder: str) -> bool:
         return bool(self.digest and self._folder.match(folder.replace("\\", "/")))
@@ -50,6 +40,7 @@ class Privacy:
         """Takes the names out of what was just read from a file, once any of its lines was in a private folder."""
         folders = [value for context in found.contexts.values() for kind, value in context.facts if kind == "cwd"]
         project = self._project.search(printable(path))
+        # The path looks private, and no line has yet shown whether it is. Until one does, its names are kept out.
         in_doubt = bool(project) and position.private_rules != self.digest
         if any(map(self.is_private, folders)):
             position.private = True
@@ -98,39 +89,6 @@ def _remove_names(found: Evidence, *, mark: bool) -> None:
         # A teammate's id is its name.
         if report.source != "teammate"
     }
-
-
-def _spellings(glob: str) -> list[str]:
-    """The glob as patterns for whole paths. `~/personal/*` takes in ~/personal itself."""
-    glob = re.sub(r"(?<=.)(?:/\**)+$", "", glob.replace("\\", "/"))
-    if glob.partition("/")[0] == "~":
-        patterns = [os.path.expanduser(glob), *(home + glob[1:] for home in _HOMES)]
-    elif glob.startswith("/") or glob[1:2] == ":":
-        patterns = [glob]
-    else:
-        patterns = ["*/" + glob.removeprefix("*/")]
-    # The clients log the real path of a folder that is reached through a link.
-    return list(dict.fromkeys([*patterns, *(os.path.realpath(p) for p in patterns[:1] if p.startswith("/"))]))
-
-
-def _regex(pattern: str, spell: Callable[[str], str], star: str) -> str:
-    def part_as_regex(part: str) -> str:
-        return {"*": star, "?": "[^/]", _ONE_NAME: "[^/]+"}.get(part[0]) or spell(part)
-
-    return "".join(map(part_as_regex, _GLOB_PART.findall(pattern.rstrip("/"))))
-
-
-def _plain_regex(part: str) -> str:
-    if len(part) == 1:
-        return re.escape(part)
-    # Brackets are a choice of characters, or else part of the folder's name.
-    return f"(?:{fnmatch.translate(part)[:-2]}|{re.escape(part)})"
-
-
-def _dashed_regex(part: str) -> str:
-    if len(part) == 1 and part.isascii():
-        return part if part.isalnum() else "[-_.]"
-    return f"[^/]{{1,{2 * len(part)}}}"
 
 
 def _dashed(folder: str) -> str:

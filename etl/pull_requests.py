@@ -27,7 +27,7 @@ class _PullRequest(NamedTuple):
 
 
 def store_pull_requests(db: Connection, names: Collection[str] | None, branches: Collection[str] = ()) -> None:
-    """Works these pull requests out again, or all for None, and then their branches and these others."""
+    """Stores the named pull requests afresh, or all of them for None. Then redoes their branches, and `branches`."""
     chosen = {"names": None if names is None else list(names)}
     named_before = _repositories_named_by_pull_requests(db)
     removed = db.execute(f"delete from pull_request where {_CHOSEN} returning branch", chosen).fetchall()
@@ -38,6 +38,7 @@ def store_pull_requests(db: Connection, names: Collection[str] | None, branches:
     ).fetchall()
     named = {mention.repository for mention in mentions if _is_at_home(mention)}
     named |= _repositories_named_by_pull_requests(db)
+    # Which repositories are named by pull requests decides where others belong, so a change there redoes them all.
     if names is not None and named != named_before:
         return store_pull_requests(db, None, [*branches, *(row.branch for row in removed)])
     found = [_pull_request(list(own), named) for _, own in groupby(mentions, attrgetter("pull_request"))]
@@ -73,12 +74,7 @@ def _pull_request(mentions: Sequence[Any], named: Collection[str]) -> _PullReque
 
 
 def _store_branches(db: Connection, branches: list[str]) -> None:
-    on_branch = db.execute(
-        """select repository, branch, array_agg(pull_request order by opened_at, pull_request) as pull_requests,
-            array_agg(opened_at order by opened_at) as openings
-        from pull_request where branch = any(%b) group by repository, branch""",
-        [branches],
-    ).fetchall()
+    on_branch = db.execute(sql_file("summaries/pull_requests_by_branch"), [branches]).fetchall()
     days: dict[tuple[str, str], list[datetime]] = defaultdict(list)
     used_again = [row.branch for row in on_branch if len(row.openings) > 1]
     for day in db.execute("select * from branch_day where branch = any(%b) order by starts_at", [used_again]):
@@ -93,6 +89,7 @@ def _store_branches(db: Connection, branches: list[str]) -> None:
 
 
 def _is_at_home(mention: Any) -> bool:
+    """Whether the folder where a pull request was mentioned is of the repository that the pull request names."""
     names = mention.repository, checkout_path(mention.project), mention.remote or ""
     return _repository_of(mention.pull_request).lower() in {last_name(name).lower() for name in names}
 

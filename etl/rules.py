@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from typing import Annotated, Any
+from typing import Annotated, Any, LiteralString
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from seatmeter.db.database import Connection, Lock, locked, store_setting
 from seatmeter.etl.classify.kinds import KINDS
 from seatmeter.etl.derive import DERIVE_VERSION, mark_everything
+from seatmeter.etl.files import UNFINISHED
 from seatmeter.etl.prices import OwnRates
 
 Name = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
@@ -72,7 +73,8 @@ def _price_list_stamp() -> float:
 
 def _store_seat_rules(db: Connection, seats: Sequence[SeatRule]) -> None:
     db.execute("delete from seat_rule")
-    with db.cursor().copy("copy seat_rule from stdin") as copy:
+    columns: LiteralString = "rank, seat, session_pattern, cwd_pattern, machine_pattern, agent_type_pattern"
+    with db.cursor().copy(f"copy seat_rule ({columns}) from stdin") as copy:
         for rank, rule in enumerate(seats, 1):
             globs = rule.session, rule.cwd, rule.machine, rule.agent_type
             copy.write_row((rank, rule.name, *(glob and _regex(glob) for glob in globs)))
@@ -86,10 +88,10 @@ def _regex(glob: str) -> str:
 
 def _store_kinds(db: Connection, action_kinds: Mapping[str, str]) -> None:
     before = {row.action for row in db.execute("delete from action_kind returning action")}
-    with db.cursor().copy("copy action_kind from stdin") as copy:
+    with db.cursor().copy("copy action_kind (action, pattern, kind, rank) from stdin") as copy:
         for action, kind in action_kinds.items():
             pattern = re.sub(r"[%_\\]", r"\\\g<0>", action).replace("*", "%") if "*" in action else None
             copy.write_row((action, pattern, kind, KINDS.index(kind)))
     # Only listed programs are extracted, so a new one needs the files that still exist read again.
     if any(action.startswith("$") for action in action_kinds.keys() - before):
-        db.execute("update transcript_file set stamp = -1, fingerprint = 0")
+        db.execute("update transcript_file set stamp = %s, fingerprint = 0", [UNFINISHED])

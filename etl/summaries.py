@@ -21,7 +21,7 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
         return
     with db.transaction():
         if "zone" in changed:
-            db.execute("insert into stale_span values ('-infinity', 'infinity')")
+            db.execute("insert into stale_span (starts_at, ends_at) values ('-infinity', 'infinity')")
         elif "prices" in changed:
             _mark_repriced_days(db, before["prices"], basis["prices"])
         db.execute(sql_file("summaries/merge_many_spans"))
@@ -33,10 +33,7 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
         if has_moved or pull_requests or branches:
             handovers = one(db, "select pull_request_handovers() as times").times
             store_pull_requests(db, None if has_moved or "zone" in changed else pull_requests, branches)
-            db.execute(
-                "insert into stale_span select at, at from unnest(pull_request_handovers()) as at where at <> all(%s)",
-                [handovers],
-            )
+            db.execute(sql_file("summaries/mark_new_handovers"), {"known": handovers})
             _sum_stale_days(db)
         # Without fresh statistics the planner takes a first load for a handful of rows.
         if len(branches) + len(pull_requests) > _MANY_CHANGES or "zone" in changed:
@@ -46,11 +43,7 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
 
 def _mark_repriced_days(db: Connection, before: dict[str, Any], after: dict[str, Any]) -> None:
     models = [model for model in before | after if before.get(model) != after.get(model)]
-    db.execute(
-        """insert into stale_span select team_midnight(min(at)), team_midnight(max(at), 1) from daily_tokens
-        where model = any(%s) group by model""",
-        [models],
-    )
+    db.execute(sql_file("summaries/mark_repriced_days"), {"models": models})
 
 
 def _sum_stale_days(db: Connection) -> set[str]:
@@ -65,15 +58,7 @@ def _store_unlogged(db: Connection) -> None:
     if not stale:
         return
     sessions = [row.session_id for row in stale]
-    contexts = one(
-        db,
-        """select array_agg(context_key) as keys, min(started_at) as since, max(ended_at) + interval '1 second' as until
-        from context where session_id = any(%b)""",
-        [sessions + [row.forked_from for row in stale if row.forked_from]],
-    )
+    originals = [row.forked_from for row in stale if row.forked_from]
+    span = one(db, sql_file("summaries/session_span"), [sessions + originals])
     db.execute("delete from unlogged_share where context_key = any(%b)", [[row.context_key for row in stale]])
-    db.execute(
-        """insert into unlogged_share (context_key, at, branch, unlogged_usd)
-        select context_key, at, branch, unlogged_usd from unlogged_shares(%b, %b::bigint[], %s, %s)""",
-        [sessions, contexts.keys, contexts.since, contexts.until],
-    )
+    db.execute(sql_file("summaries/add_unlogged"), {"sessions": sessions, **span._asdict()})

@@ -83,7 +83,7 @@ class FolderSurvey:
         return bool(before and from_unix(before.newest_modified) > min(before.seen_to, now) - _UNUSED)
 
     def lost_span(self, synced_at: datetime | None, now: datetime, surviving: set[str]) -> LostSpan | None:
-        """The time since the last sync whose files a clean-up may have taken. It always takes the oldest first."""
+        """The time since the last sync whose files may be gone unread. A clean-up takes the oldest files first."""
         before = self.before
         seen = [at for at in (synced_at, before and before.seen_to) if at and at <= now]
         if not seen or self._has_survivor or (before and {before.oldest_file, before.newest_file} <= surviving):

@@ -23,8 +23,8 @@ from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import Source
 from seatmeter.etl.survey import Survey, why_missing
 
-_WORTH_WORKERS = 16 << 20
-# Together these bound the memory and the database connections, however many machines there are.
+_BYTES_WORTH_WORKERS = 16 << 20
+# Together these two bound the memory and the database connections, however many machines there are.
 _MOST_LOADING = 8
 _REMOTE_BYTES_TO_A_COMMIT = 8 << 20
 _MOST_UNREADABLE_NAMED = 100
@@ -130,7 +130,7 @@ class Sync:
         self.progress.expect(size)
         if not isinstance(source, LocalSource):
             return self._load_remote(Loader(db, name, prefix, machine.private), source, jobs)
-        if size >= _WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
+        if size >= _BYTES_WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
             from seatmeter.etl.workers import load_in_parallel
 
             conninfo = make_conninfo(self.conninfo, application_name=db.info.parameter_status("application_name"))
@@ -180,7 +180,7 @@ def _side_by_side(calls: Sequence[Callable[[], None]]) -> None:
         except Exception as error:
             errors.append(error)
 
-    # Ctrl-C would have to wait for an executor's threads.
+    # These are daemon threads, since with an executor Ctrl-C would have to wait for them.
     threads = [threading.Thread(target=run, args=[call], daemon=True) for call in calls]
     for thread in threads:
         thread.start()

@@ -71,6 +71,7 @@ def _entry(child: os.DirEntry[str], walk: Walk, folders: list[str]) -> Entry | N
             (walk.broken_links if child.is_symlink() else walk.unreadable).append(unreadable(path, error))
         return None
     if is_transcript and S_ISREG(stat.st_mode):
+        # The stamp changes with any write, even one that sets the old time again, and when the file is replaced.
         return Entry(path, stat.st_size, stat.st_ctime_ns ^ (stat.st_ino & 0xFFFFFFFF) << 24, stat.st_mtime)
     if S_ISDIR(stat.st_mode) and walk.adopt(target := os.path.realpath(path)):
         folders.append(target)

@@ -1,3 +1,4 @@
+-- One row per seat, machine and kind of piece, the dearest first.
 select
     seat, machine, source, name, detail,
     sum(tokens)::bigint as tokens,

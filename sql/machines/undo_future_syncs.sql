@@ -1,5 +1,6 @@
--- Takes back each last sync that is dated ahead of now, if its clock was the wrong one. That is so where now lies
--- in the leap that led to it, or over a year before it. Otherwise it is this clock that is behind, and nothing changes.
+-- Takes back a machine's last sync if a clock that ran ahead dated it. We take that to be so where now lies between
+-- the two syncs of the machine's `last_leap`, or over a year before its last sync. Otherwise it is this clock that is
+-- behind, and nothing changes.
 with undone as (
     update machine set
         synced_at = case when last_leap @> %(now)s then lower(last_leap) else %(now)s end,

@@ -4,6 +4,7 @@ select
     'silent' as cause,
     synced_at as starts_at,
     null::timestamptz as ends_at,
+    -- The message is that of why_missing() in etl/survey.py.
     starts_with(error, 'the transcripts in ') as has_vanished,
     null::bigint as files
 from machine

@@ -1,8 +1,12 @@
--- The pull requests that a changed context names and, if any events were loaded, those with other events than before.
+-- The pull requests to work out again: those that a changed context names and, if the parameter says that events
+-- were loaded, those whose number of events has changed.
 select pull_request
 from stale_context
+-- `offset 0` keeps this a look-up for each changed context, where a join could read the events of all history.
 cross join lateral (
-    select pull_request from work_event where context_key = stale_context.context_key and pull_request is not null offset 0
+    select pull_request from work_event
+    where context_key = stale_context.context_key and pull_request is not null
+    offset 0
 ) as named
 
 union

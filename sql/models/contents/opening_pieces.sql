@@ -1,5 +1,5 @@
--- One row per piece of the tokens that a cycle's first known step has `held` besides its prompt: the boot, by its
--- logged parts, and then a compaction's summary or history that is not on record.
+-- One row per piece of what a cycle's first known step already held. `held` is its tokens less its new prompt.
+-- They go first to the boot, split by its logged parts, and the rest to a compaction's summary or to earlier history.
 create or replace function opening_pieces(key bigint, cycle integer, place integer, intake text, held float8)
 returns table (source text, name text, detail text, tokens float8)
 language sql stable parallel safe

@@ -28,6 +28,7 @@ begin atomic
             starts_wake_up, rebuild_cause, actions, intake,
             false as pays, 0 as fresh_tokens, 0 as fresh_usd, 0 as read_usd
         from (select context_key, cycle, min(position) as first from own group by context_key, cycle) as open
+        -- The limit stops the search at the cycle's first step, so a long context's earlier cycles are not read.
         cross join lateral (
             select * from step
             where context_key = open.context_key and at < since and part = 0

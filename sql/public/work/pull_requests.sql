@@ -19,7 +19,8 @@ begin atomic
         union all
         select last_day.pull_request, last_day.steps, last_day.unpriced_steps, last_day.cost_usd
         from team_midnight(until) as midnight
-        -- `offset 0` keeps this a search of the index by time, whatever the planner guesses for `midnight`.
+        -- `offset 0` keeps this a search of the index by time. The planner cannot know `midnight`, and could
+        -- otherwise read the steps of all history.
         cross join lateral (
             select pull_request, steps, unpriced_steps, cost_usd from charges(midnight, until) offset 0
         ) as last_day
