@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from seatmeter.db.database import Connection, setting
+from seatmeter.db.database import Connection, one
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.evidence import Evidence, Table
 from seatmeter.etl.files import Job, Opener, ReadPosition, unreadable
@@ -46,7 +46,7 @@ class Loader:
         self._writer = Writer(db, prefix)
         # The hub's lists apply, so a laptop that pushes extracts just what the hub would.
         programs = dict(db.execute("select action, kind from action_kind where action like '$%'").fetchall())
-        self._rules = TeamRules(Shell(programs), ZoneInfo(setting(db, "timezone") or "UTC"))
+        self._rules = TeamRules(Shell(programs), ZoneInfo(one(db, "select zone from team_time_zone").zone))
         self._evidence = {runtime.name: Evidence(machine, runtime.name) for runtime in RUNTIMES}
         self._positions: dict[str, ReadPosition] = {}
         self._lines = 0

@@ -90,6 +90,7 @@ def test_a_laptop_goes_on_from_its_own_position_before_and_after_the_hub_admits_
 
 def test_a_login_can_only_add_to_the_inbox_and_reads_no_other_machines_names(team, laptops):
     laptop, other = laptops("laptop"), laptops("other")
+    team.settings('[[repositories]]\nname = "shop"\ncwd = "/secret"')
     for machine in (team, other):
         machine.write("secret.jsonl", step(cwd="/secret"))
         machine.run("sync")

@@ -9,7 +9,7 @@ begin
         revoke all on all tables in schema seatmeter from %1$s;
         grant connect on database %2$I to %1$s;
         grant usage on schema seatmeter to %1$s;
-        grant select on alembic_version, setting, action_kind, team_time_zone to %1$s;
+        grant select on alembic_version, action_kind, team_time_zone to %1$s;
         grant select on own_machine, own_transcript_file, own_project to %1$s;
         $grants$,
         pusher,
