@@ -20,6 +20,8 @@ class Period:
         if first.time() != time() or end.time() != time():
             return f"{day_label(first)} {first:%H:%M} – {day_label(end)} {end:%H:%M}, {end.year}"
         last = end - timedelta(1)
+        if first == last:
+            return f"{day_label(first)}, {first.year}"
         if first.year != last.year:
             return f"{day_label(first)}, {first.year} – {day_label(last)}, {last.year}"
         return f"{day_label(first)} – {last.day if first.month == last.month else day_label(last)}, {last.year}"

@@ -22,6 +22,7 @@ class Finding:
     seat: str
     usd: float
     evidence: str
+    remark: str
     action: str
     context: str
     status: str
@@ -54,6 +55,7 @@ def describe(
                 evidence=remedy.evidence(
                     "You" if alone else words.listed([words.seat_name(seat) for seat in seats]), savings
                 ),
+                remark=remedy.remark,
                 action=_action(claim),
                 context=savings.dearest.context,
                 status="continuing" if any((remedy.kind, seat) in earlier for seat in seats) else "new",

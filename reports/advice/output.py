@@ -29,7 +29,7 @@ def print_what_if(what_if: WhatIf, period: Period, format: str, zone: tzinfo) ->
     )
 
 
-def print_sessions(
+def print_policy_sessions(
     policy: Policy, savings: Savings, sessions: dict[int, SessionCost], period: Period, format: str, zone: tzinfo
 ) -> None:
     known = Savings([saving for saving in savings.contexts if saving.context_key in sessions])
@@ -37,7 +37,7 @@ def print_sessions(
     print_as(
         format,
         zone,
-        terminal=lambda: _print_sessions(policy, groups, period, zone),
+        terminal=lambda: _print_policy_sessions(policy, groups, period, zone),
         columns=_SESSION_COLUMNS,
         rows=[_session_row(session, own) for session, own in groups.items()],
     )
@@ -47,7 +47,9 @@ def _print_policies(what_if: WhatIf, period: Period, zone: tzinfo) -> None:
     cost_usd = what_if.total.cost_usd
     if not cost_usd:
         return say(f"No priced steps are stored for {period.label(zone)}.")
-    say(f"The steps of {period.label(zone)} cost {words.usd(cost_usd)}.")
+    unpriced = what_if.total.unpriced_steps
+    left_out = f" That and the savings leave out {words.count(unpriced, 'step')} with no price." if unpriced else ""
+    say(f"The steps of {period.label(zone)} cost {words.usd(cost_usd)}.{left_out}")
     shown = [each for each in what_if.ranked if abs(each.share) >= _WORTH_A_ROW]
     if not shown:
         return say("No policy would have changed that.")
@@ -67,7 +69,7 @@ def _session_row(session: SessionCost, own: Savings) -> dict[str, Any]:
     return dict(zip(_SESSION_COLUMNS, cells, strict=True))
 
 
-def _print_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: Period, zone: tzinfo) -> None:
+def _print_policy_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: Period, zone: tzinfo) -> None:
     if not groups:
         return say(f"{policy.title}: no session of {period.label(zone)} would have been touched.")
     whole = Savings.of(groups.values())
@@ -86,11 +88,18 @@ def _print_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: 
 
 
 def _sessions_table(policy: Policy, groups: dict[SessionCost, Savings], whole: Savings, zone: tzinfo) -> Table:
-    named = [([s.seat, s.work, day_label(s.started_at.astimezone(zone))], own) for s, own in groups.items()]
+    seats = {session.seat for session in groups}
+    # One seat's name on every row would only take room from the work.
+    columns = ["Seat", "Work", "Began"] if len(seats) > 1 else ["Work", "Began"]
+    blanks = [""] * (len(columns) - 1)
+
+    def names_of(session: SessionCost) -> list[str]:
+        return [session.seat, session.work, day_label(session.started_at.astimezone(zone))][-len(columns) :]
+
     named = with_others(
-        named,
+        [(names_of(session), own) for session, own in groups.items()],
         _MOST_SESSIONS,
-        lambda name, rest: ([name, "", ""], Savings.of(own for _, own in rest)),
+        lambda name, rest: ([name, *blanks], Savings.of(own for _, own in rest)),
     )
 
     def cells(own: Savings) -> list[str]:
@@ -99,9 +108,9 @@ def _sessions_table(policy: Policy, groups: dict[SessionCost, Savings], whole: S
         return [words.number(own.cases), words.tokens(tokens or None), words.duration(pause), words.usd(own.usd, 2)]
 
     table = Table(
-        ["Seat", "Work", "Began", *policy.case_columns, "Pause", "Saves"],
+        [*columns, *policy.case_columns, "Pause", "Saves"],
         [[*names, *cells(own)] for names, own in named],
-        names=3,
-        total=["In all", "", "", *cells(whole)] if len(named) > 1 else None,
+        names=len(columns),
+        total=["In all", *blanks, *cells(whole)] if len(named) > 1 else None,
     )
     return table.without("").without_empty_columns()

@@ -11,11 +11,15 @@ from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import day_label
 
+# For a headline, and for a table's cell.
 _LABELS = {
-    "cheaper": "cheaper since",
-    "dearer": "dearer since",
-    "no_clear_change": "no clear change",
-    "too_early": "too early to tell",
+    "cheaper": ("cheaper since", "cheaper"),
+    "dearer": ("dearer since", "dearer"),
+    "no_clear_change": ("no clear change", "no clear change"),
+    "too_early": ("too early to tell", "too early"),
+    "too_little": ("too little to go by", "too little data"),
+    "coverage": ("no verdict, since data is missing", "incomplete"),
+    "prices": ("no verdict, since prices are missing", "unpriced"),
 }
 # The bridge's causes that change what a step costs. New prices are not among them, as the verdict leaves those out.
 _STEP_CAUSES = ("context", "rebuilds", "new_input", "output", "models", "cache_lifetime", "fast_mode", "long_context")
@@ -23,12 +27,14 @@ _WORTH_NAMING = 0.3
 _FEWEST_COMMITS = 3
 
 
-def label_of(assessment: Assessment, is_running: bool) -> str:
+def label_of(assessment: Assessment, is_running: bool, short: bool = False) -> str:
+    """It is only too early if waiting could still bring a verdict."""
+    outcome: str = assessment.verdict
     if assessment.lacks in ("coverage", "prices"):
-        return f"no verdict, since {'data is' if assessment.lacks == 'coverage' else 'prices are'} missing"
-    if assessment.verdict == "too_early" and not (is_running or assessment.more_days_needed):
-        return "too little to go by"
-    return _LABELS[assessment.verdict]
+        outcome = assessment.lacks
+    elif outcome == "too_early" and not (is_running or assessment.more_days_needed):
+        outcome = "too_little"
+    return _LABELS[outcome][short]
 
 
 def change_headline(change: Change, label: str, zone: tzinfo) -> str:

@@ -7,7 +7,7 @@ from seatmeter.reports.compare.assessment import Assessment
 from seatmeter.reports.compare.chart import interval_charts
 from seatmeter.reports.compare.figures import BeforeAfter
 from seatmeter.reports.compare.result import ChangeResult
-from seatmeter.reports.compare.sentences import interval
+from seatmeter.reports.compare.sentences import interval, label_of
 from seatmeter.reports.compare.verdict import Move
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import words
@@ -50,11 +50,14 @@ def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = Fa
     others = [seat for seat in figures.seats[:most_seats] if seat.pair.name != result.seat and figures.seats[1:]]
     judged = [(result.seat or "Team", result.assessment)]
     judged += [("Untouched seats", result.control)] if result.control else []
-    judged += [(_name(s.pair), s.assessment) for s in others]
+    judged += [(seat.pair.name_with_status, seat.assessment) for seat in others]
     charts = interval_charts([assessment.cost_per_working_step for _, assessment in judged])
     table = Table(
         ["", "Before", "After", "Change", "95% interval", " ", "A week", "Verdict"],
-        [_verdict_row(name, assessment, chart) for (name, assessment), chart in zip(judged, charts, strict=True)],
+        [
+            _verdict_row(name, assessment, chart, result.windows.running)
+            for (name, assessment), chart in zip(judged, charts, strict=True)
+        ],
         title="Cost per working step, at one list of prices",
     )
     table = table.without_empty_columns()
@@ -65,13 +68,9 @@ def seats_table(figures: BeforeAfter, most_seats: int) -> Table:
     rows = []
     for pair in with_others([seat.pair for seat in figures.seats], most_seats, Pair.sum_of):
         _, before, after, _ = zip(*_figure_rows(pair, figures.result.comparison.decimals), strict=True)
-        rows += [[_name(pair), *before], ["", *after]]
+        rows += [[pair.name_with_status, *before], ["", *after]]
     columns = ["Seat", "Cost", "Steps", "$/step", "Context", "$/wake-up", "Steps/wake-up"]
     return Table(columns, rows, title="Each seat before, and below that after")
-
-
-def _name(pair: Pair) -> str:
-    return f"{pair.name} ({pair.status})" if pair.status else pair.name
 
 
 def _known(title: str, move: Move, shown: Callable[[float | None], str]) -> list[list[str]]:
@@ -91,7 +90,7 @@ def _figure_rows(pair: Pair, decimals: int) -> list[list[str]]:
     return rows
 
 
-def _verdict_row(name: str, assessment: Assessment, chart: str) -> list[str]:
+def _verdict_row(name: str, assessment: Assessment, chart: str, is_running: bool) -> list[str]:
     cost, worth = assessment.cost_per_working_step, assessment.usd_a_week
     is_decided = assessment.verdict in ("cheaper", "dearer")
     return [
@@ -102,5 +101,5 @@ def _verdict_row(name: str, assessment: Assessment, chart: str) -> list[str]:
         interval(assessment),
         chart,
         words.signed_usd(worth, 0 if abs(worth) >= 5 else 2) if is_decided and worth else "",
-        "incomplete" if assessment.lacks == "coverage" else assessment.verdict.replace("_", " "),
+        label_of(assessment, is_running, short=True),
     ]

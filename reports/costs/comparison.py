@@ -40,11 +40,6 @@ class Comparison:
         history = changed_history(self.seats, self.contents_before, self.contents_after)
         return find_causes(self.seats, self.rate_changes, history)
 
-    @property
-    def main_cause(self) -> Cause | None:
-        """The cause that pushed hardest in the direction that the cost went."""
-        return next((cause for cause in self.causes if cause.usd * self.team.difference > 0), None)
-
     @cached_property
     def steady(self) -> Pair:
         """The seats that worked in both periods."""
@@ -71,10 +66,9 @@ class Comparison:
         for pair in [*with_others(movers, most, Pair.sum_of), self.team]:
             parts = pair.printed_bridge(self.decimals).values()
             cells = [words.signed_usd(usd, self.decimals) if usd else "" for usd in parts]
-            name = f"{pair.name} ({pair.status_word})" if pair.status else pair.name
-            rows.append([name, *cells, words.signed_usd(sum(parts), self.decimals)])
-        titles = BRIDGE_TITLES | ({"output": "Logged output"} if self.steady.has_placeholders else {})
-        return Table(["Seat", *titles.values(), "In all"], rows[:-1], total=rows[-1])
+            rows.append([pair.name_with_status, *cells, words.signed_usd(sum(parts), self.decimals)])
+        note = "“Output” counts only what was logged." if self.steady.has_placeholders else ""
+        return Table(["Seat", *BRIDGE_TITLES.values(), "In all"], rows[:-1], total=rows[-1], note=note)
 
 
 def compare_periods(db: Connection, before: Period, after: Period, *, seat: str | None = None) -> Comparison:

@@ -88,6 +88,10 @@ class Pair:
         return "no work" if self.status == "gone" else self.status or ""
 
     @property
+    def name_with_status(self) -> str:
+        return f"{self.name} ({self.status_word})" if self.status else self.name
+
+    @property
     def difference(self) -> float:
         return self.after.cost_usd - self.before.cost_usd
 

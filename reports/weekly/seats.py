@@ -10,7 +10,7 @@ from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.sentences import Story
 
-_IN_THE_MAIL = 8
+_IN_THE_MAIL = 6
 _IN_THE_PDF = 14
 _BLOCKS = "▁▂▃▄▅▆▇█"
 
@@ -67,8 +67,9 @@ def seat_causes(story: Story) -> Table | None:
     fair = story.report.like_for_like
     if not story.waterfall() or len(fair.steady.members) < 2:
         return None
+    table = fair.seat_bridges(7).without_empty_columns()
     note = "“Steps” also holds the cost of seats that came or went, and of work that moved between seats."
-    return replace(fair.seat_bridges(7), title="Why each seat moved", note=note).without_empty_columns()
+    return replace(table, title="Why each seat moved", note=f"{note} {table.note}".strip())
 
 
 def _name(report: Report, pair: Pair) -> str:

@@ -191,7 +191,9 @@ class Story:
             used, audit = max(known, key=lambda account: account[0])
             noun = "budget" if audit.budget_usd else "allowance"
             label = f"{words.clipped(audit.owner.label, 14)} {noun}" if known[1:] else f"{noun} used"
-            tiles.append(Tile(f"{used:.0f}%", label.strip()))
+            # 99.6% must not read as all of it.
+            shown = used if audit.ledger.ran_out_at() else min(used, 99)
+            tiles.append(Tile(f"{shown:.0f}%", label.strip()))
         return tiles
 
     @property

@@ -62,6 +62,7 @@ def _print_findings(report: Report) -> None:
     elif report.healthy:
         heading(report.healthy)
     for number, finding in enumerate(report.findings, 1):
-        say(f"{number}. Up to {words.rough_usd(finding.usd)} a week ({finding.status}): {finding.evidence}", hang="   ")
+        saving = f"Up to {words.rough_usd(finding.usd)} a week ({finding.status})"
+        say(f"{number}. {saving}: {finding.evidence} {finding.remark}", hang="   ")
         say(finding.action, "   ")
         say(finding.command, "   ", wrap=False)

@@ -36,7 +36,7 @@ def what_if(
     handed_over = int(_amount(handover, "--handover", 0, 1_000_000))
     with open_session(context.obj) as session:
         from seatmeter.job.reporting import chosen_week
-        from seatmeter.reports.advice.output import print_sessions, print_what_if
+        from seatmeter.reports.advice.output import print_policy_sessions, print_what_if
         from seatmeter.reports.advice.policies.policy import Parameters
         from seatmeter.reports.advice.savings import Savings
         from seatmeter.reports.advice.what_if import replay
@@ -58,7 +58,7 @@ def what_if(
                 raise Misuse(f"--show: there is no policy {show!r}. Choose from {', '.join(replayed.policies)}.")
             savings = replayed.savings.get(show, Savings([]))
             sessions = sessions_of(db, period, [saving.context_key for saving in savings.contexts])
-        print_sessions(replayed.policies[show], savings, sessions, period, format, session.zone)
+        print_policy_sessions(replayed.policies[show], savings, sessions, period, format, session.zone)
 
 
 def _look_up_prices(session: "Session", model: str) -> None:

@@ -15,12 +15,10 @@ class HourCache(Remedy):
     steps_option = "--rebuilds"
     title = "A cache that lasts an hour"
     assumption = "The one-hour cache (`promptCacheTtl`) costs more to write, and outlasts pauses of 5 to 60 minutes."
+    remark = "The saving allows for the one-hour cache's dearer writes."
 
     def evidence(self, who: str, savings: Savings) -> str:
-        return (
-            f"{_came_back(who, savings)} The median pause was {_pause(savings)}, and the cache lasted five. "
-            "The saving allows for the one-hour cache's dearer writes."
-        )
+        return f"{_came_back(who, savings)} {_pause(savings)}, and the cache lasted five."
 
     def action(self, runtime: str, savings: Savings) -> str:
         return 'set `"promptCacheTtl": "1h"` in ~/.claude/settings.json.'
@@ -43,7 +41,7 @@ class CompactBeforePause(Remedy):
     assumption = "Compaction before a pause pays for its summary, and counts only the smaller rebuild that follows."
 
     def evidence(self, who: str, savings: Savings) -> str:
-        return f"{_came_back(who, savings)} The {'median ' * (savings.cases > 1)}pause was {_pause(savings)}."
+        return f"{_came_back(who, savings)} {_pause(savings)}."
 
     def action(self, runtime: str, savings: Savings) -> str:
         return "type `/compact` before a long break, while the cache is still warm."
@@ -77,4 +75,5 @@ def _came_back(who: str, savings: Savings) -> str:
 
 def _pause(savings: Savings) -> str:
     minutes = round((savings.median_pause or timedelta()) / timedelta(minutes=1))
-    return words.count(minutes, "minute") if minutes < 120 else words.count(round(minutes / 60), "hour")
+    length = words.count(minutes, "minute") if minutes < 120 else words.count(round(minutes / 60), "hour")
+    return f"The {'median ' * (savings.cases > 1)}pause was {length}"

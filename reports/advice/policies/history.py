@@ -9,6 +9,7 @@ class Fresh(Remedy):
     name, kind, least_share, rivals = "fresh", "context", 0.1, ("compact",)
     case_columns = "Tasks", "Carried in"
     title = "A fresh context for each task"
+    remark = "Every step paid to read that old history again."
 
     @property
     def assumption(self) -> str:
@@ -26,8 +27,7 @@ class Fresh(Remedy):
             return f"{who} worked on in a context that still held the tasks of an earlier week."
         return (
             f"{who} began {words.count(savings.cases, 'new task')} in a context that already held "
-            f"{words.tokens(savings.mean_tokens)} tokens{' on average' * (savings.cases > 1)}, "
-            "and paid to carry them."
+            f"{words.tokens(savings.mean_tokens)} tokens{' on average' * (savings.cases > 1)}."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
@@ -40,6 +40,7 @@ class Fresh(Remedy):
 class Compact(Remedy):
     name, kind = "compact", "context"
     case_columns = "Compactions", "Largest"
+    remark = "Every step pays to read its whole history again."
 
     @property
     def title(self) -> str:
@@ -53,7 +54,7 @@ class Compact(Remedy):
     def evidence(self, who: str, savings: Savings) -> str:
         count, largest = len(savings.contexts), words.tokens(savings.most_tokens)
         grew = f"{count:,} sessions grow to as much as" if count > 1 else "a session grow to"
-        return f"{who} let {grew} {largest} tokens without compacting. Every step read all of that again."
+        return f"{who} let {grew} {largest} tokens without compacting."
 
     def action(self, runtime: str, savings: Savings) -> str:
         limit = self.parameters.compact_at

@@ -5,6 +5,7 @@ from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
 _CHARACTERS_A_TOKEN = 2.5
+_CARRIED = "Every later step paid to carry those tokens."
 
 
 class LeanBoot(Remedy):
@@ -12,13 +13,15 @@ class LeanBoot(Remedy):
     case_columns = "", "Extra boot"
     title = "The team's leanest boot in each repository"
     assumption = "The leanest boot is the least of the seats' median boots in that repository and client."
+    remark = "Every step paid to carry those tokens."
 
     def evidence(self, who: str, savings: Savings) -> str:
         leanest, repository = savings.dearest.names
-        return (
-            f"{who} started sessions with about {words.tokens(savings.mean_tokens)} tokens more than {leanest} did "
-            f"in {repository}. Every step paid to carry them."
-        )
+        started = f"{who} started sessions with about {words.tokens(savings.mean_tokens)} tokens more than"
+        if all(saving.names == savings.dearest.names for saving in savings.contexts):
+            return f"{started} {leanest} did in {repository}."
+        # A seat can be the leanest in one repository and heavy in another.
+        return f"{started} the leanest seat in the same repository. In {repository}, that was {leanest}."
 
     def action(self, runtime: str, savings: Savings) -> str:
         leanest = savings.dearest.names[0]
@@ -66,6 +69,7 @@ class LargeFiles(Remedy):
     name = kind = "large_files"
     case_columns = "Reads", "Mean size"
     title = "Parts of large files, not the whole"
+    remark = _CARRIED
 
     @property
     def assumption(self) -> str:
@@ -75,7 +79,7 @@ class LargeFiles(Remedy):
     def evidence(self, who: str, savings: Savings) -> str:
         return (
             f"{who} read large files whole {words.count(savings.cases, 'time')}, at about "
-            f"{words.tokens(savings.mean_tokens)} tokens a read. Every later step paid to carry them."
+            f"{words.tokens(savings.mean_tokens)} tokens a read."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
@@ -86,19 +90,19 @@ class ShellOutput(Remedy):
     name = kind = "shell_output"
     case_columns = "Results", "Mean size"
     names_are = "From"
+    assumption = "The rest of a long shell output is not needed."
+    remark = _CARRIED
 
     @property
     def title(self) -> str:
         return f"Shell output cut at {self.parameters.shell_tokens:,} tokens"
-
-    assumption = "The rest of a long shell output is not needed."
 
     def evidence(self, who: str, savings: Savings) -> str:
         programs = [name for name in savings.names if name != "other command"][:2]
         such_as = f", as from {' and '.join(programs)}" if programs else ""
         return (
             f"{who} took in {words.count(savings.cases, 'long shell output')} of about "
-            f"{words.tokens(savings.mean_tokens)} tokens{such_as}. Every later step paid to carry them."
+            f"{words.tokens(savings.mean_tokens)} tokens{such_as}."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:

@@ -56,6 +56,8 @@ class Remedy(Policy):
     # Policies that mend the same fault. A seat is advised only one of them, and is advised one of these in place of
     # this one if that saves at least half as much and `gives_way` agrees.
     rivals: ClassVar[tuple[str, ...]] = ()
+    # A sentence that follows the evidence in the PDF and the terminal. The mail leaves it out.
+    remark: ClassVar[str] = ""
 
     def gives_way(self, savings: Savings) -> bool:
         return True

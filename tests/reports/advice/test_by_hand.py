@@ -120,6 +120,17 @@ def test_a_heavy_boot_is_set_against_the_leanest_in_its_own_repository(team):
     assert only(team) == ("heavy_boot", "tester", 0.020 * (10 + 299 * 0.5))
 
 
+def test_a_seat_is_not_said_to_boot_larger_than_itself(team):
+    for cwd, heavy, lean, boot in (("/work/shop", "ann", "bob", 50_000), ("/work/docs", "bob", "ann", 40_000)):
+        carry(Claude(team, 0, heavy, boot=boot, cwd=cwd))
+        carry(Claude(team, 0, lean, boot=20_000, cwd=cwd), steps=1)
+    [finding] = advice(team).findings
+    assert finding.evidence == (
+        "ann and bob started sessions with about 25k tokens more than the leanest seat in the same repository. "
+        "In shop, that was bob."
+    )
+
+
 def test_a_change_of_model_in_mid_context_writes_the_cache_again(team):
     models = ["claude-opus-4-8", "claude-opus-4-7"]
     steps = [step(n, write=100_000, output=0, model=models[n % 2], tools=["Edit"]) for n in range(1, 22)]

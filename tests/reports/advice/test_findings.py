@@ -112,6 +112,12 @@ def test_the_effort_answer_counts_carried_output_and_estimates_placeholders(team
     assert advice(team).effort is None
 
 
+def test_what_if_says_that_it_leaves_out_steps_with_no_price(team):
+    team.write("s1.jsonl", step(1, input=100_000), step(2, input=100_000, model="a-new-model"))
+    team.run("sync")
+    assert "leave out 1 step with no price" in " ".join(team.run("what-if", "--week", "2026-12-14").out.split())
+
+
 def test_a_policy_or_model_that_is_not_known_is_refused_by_name(team):
     assert "large_files" in team.run("what-if", "--show", "files", status=2).err
     assert "--model" in team.run("what-if", "--model", "sonet", status=2).err

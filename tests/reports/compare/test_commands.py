@@ -92,6 +92,22 @@ def test_compare_takes_the_latest_change_a_number_of_days_or_two_ranges(team):
     assert "too early to tell" in said(team, "--change", 3)
 
 
+def test_long_after_the_periods_no_seat_is_too_early_or_gone_for_good(team):
+    for week, seat in ((-1, "builder"), (0, "builder"), (-1, "away"), (0, "joiner")):
+        work(team, week, seat)
+    team.run("sync")
+    text = team.run("compare", "--at", AT, "--details", now="2027-03-01").out
+
+    assert "too early" not in text and text.count("too little data") == 2
+    assert "(gone)" not in text and "away (no work)" in text
+
+
+def test_a_single_day_is_named_once(team):
+    work(team, 0)
+    team.run("sync")
+    assert "Dec 14, 2026 against Dec 13, 2026." in said(team, "--at", AT, "--days", 1)
+
+
 def test_the_table_fits_80_columns_and_csv_has_the_team_and_each_seat(team):
     for seat in ("=cmd", "a-seat-with-a-very-long-name-indeed@some-rig"):
         work(team, -1, seat)

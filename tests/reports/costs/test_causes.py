@@ -83,7 +83,8 @@ def test_placeholder_output_is_never_said_to_have_fallen(team):
     work(team, "ann", 0, 4, input=1000, output=2, message={"stop_reason": None})
     comparison = compared(team)
     assert lines(comparison) == [("−$0.90", "Output, which was not fully logged")]
-    assert not comparison.main_cause.reason
+    assert not comparison.causes[0].reason
+    assert "“Output” counts only what was logged" in comparison.seat_bridges(7).note
 
 
 def test_the_median_and_the_bands_are_where_the_docs_put_them(team):

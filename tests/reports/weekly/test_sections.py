@@ -3,9 +3,12 @@
 import os
 import re
 from datetime import UTC, timedelta
+from unittest import mock
 
 import pytest
 
+from seatmeter.job.accounts import team_accounts
+from seatmeter.job.opening import open_session
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.bought import bought_sentence, dearest_work
 from seatmeter.reports.weekly.carried import carried_bar, dearest_context
@@ -116,3 +119,12 @@ def test_a_quiet_week_of_one_person_has_no_one_row_table_and_never_names_the_hos
     tables = re.findall(r"</thead>(.*?)</table>", pages, re.DOTALL)
     assert tables and all(table.count("<tr") > 1 for table in tables)
     assert not re.search(r"studio|[Tt]eam|idle wake-ups? cost|Rebuilding", pages + weekly_letter(story).text)
+
+
+def test_the_tile_does_not_round_a_budget_up_to_all_of_it(team):
+    team.settings("[accounts.team]\nweekly_budget_usd = 1.003")
+    team.write("s1.jsonl", step(60, **DOLLAR))
+    team.run("sync", now=NOW.isoformat())
+    with mock.patch.dict(os.environ, team.env), open_session(NOW.isoformat()) as session:
+        found = weekly_report(session.db, week_of(MONDAY, UTC), NOW, UTC, team_accounts(session))
+    assert Story(found).tiles[-1][:2] == ("99%", "budget used")
