@@ -1,1 +1,1 @@
-"""Views, to one prepared set of figures, to PDF, mail, JSON and terminal."""
+"""Each report reads one set of figures from the database, and lays it out as PDF, mail, JSON or terminal text."""

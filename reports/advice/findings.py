@@ -69,7 +69,10 @@ def describe(
 
 
 def _action(claim: Claim) -> str:
-    """With two clients, the second's action follows the first's, or stands in brackets if one word tells them apart."""
+    """What to do, in each client that the seats use.
+
+    Where two clients' actions differ by one word, it stands in brackets: "Send `/clear` (in Codex, `/new`)".
+    """
     by_runtime = claim.savings.by(lambda saving: saving.runtime)
     (_, action), *others = ((name, claim.remedy.action(name, by_runtime[name])) for name in sorted(by_runtime))
     for runtime, other in others:

@@ -8,7 +8,7 @@ from seatmeter.reports.advice.savings import Saving, Savings
 from seatmeter.reports.advice.what_if import WhatIf
 
 MOST_FINDINGS = 3
-# A finding must save this share of the team's cost, but always $2 and never more than $10.
+# A finding must save this share of the team's cost. That floor is never below $2 or above $10.
 _TEAM_SHARE = 0.02
 _LEAST_USD, _MOST_USD = 2, 10
 # A seat that gains less than this share of what the first gains would only blur the finding.

@@ -61,7 +61,7 @@ class WhatIf:
         return ranked
 
     @property
-    def outcomes(self) -> list[PolicySaving]:
+    def for_the_report(self) -> list[PolicySaving]:
         """Those worth a row in the weekly report. A cheaper model for everything would head every week's list."""
         return [
             each for each in self.ranked if each.share >= _WORTH_A_ROW and not isinstance(each.policy, CheaperModel)
@@ -69,14 +69,14 @@ class WhatIf:
 
     @property
     def title(self) -> str:
-        if not self.outcomes:
+        if not self.for_the_report:
             return "What if: no policy would have saved much"
-        best = self.outcomes[0].title
+        best = self.for_the_report[0].title
         return f"What if: {best[0].lower()}{best[1:]} would have saved most"
 
     @property
     def assumptions(self) -> list[str]:
-        return assumptions_of([each.policy for each in self.outcomes])
+        return assumptions_of([each.policy for each in self.for_the_report])
 
     @property
     def totals(self) -> dict[str, float]:

@@ -13,7 +13,7 @@ from seatmeter.reports.compare.windows import Windows
 from seatmeter.reports.costs.comparison import compare_costs, compare_periods
 from seatmeter.reports.costs.gaps import Gap, other_gaps
 from seatmeter.reports.costs.pairs import Pair
-from seatmeter.reports.lookup.seats import require_seat
+from seatmeter.reports.lookup.filters import require_stored
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def before_after(
 ) -> BeforeAfter:
     """The verdict is on the seat `only`, else on the change's seat, else on the team."""
     seat = only if only is not None else change.seat if change else None
-    require_seat(db, seat)
+    require_stored(db, "seat", seat)
     comparison = compare_periods(db, windows.before, windows.after, seat=seat)
     pairs = comparison.seats
     if seat != only:

@@ -48,12 +48,13 @@ class FollowUp:
         result = self.result
         said = [gap.text for gap in result.unseen[:1]]
         said.append(verdict_sentence(result.assessment, result.seat, result.shipped, None))
-        if result.control and result.control.verdict == result.assessment.verdict in ("cheaper", "dearer"):
+        verdict = result.assessment.verdict
+        if verdict in ("cheaper", "dearer") and result.control and result.control.verdict == verdict:
             said.append(result.control_sentence or "")
         return " ".join(said if self.is_last else [*said, _TO_COME])
 
     @property
-    def beside(self) -> str:
+    def small_print(self) -> str:
         """What a reader needs in order to weigh the verdict."""
         moved = [gap.text for gap in self.result.unseen] + [each.text for each in self.result.also_moved]
         if len(moved) > _MOST_CIRCUMSTANCES:
@@ -76,7 +77,7 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
         change = Change(row.id, row.at, row.text, row.seat)
         mailed = week_of(change.at, zone)
         for mail in range(1, _MOST_MAILS + 1):
-            basis, settled = _look(change, min(mailed.end, end), basis_for, zone)
+            basis, settled = _shortest_basis(change, min(mailed.end, end), basis_for, zone)
             is_last = settled or mail == _MOST_MAILS
             if is_last or mailed.end >= week.end:
                 break
@@ -88,8 +89,10 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
     return sorted(found, key=_importance)
 
 
-def _look(change: Change, end: datetime, basis_for: Callable[[Windows], Basis], zone: tzinfo) -> tuple[Basis, bool]:
-    """The first week after the change, or more where that is too little; and whether that settles it."""
+def _shortest_basis(
+    change: Change, end: datetime, basis_for: Callable[[Windows], Basis], zone: tzinfo
+) -> tuple[Basis, bool]:
+    """The fewest whole weeks after the change that give a verdict, and whether that verdict is final."""
     days = 7
     while True:
         basis = basis_for(around(change.at, days, end, zone))

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 
-from seatmeter.db.database import Connection, one
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.reports.periods import Period
 
@@ -23,15 +23,8 @@ class Change:
 
 def add_change(db: Connection, text: str, at: datetime, seat: str | None, logged_at: datetime | None = None) -> int:
     """Returns the change's id. Logging the same change again adds nothing."""
-    row = one(
-        db,
-        """insert into change (at, text, seat, logged_at, reported_to)
-        values (%s, %s, %s, %s, (select max(ends_at) from issued_report))
-        on conflict on constraint change_is_logged_once do update set text = excluded.text
-        returning id""",
-        [at, _one_line(text), seat, logged_at or at],
-    )
-    return int(row.id)
+    change = {"at": at, "text": _one_line(text), "seat": seat, "logged_at": logged_at or at}
+    return int(one(db, sql_file("reports/add_change"), change).id)
 
 
 def remove_change(db: Connection, id: int) -> Change:
@@ -44,11 +37,11 @@ def find_change(db: Connection, id: int, option: str) -> Change:
     row = db.execute("select id, at, text, seat from change where id = %s", [id]).fetchone()
     if row is None:
         raise Misuse(f"{option}: there is no change {id}. `seatmeter change list` shows them.")
-    return Change(*row)
+    return Change(**row._asdict())
 
 
 def all_changes(db: Connection) -> list[Change]:
-    return [Change(*row) for row in db.execute("select id, at, text, seat from change order by at, id")]
+    return [Change(**row._asdict()) for row in db.execute("select id, at, text, seat from change order by at, id")]
 
 
 def changes_between(db: Connection, period: Period) -> list[Change]:
@@ -56,12 +49,12 @@ def changes_between(db: Connection, period: Period) -> list[Change]:
         "select id, at, text, seat from change where at >= %s and at < %s order by at, id",
         [period.start, period.end],
     )
-    return [Change(*row) for row in rows]
+    return [Change(**row._asdict()) for row in rows]
 
 
 def _one_line(text: str) -> str:
-    """The text goes into terminals and mail headers, where a control character would act."""
-    shown = (" " if _acts(character) else character for character in text)
+    """The text goes into terminals and mail headers, where a control character would do more than show."""
+    shown = (" " if _is_control(character) else character for character in text)
     line = " ".join("".join(shown).split())
     if not line:
         raise Misuse('TEXT: it is empty. Say what changed, such as "coordinator starts fresh each batch".')
@@ -70,6 +63,6 @@ def _one_line(text: str) -> str:
     return line
 
 
-def _acts(character: str) -> bool:
+def _is_control(character: str) -> bool:
     turns_text = unicodedata.bidirectional(character) in ("LRO", "RLO", "LRE", "RLE", "LRI", "RLI", "FSI")
     return turns_text or unicodedata.category(character) in ("Cc", "Cs")

@@ -8,14 +8,14 @@ from seatmeter.errors import Misuse
 from seatmeter.reports.compare.log import Change, all_changes, find_change
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.terminal import say
-from seatmeter.reports.lookup.seats import require_seat
+from seatmeter.reports.lookup.filters import require_stored
 
 
 def print_added(db: Connection, id: int, zone: tzinfo) -> None:
     change = find_change(db, id, "ID")
     say(f"Logged change {id} at {_when_and_where(change, zone)}.")
     try:
-        require_seat(db, change.seat)
+        require_stored(db, "seat", change.seat)
     except Misuse as unknown:
         # A seat may be new, or not synced yet.
         print(f"{unknown} If the name is wrong, run `seatmeter change remove {id}`.", file=sys.stderr)

@@ -70,7 +70,7 @@ def control_sentence(control: Assessment, verdict: Verdict) -> str:
     if cost.change is None or control.verdict == "too_early":
         return "The untouched seats give too little to compare with."
     said = f"In the untouched seats, a working step cost {_moved(cost.change)} ({interval(control)})"
-    if control.verdict == verdict != "no_clear_change":
+    if control.verdict == verdict and verdict != "no_clear_change":
         return f"{said}, so something else may be at work."
     return f"{said}."
 

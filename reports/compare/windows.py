@@ -42,7 +42,7 @@ def around(moment: datetime, days: int, now: datetime, zone: tzinfo) -> Windows:
     return Windows(after.shifted(-7 * math.ceil(days / 7), zone), after, moment, running=True)
 
 
-def chosen(before: Period, after: Period, now: datetime) -> Windows:
+def of_ranges(before: Period, after: Period, now: datetime) -> Windows:
     if after.start < before.end:
         raise Misuse("--after: it must not start until --before has ended.")
     so_far = Period(after.start, max(after.start, min(after.end, now)))

@@ -14,7 +14,7 @@ _BANDED = ("position", "context_size")
 
 
 @dataclass(frozen=True)
-class Share(Sums):
+class SliceTotals(Sums):
     steps: int = 0
     cost_usd: float = 0
     unpriced_steps: int = 0
@@ -26,13 +26,15 @@ class Share(Sums):
 
 
 class Slice(NamedTuple):
+    """One value of a dimension, such as one kind of step, in both periods."""
+
     name: str
-    before: Share
-    after: Share
+    before: SliceTotals
+    after: SliceTotals
 
     @classmethod
     def sum_of(cls, name: str, slices: Sequence["Slice"]) -> "Slice":
-        return cls(name, Share.of(s.before for s in slices), Share.of(s.after for s in slices))
+        return cls(name, SliceTotals.of(s.before for s in slices), SliceTotals.of(s.after for s in slices))
 
 
 class Sizes(NamedTuple):
@@ -53,7 +55,10 @@ class Breakdown:
             for is_after, row in self.rows.get(key, ()):
                 if row.name:
                     sides[row.name][is_after].append(row)
-        slices = [Slice(name, Share.of(before), Share.of(after)) for name, (before, after) in sorted(sides.items())]
+        slices = [
+            Slice(name, SliceTotals.of(before), SliceTotals.of(after))
+            for name, (before, after) in sorted(sides.items())
+        ]
         if dimension == "day":
             return slices
         if dimension in _BANDED:

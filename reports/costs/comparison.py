@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
 from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
 from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause, find_causes
@@ -90,10 +90,7 @@ def compare_costs(
 ) -> Comparison:
     """The totals and the causes only: the breakdown and the contents are empty."""
     rows = db.execute(
-        """select *, before is null and exists (
-            select from context as c where c.seat = b.seat and c.steps > 0 and c.started_at < %(start)s
-        ) as worked_earlier
-        from bridge(%(start)s, %(end)s, %(after_start)s, %(after_end)s, %(seat)s, %(without)s) as b""",
+        sql_file("reports/seat_bridges"),
         vars(before)
         | {"after_start": after.start, "after_end": after.end, "seat": seat, "without": list(without_machines) or None},
     )

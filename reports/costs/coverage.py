@@ -15,7 +15,7 @@ from seatmeter.reports.periods import Period, day_label
 # A period that is still running cannot have been synced to its end, so a machine may lag by this much.
 SILENT_AFTER = timedelta(days=1)
 
-Cause = Literal["silent", "unreadable", "drift", "cleaned_up", "before_first_sync"]
+UnseenReason = Literal["silent", "unreadable", "drift", "cleaned_up", "before_first_sync"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Unseen:
     """A stretch of one machine's time, which may reach beyond the period. An end that is None is open."""
 
     machine: str
-    cause: Cause
+    cause: UnseenReason
     start: datetime | None
     end: datetime | None
     text: str

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.layout import words
@@ -41,19 +41,11 @@ def _unpriced(comparison: Comparison) -> Iterator[Gap]:
 
 
 def _unread(db: Connection, comparison: Comparison) -> Iterator[Gap]:
-    # A line with no time near it is dated by its file, and may be from any time before that.
-    for row in db.execute(
-        """select machine, sum(d.skipped_lines)::bigint as lines, count(*) as files,
-            min(array[path, d.first_skipped_line::text]) as first
-        from damaged_file as d
-        join transcript_file as f using (machine, path)
-        where d.skipped_to >= %s and (d.skipped_from < %s or d.skipped_from = f.modified_at)
-        group by machine order by machine""",
-        [comparison.before.start, comparison.after.end],
-    ):
+    both = Period(comparison.before.start, comparison.after.end)
+    for row in db.execute(sql_file("reports/damaged_lines"), vars(both)):
         text = (
             f"{row.machine}: skipped {words.count(row.lines, 'damaged line')} in {words.count(row.files, 'file')}, "
-            f"starting at line {row.first[1]} of {_tail(row.first[0])}."
+            f"starting at line {row.first_line} of {_tail(row.first_path)}."
         )
         yield Gap("skipped_lines", row.machine, text, row.lines)
     for machine, paths in db.execute(
@@ -68,12 +60,7 @@ def _tail(path: str) -> str:
 
 
 def _unseen_runs(db: Connection, period: Period) -> Iterator[Gap]:
-    for row in db.execute(
-        """select machine, count(tokens) as reported, sum(tokens)::bigint as tokens,
-            count(*) - count(tokens) as silent
-        from unseen_runs(%s, %s) group by machine order by machine""",
-        [period.start, period.end],
-    ):
+    for row in db.execute(sql_file("reports/runs_without_transcript"), vars(period)):
         if row.reported:
             used = f", and used at least {words.tokens(row.tokens)} tokens" if row.tokens else ""
             text = f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript{used}."

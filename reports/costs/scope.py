@@ -24,8 +24,8 @@ class Scope:
     branch: str | None = None
 
     @classmethod
-    def of(cls, period: Period, seat: str | None = None) -> "Scope":
-        return cls(period.start, period.end, seat)
+    def of(cls, period: Period) -> "Scope":
+        return cls(period.start, period.end)
 
     @property
     def parameters(self) -> dict[str, Any]:

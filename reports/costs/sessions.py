@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
-from seatmeter.db.database import Connection, stream
-from seatmeter.reports.costs.scope import RANGE, Scope
+from seatmeter.db.database import Connection, sql_file, stream
+from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.periods import Period, day_label
 
 _RESUME = {"claude_code": "claude --resume", "codex": "codex resume"}
@@ -68,10 +68,8 @@ def sessions_in(
     db: Connection, scope: Scope, limit: int | None = None, contexts: list[int] | None = None
 ) -> Iterator[Iterator[SessionCost]]:
     """The dearest first."""
-    query = f"""select * from session_costs(
-        {RANGE}, %(seat)s, %(machine)s, %(runtime)s, %(repository)s, %(branch)s, %(contexts)s::bigint[]
-    ) order by round(cost_usd::numeric, 6) desc, steps desc, session_id limit %(limit)s"""
-    with stream(db, query, scope.parameters | {"limit": limit, "contexts": contexts}) as rows:
+    parameters = scope.parameters | {"limit": limit, "contexts": contexts}
+    with stream(db, sql_file("reports/dearest_sessions"), parameters) as rows:
         yield (SessionCost(**row._asdict()) for row in rows)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from seatmeter.reports.costs.breakdown import Share, Slice
+from seatmeter.reports.costs.breakdown import Slice, SliceTotals
 from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.table import Table, with_others
@@ -30,9 +30,9 @@ def step_for_step(comparison: Comparison) -> list[Table]:
 
 
 def _table(comparison: Comparison, column: str, slices: Sequence[Slice]) -> Table:
-    def cells(share: Share) -> list[str]:
-        a_step = words.ratio(share.cost_usd, share.steps - share.unpriced_steps)
-        return [words.number(share.steps or None), words.cost(share, comparison.decimals), words.unit_usd(a_step)]
+    def cells(totals: SliceTotals) -> list[str]:
+        a_step = words.ratio(totals.cost_usd, totals.steps - totals.unpriced_steps)
+        return [words.number(totals.steps or None), words.cost(totals, comparison.decimals), words.unit_usd(a_step)]
 
     rows = [
         [name, *(cell for both in zip(cells(after), cells(before), strict=True) for cell in both)]

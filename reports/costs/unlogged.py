@@ -19,8 +19,6 @@ _WORTH_SAYING = 0.01
 class Unlogged:
     # Output that was logged only as a placeholder count, estimated from its length.
     placeholder_usd: float = 0
-    placeholder_tokens: int = 0
-    placeholder_steps: int = 0
     # What Claude Code itself counted beyond the steps and that estimate: titles, recaps, web searches and the like.
     client_usd: float = 0
 
@@ -46,15 +44,10 @@ class Unlogged:
         )
 
 
-def unlogged_in(db: Connection, period: Period, seat: str | None = None) -> Unlogged:
-    scope = Scope.of(period, seat)
-    placeholders = one(
-        db,
-        f"""select {PLACEHOLDER_SUMS}, count(*) as placeholder_steps from charges({RANGE})
-        where estimated_output_tokens > output_tokens and {scope.filters}""",
-        scope.parameters,
-    )
-    return Unlogged(**placeholders._asdict(), client_usd=counted_by_client(db, scope))
+def unlogged_in(db: Connection, period: Period) -> Unlogged:
+    scope = Scope.of(period)
+    query = f"select {PLACEHOLDER_SUMS} from charges({RANGE}) where estimated_output_tokens > output_tokens"
+    return Unlogged(one(db, query, scope.parameters).placeholder_usd, counted_by_client(db, scope))
 
 
 def counted_by_client(db: Connection, scope: Scope) -> float:

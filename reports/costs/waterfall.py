@@ -35,6 +35,11 @@ class Bar:
         )
 
     @property
+    def whole_percent(self) -> int:
+        """`size` as a mail's table cell takes it. The smallest cause still shows."""
+        return max(round(self.size), 1)
+
+    @property
     def text(self) -> str:
         return f"{self.label} ({self.detail})" if self.detail else self.label
 

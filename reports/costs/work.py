@@ -1,13 +1,11 @@
-"""What the money bought: commits and pull requests, and the cost of each repository, branch and skill."""
+"""What the money bought: commits and pull requests, and the cost of each branch and skill."""
 
 import statistics
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any, Literal
 
-from psycopg import sql
-
-from seatmeter.db.database import Connection, one
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.periods import Period, shift
 
@@ -74,14 +72,9 @@ def earlier_median_usd(db: Connection, period: Period, zone: tzinfo) -> float | 
     return _median_usd([found for week in weeks for found in _pull_requests(db, week)])
 
 
-def cost_by(db: Connection, period: Period, dimension: Literal["repository", "branch", "skill"]) -> list[NamedCost]:
-    """Dearest first. Steps with no skill in force are left out of the skills."""
-    query = sql.SQL(
-        """select {0} as name, {1} as repository, sum(steps) as steps, sum(unpriced_steps) as unpriced_steps,
-            coalesce(sum(cost_usd), 0) as cost_usd
-        from charges(%s, %s) where {0} is not null group by 1, 2 order by cost_usd desc, 1, 2"""
-    ).format(sql.Identifier(dimension), sql.SQL("null::text" if dimension == "skill" else "repository"))
-    return [NamedCost(**row._asdict()) for row in db.execute(query, [period.start, period.end])]
+def cost_by(db: Connection, period: Period, dimension: Literal["branch", "skill"]) -> list[NamedCost]:
+    """The dearest first."""
+    return [NamedCost(**row._asdict()) for row in db.execute(sql_file(f"reports/cost_by_{dimension}"), vars(period))]
 
 
 def _pull_requests(db: Connection, period: Period) -> list[PullRequest]:

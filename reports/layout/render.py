@@ -7,28 +7,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from seatmeter.reports.layout import charts, terminal, words
+from seatmeter.reports.layout import terminal, words
 from seatmeter.reports.layout.printer import print_pdf
 from seatmeter.reports.layout.table import Table
 
 _TEXT_WIDTH = 72
-_FILTERS = [
-    "usd",
-    "rough_usd",
-    "cost",
-    "spent",
-    "signed_usd",
-    "unit_usd",
-    "percent",
-    "change",
-    "tokens",
-    "number",
-    "count",
-    "duration",
-    "listed",
-    "clipped",
-    "short_context",
-]
+_FILTERS = ("rough_usd", "count", "listed", "clipped")
 
 
 @cache
@@ -49,7 +33,6 @@ def _environment() -> Environment:
         "text_table": lambda table: "\n".join(terminal.table_lines(table, _TEXT_WIDTH)),
         "wrapped": lambda text, indent="", hang=None: terminal.wrapped(text, _TEXT_WIDTH, indent, hang),
     }
-    environment.globals["charts"] = charts
     return environment
 
 

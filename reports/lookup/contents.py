@@ -18,7 +18,7 @@ _COLUMNS = ("source", "name", "detail", "tokens", "cost_usd", "carried_tokens")
 _LINES_IN_A_TABLE = 20
 
 
-class _Line(NamedTuple):
+class _ContentLine(NamedTuple):
     group: str
     name: str
     tokens: int
@@ -53,7 +53,9 @@ def _contexts_in(db: Connection, scope: Scope, among: list[int] | None) -> list[
 
 def _show(rows: Sequence[Any], most: int) -> None:
     lines = [
-        _Line(group_of(row.source, row.name, row.detail), _name(row), row.tokens, row.carried_tokens, row.cost_usd)
+        _ContentLine(
+            group_of(row.source, row.name, row.detail), _name(row), row.tokens, row.carried_tokens, row.cost_usd
+        )
         for row in rows
     ]
     total = _sum("Total", lines)
@@ -61,7 +63,7 @@ def _show(rows: Sequence[Any], most: int) -> None:
     def share(cost_usd: float) -> str:
         return words.percent(words.ratio(cost_usd, total.cost_usd))
 
-    def cells(line: _Line) -> list[str]:
+    def cells(line: _ContentLine) -> list[str]:
         sizes = words.tokens(line.tokens), words.tokens(line.carried_tokens)
         return [line.group, line.name, *sizes, share(line.cost_usd), words.spent(line.cost_usd, 2)]
 
@@ -88,6 +90,6 @@ def _name(row: Any) -> str:
     return f"{row.name} ({row.detail})" if row.name and row.detail else row.name or row.detail or ""
 
 
-def _sum(title: str, lines: Sequence[_Line]) -> _Line:
+def _sum(title: str, lines: Sequence[_ContentLine]) -> _ContentLine:
     tokens, carried = sum(line.tokens for line in lines), sum(line.carried_tokens for line in lines)
-    return _Line(title, "", tokens, carried, sum(line.cost_usd for line in lines))
+    return _ContentLine(title, "", tokens, carried, sum(line.cost_usd for line in lines))

@@ -8,7 +8,6 @@ from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import show_table, wrapped
-from seatmeter.reports.lookup.filters import require_stored
 
 _SOURCES = {
     "rule": "settings rule",
@@ -17,10 +16,6 @@ _SOURCES = {
     "agent_flag": "claude --agent",
     "machine": "machine's name",
 }
-
-
-def require_seat(db: Connection, seat: str | None) -> None:
-    require_stored(db, "seat", seat)
 
 
 def unused_seat_rules(db: Connection) -> list[str]:

@@ -26,22 +26,22 @@ _NOTABLY_LOW = 0.1
 
 
 @dataclass(frozen=True)
-class _Line(Totals):
+class _UsageLine(Totals):
     placeholder_tokens: int = 0
     placeholder_usd: float = 0
     wake_ups: int = 0
     idle_wake_ups: int = 0
     rebuild_usd: float = 0
 
-    def plus(self, row: Any) -> "_Line":
-        return _Line(*(value + getattr(row, name, 0) for name, value in vars(self).items()))
+    def plus(self, row: Any) -> "_UsageLine":
+        return _UsageLine(*(value + getattr(row, name, 0) for name, value in vars(self).items()))
 
     @property
     def output_is_low(self) -> bool:
         return self.placeholder_tokens > _NOTABLY_LOW * self.output_tokens
 
 
-_COLUMNS: dict[str, tuple[str, Callable[[_Line], str]]] = {
+_COLUMNS: dict[str, tuple[str, Callable[[_UsageLine], str]]] = {
     "cache_read_tokens": ("Read", lambda line: words.tokens(line.cache_read_tokens)),
     "cache_write_tokens": ("Written", lambda line: words.tokens(line.cache_write_tokens)),
     "output_tokens": ("Output", lambda line: words.tokens(line.output_tokens) + "+" * line.output_is_low),
@@ -55,7 +55,7 @@ def print_usage(db: Connection, scope: Scope, by: Sequence[str], format: str, zo
     added = [column for name, dimension in DIMENSIONS.items() if name in by for column in dimension.adds]
     columns = [*by, *Totals().as_json(), *added]
     client_usd = counted_by_client(db, scope)
-    total = _Line()
+    total = _UsageLine()
 
     def summing(rows: Iterator[Any]) -> Iterator[Any]:
         nonlocal total
@@ -67,13 +67,15 @@ def print_usage(db: Connection, scope: Scope, by: Sequence[str], format: str, zo
         return Unlogged(placeholder_usd=total.placeholder_usd, client_usd=client_usd)
 
     def show() -> None:
-        lines = [([_label(row, name, zone) for name in by], _Line().plus(row)) for row in islice(rows, _MOST_LINES)]
+        lines = [
+            ([_label(row, name, zone) for name in by], _UsageLine().plus(row)) for row in islice(rows, _MOST_LINES)
+        ]
         if not lines:
             return say(nothing_found(scope, zone))
-        others = _Line()
+        others = _UsageLine()
         for row in rows:
             others = others.plus(row)
-        _show(by, added, [*lines, (["Others"], others)] if others != _Line() else lines, total)
+        _show(by, added, [*lines, (["Others"], others)] if others != _UsageLine() else lines, total)
         if sentence := unlogged().sentence(total.cost_usd):
             say(sentence)
 
@@ -96,11 +98,13 @@ def _label(row: Any, name: str, zone: tzinfo) -> str:
     return "none" if value is None else words.short_context(value) if name == "context" else str(value)
 
 
-def _show(by: Sequence[str], added: Sequence[str], lines: Sequence[tuple[list[str], _Line]], total: _Line) -> None:
+def _show(
+    by: Sequence[str], added: Sequence[str], lines: Sequence[tuple[list[str], _UsageLine]], total: _UsageLine
+) -> None:
     has_room = len(by) == 1 or max(len("  ".join(labels)) for labels, _ in lines) <= _ROOM_FOR_NAMES
     sums = added or (["cache_read_tokens", "cache_write_tokens", "output_tokens"] if has_room else [])
 
-    def cells(labels: Sequence[str], line: _Line) -> list[str]:
+    def cells(labels: Sequence[str], line: _UsageLine) -> list[str]:
         figures = [words.number(line.steps), words.tokens(line.context_per_step)]
         figures += [*(_COLUMNS[column][1](line) for column in sums), words.cost(line)]
         return [*labels, *[""] * (len(by) - len(labels)), *figures]

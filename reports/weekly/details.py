@@ -49,7 +49,7 @@ class Details:
         what_if = self.report.advice.what_if
         rows = [
             [saving.title, saving.seat, self._usd(saving.usd), words.percent(saving.share)]
-            for saving in what_if.outcomes
+            for saving in what_if.for_the_report
         ]
         if len(rows) < 2:
             said = [f"It would have saved {usd}, or {share} of the week." for _, _, usd, share in rows]

@@ -66,7 +66,7 @@ def document(story: Story) -> dict[str, Any]:
         "what_if": report.advice.what_if,
         "findings": report.findings,
         "gaps": [*report.unseen, *report.unseen_before, *report.gaps],
-        "notes": [*filter(None, [story.short_history]), *story.notes],
+        "notes": [*filter(None, [story.caveats.short_history]), *story.caveats.notes],
         "restated": report.restatements,
         "allowance": report.allowance,
         "changes": report.changes,

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, tzinfo
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.layout import words
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, day_label
 from seatmeter.reports.weekly.trend import Trend
 
 
@@ -21,7 +21,7 @@ class Restatement:
         difference = self.cost_usd - self.reported_usd
         decimals = words.decimals_for(difference)
         return (
-            f"{'Late data' if self.added_steps else 'An update'} changed the week of {self.week:%b} {self.week.day} "
+            f"{'Late data' if self.added_steps else 'An update'} changed the week of {day_label(self.week)} "
             f"by {words.signed_usd(round(self.cost_usd, decimals) - round(self.reported_usd, decimals), decimals)}, "
             f"from {words.usd(self.reported_usd, decimals)} to {words.usd(self.cost_usd, decimals)}."
         )
@@ -39,12 +39,8 @@ def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]] | Non
 def restatements(db: Connection, week: Period, trend: Trend, zone: tzinfo) -> list[Restatement]:
     """Issued weeks whose cost is no longer what the last report knew it to be."""
     totals, monday = trend.totals(), week.start.astimezone(zone).date()
-    issued = db.execute(
-        """select week_start, figures from issued_report
-        where week_start >= %s and week_start < %s and starts_at = week_start::timestamp at time zone team_zone()
-        order by week_start""",
-        [min(totals), monday],
-    ).fetchall()
+    weeks = {"first_monday": min(totals), "this_monday": monday}
+    issued = db.execute(sql_file("reports/issued_weeks"), weeks).fetchall()
     found = []
     for row in issued:
         cost_usd, steps = issued[-1].figures["weeks"][str(row.week_start)]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from seatmeter.db.database import Connection, one
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.advice.figures import Advice, read_advice
 from seatmeter.reports.advice.findings import Finding
 from seatmeter.reports.allowance.account import Account
@@ -120,12 +120,7 @@ def weekly_report(
     """
     after = Period(week.start, min(week.end, now))
     before = after.shifted(-7, zone)
-    stored = one(
-        db,
-        """select min(at) as first_step_at, max(at) as last_step_at, not exists (
-            select from context where steps > 0 and seat <> (select seat from context where steps > 0 limit 1)
-        ) as is_alone from step""",
-    )
+    stored = one(db, sql_file("reports/stored_steps"))
     other = second_db or db
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, zone, earlier_findings(db, week), stored.is_alone)

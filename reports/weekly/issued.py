@@ -2,7 +2,7 @@
 
 from psycopg.types.json import Jsonb
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.layout.export import plain
 from seatmeter.reports.weekly.figures import Report
 
@@ -13,10 +13,13 @@ def record(db: Connection, report: Report) -> None:
         "findings": [[finding.kind, seat] for finding in report.findings for seat in finding.seats],
         "weeks": {str(monday): [t.cost_usd, t.steps] for monday, t in report.trend.totals().items()},
     }
-    db.execute(
-        "insert into issued_report values (%s, %s, %s, %s, %s, %s, %s) on conflict (week_start) do nothing",
-        [
-            week.start.astimezone(report.zone).date(), week.start, week.end, report.now,
-            total.cost_usd, total.steps, Jsonb(plain(figures, report.zone)),
-        ],
-    )  # fmt: skip
+    row = {
+        "week_start": week.start.astimezone(report.zone).date(),
+        "starts_at": week.start,
+        "ends_at": week.end,
+        "issued_at": report.now,
+        "cost_usd": total.cost_usd,
+        "steps": total.steps,
+        "figures": Jsonb(plain(figures, report.zone)),
+    }
+    db.execute(sql_file("reports/record_issued"), row)

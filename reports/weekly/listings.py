@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from seatmeter.reports.costs.breakdown import Share, Slice
+from seatmeter.reports.costs.breakdown import Slice, SliceTotals
 from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import Section
@@ -45,7 +45,9 @@ def _dimensions(report: Report) -> Iterator[tuple[str, str]]:
 def _skills(report: Report) -> Iterator[tuple[str, str]]:
     skills = report.bought.skills
     if sum(skill.cost_usd for skill in skills) > _WORTH_LISTING * report.comparison.team.after.cost_usd:
-        slices = [Slice(row.name, Share(), Share(row.steps, row.cost_usd, row.unpriced_steps)) for row in skills]
+        slices = [
+            Slice(row.name, SliceTotals(), SliceTotals(row.steps, row.cost_usd, row.unpriced_steps)) for row in skills
+        ]
         yield "Skill or command", _line(report, slices, False)
 
 

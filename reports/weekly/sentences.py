@@ -1,35 +1,18 @@
-"""What the weekly report says first: its headline, its key figures, and what a reader must know to trust them."""
+"""What the weekly report says first: its headline, the sentence under it, and why the cost moved."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from seatmeter.reports.costs.causes import who_came_or_went
-from seatmeter.reports.costs.gaps import Gap
-from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.costs.waterfall import Bar
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import day_label
+from seatmeter.reports.weekly.caveats import Caveats
 from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.tiles import Tile, key_figures
 
 # A change smaller than this is "about the same".
 _LEVEL = 0.02
-_MOST_ALERTS = 3
-_MISSING = {
-    "unpriced_model": ("step", " with no price"),
-    "skipped_lines": ("damaged line", ""),
-    "unreadable_file": ("unreadable file", ""),
-    "subagent_without_transcript": ("subagent run", " with no transcript"),
-    "agent_without_trace": ("subagent run", " with no transcript"),
-}
-
-
-class Tile(NamedTuple):
-    value: str
-    label: str
-    change: str = ""
 
 
 @dataclass(frozen=True)
@@ -113,9 +96,10 @@ class Story:
             cost = f" and cost {words.usd(team.before.cost_usd)}" if team.is_priced else ""
             return f"The week before had {words.count(team.before.steps, 'step')}{cost}."
         if not team.is_priced:
+            steps, tokens = _as_many(team.growth("steps")), _as_many(team.growth("tokens"))
             return (
-                f"{self._whole} took {_as_many(team.growth('steps'))} steps and used {_as_many(team.growth('tokens'))} "
-                "tokens. Too many steps have no price to compare the cost."
+                f"{self._everyone} took {steps} steps and used {tokens} tokens. "
+                "Too many steps have no price to compare the cost."
             )
         return self._work_done
 
@@ -128,7 +112,7 @@ class Story:
         return f" The week of {day_label(monday)} cost {words.usd(total.cost_usd)}."
 
     @property
-    def _whole(self) -> str:
+    def _everyone(self) -> str:
         seats = self.report.comparison.seats
         return "You" if self.report.is_alone else "The team" if seats[1:] else words.seat_name(seats[0].name)
 
@@ -139,7 +123,7 @@ class Story:
         steady, moved = comparison.steady, who_came_or_went(comparison.seats)
         if not steady.members:
             return f"{moved}, so no seat can be compared with the week before."
-        who = self._whole
+        who = self._everyone
         if moved:
             who = "The other seats" if steady.members[1:] else words.seat_name(steady.members[0])
             who = who if f": {moved}" in self.headline else f"{moved}. {who}"
@@ -147,72 +131,17 @@ class Story:
         return f"{took}." if unit is None else f"{took}, and each step cost {_as_much(unit)}."
 
     @property
-    def alerts(self) -> list[str]:
-        report, alerts = self.report, []
-        if self.is_corrected:
-            alerts.append("This replaces the earlier mail for this week. Work that was missing from it has come in.")
-        for gaps, which in ((report.unseen, "This week"), (report.unseen_before, "The week before")):
-            said = [gap.text for gap in gaps[:_MOST_ALERTS]]
-            if gaps[_MOST_ALERTS:]:
-                said.append(f"The PDF lists {words.count(len(gaps) - _MOST_ALERTS, 'more gap')}.")
-            alerts += [" ".join([*said, f"{which} is incomplete."])] if said else []
-        if not report.comparison.team.is_priced:
-            alerts.append(self._unpriced)
-        return [*alerts, *filter(None, [self.short_history]), *(late.text for late in report.restatements)]
-
-    @property
-    def _unpriced(self) -> str:
-        models = self.report.comparison.breakdown.by("model")
-        names = [words.clipped(name, 40) for name, *sides in models if any(side.unpriced_steps for side in sides)]
-        return f"{words.listed(names)} {'have' if names[1:] else 'has'} no price. {self.report.price_remedy}"
-
-    @property
-    def short_history(self) -> str | None:
-        """Says so where the records begin well inside the week before."""
-        first, before = self.report.first_step_at, self.report.comparison.before
-        if not first or not before.start + timedelta(days=1) <= first < before.end:
-            return None
-        local = first.astimezone(self.report.zone)
-        return f"The records begin on {local:%A}, {day_label(local)}, so the week before may not be whole."
+    def caveats(self) -> Caveats:
+        return Caveats(self.report, self.is_corrected)
 
     @property
     def tiles(self) -> list[Tile]:
-        report, total = self.report, self.report.comparison.team.after
-        if not total.steps:
-            return []
-        tiles = [
-            Tile(words.cost(total, report.comparison.decimals), "cost", self._change("cost_usd")),
-            Tile(words.number(total.steps), "steps", self._change("steps")),
-            Tile(words.unit_usd(total.cost_per_step), "a step", self._change("cost_per_step")),
-            Tile(words.tokens(total.context_per_step), "tokens a step", self._change("context_per_step")),
-        ]
-        known = [(audit.used_percent, audit) for audit in report.allowance if audit.used_percent is not None]
-        if known:
-            used, audit = max(known, key=lambda account: account[0])
-            noun = "budget" if audit.budget_usd else "allowance"
-            label = f"{words.clipped(audit.owner.label, 14)} {noun}" if known[1:] else f"{noun} used"
-            # 99.6% must not read as all of it.
-            shown = used if audit.ledger.ran_out_at() else min(used, 99)
-            tiles.append(Tile(f"{shown:.0f}%", label.strip()))
-        return tiles
+        return key_figures(self.report)
 
     @property
     def mail_tiles(self) -> list[Tile]:
         """Four fit a phone, so the allowance takes the place of the context size."""
         return [*self.tiles[:3], *self.tiles[3:][-1:]]
-
-    def _change(self, figure: str) -> str:
-        """A mean a step also moves when seats come, go or trade work. It shows only where the causes bear it out."""
-        comparison = self.report.comparison
-        growth, steady = comparison.team.growth(figure), comparison.steady
-        if growth is None or not self.report.is_complete:
-            return ""
-        borne_out = comparison.step_cost_change if figure == "cost_per_step" else steady.growth(figure)
-        if figure.endswith("per_step") and words.change(growth) != words.change(borne_out):
-            return ""
-        if figure == "context_per_step" and steady.is_priced and growth * steady.bridge.context < 0:
-            return ""
-        return words.change(growth)
 
     def waterfall(self, most: int = 7) -> list[Bar]:
         report = self.report
@@ -229,45 +158,6 @@ class Story:
         return f"Why it moved{where}, from {words.usd(fair.team.before.cost_usd, fair.decimals)}"
 
     @property
-    def notes(self) -> list[str]:
-        """What was billed but is not in the totals."""
-        total, unlogged = self.report.comparison.team.after, self.report.unlogged
-        notes = [*filter(None, [unlogged.sentence(total.cost_usd)])]
-        if total.has_placeholders and not unlogged.placeholder_usd:
-            share = words.percent(total.unfinished_steps / total.steps)
-            notes.append(f"{share} of steps were logged before their reply ended, so their output is too low.")
-        return notes
-
-    @property
-    def gaps(self) -> list[Gap]:
-        """The PDF's list of what is missing. One person is not told the name of their own machine."""
-        report = self.report
-        gaps = [*report.unseen, *report.unseen_before, *report.gaps]
-        texts = [(gap, gap.text.removeprefix(f"{gap.machine}: ")) for gap in gaps]
-        if report.is_alone and len({gap.machine for gap in gaps if gap.machine}) == 1:
-            return [replace(gap, text=text if text == gap.text else text[0].upper() + text[1:]) for gap, text in texts]
-        return gaps
-
-    @property
-    def missing(self) -> str:
-        """The mail's few words on what else is missing."""
-        counts: Counter[tuple[str, str]] = Counter()
-        for gap in self.report.gaps:
-            counts[_MISSING[gap.kind]] += gap.count
-        said = [words.count(count, noun) + rest for (noun, rest), count in counts.items() if count]
-        return f"Not counted: {words.listed(said, 9)}." if said else ""
-
-    @property
-    def small_print(self) -> str:
-        total = self.report.comparison.team.after
-        few_unpriced = total.unpriced_steps and is_priced_enough(total.steps, total.unpriced_steps)
-        unlogged, notes = self.report.unlogged, self.notes
-        if unlogged.sentence(total.cost_usd):
-            what = "mostly output" if unlogged.placeholder_usd > unlogged.client_usd else "mostly side calls"
-            notes[0] = f"An estimated {words.rough_usd(unlogged.usd)} more was used but not logged, {what}."
-        return " ".join(filter(None, [*notes, self.missing, self._unpriced if few_unpriced else ""]))
-
-    @property
     def chat_lines(self) -> list[str]:
         """What chat shows under the subject."""
         findings = [
@@ -275,16 +165,20 @@ class Story:
             for finding in self.report.findings
         ]
         causes = [f"{bar.amount} {bar.brief.text}" for bar in self.waterfall(4)[1:-1]]
-        return [*self.alerts, self.lede, *causes, *(findings or filter(None, [self.report.healthy]))]
+        return [*self.caveats.alerts, self.lede, *causes, *(findings or filter(None, [self.report.healthy]))]
 
 
 def _as_many(growth: float | None) -> str:
-    if growth is None or abs(growth) < _LEVEL:
-        return "about as many"
-    if growth >= 2:
-        return words.change(growth).replace("×", " times as many")
-    return f"{words.percent(abs(growth))} {'more' if growth > 0 else 'fewer'}"
+    return _compared(growth, "about as many", "times as many", "fewer")
 
 
 def _as_much(growth: float) -> str:
-    return _as_many(growth).replace("about as many", "about the same").replace("many", "much").replace("fewer", "less")
+    return _compared(growth, "about the same", "times as much", "less")
+
+
+def _compared(growth: float | None, level: str, times: str, less: str) -> str:
+    if growth is None or abs(growth) < _LEVEL:
+        return level
+    if growth >= 2:
+        return words.change(growth).replace("×", f" {times}")
+    return f"{words.percent(abs(growth))} {'more' if growth > 0 else less}"

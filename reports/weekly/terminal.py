@@ -42,12 +42,12 @@ def _print_story(story: Story) -> None:
     if bought := bought_sentence(story.report):
         heading(f"{bought}. {dearest_work(story.report)}")
     _print_findings(story.report)
-    if story.small_print:
-        heading(story.small_print)
+    if story.caveats.small_print:
+        heading(story.caveats.small_print)
 
 
 def _print_causes(story: Story, most: int) -> None:
-    for alert in story.alerts:
+    for alert in story.caveats.alerts:
         say(alert)
     say(story.headline)
     say(story.lede)

@@ -97,7 +97,7 @@ def compare(
     with open_session(context.obj) as session:
         from seatmeter.reports.compare.figures import before_after
         from seatmeter.reports.compare.output import print_before_after
-        from seatmeter.reports.compare.windows import around, chosen
+        from seatmeter.reports.compare.windows import around, of_ranges
 
         if send:
             from seatmeter.job.sending import require_channels
@@ -106,7 +106,7 @@ def compare(
         with session.snapshot() as db:
             change = None
             if before is not None and after is not None:
-                windows = chosen(_range(session, before, "--before"), _range(session, after, "--after"), session.now)
+                windows = of_ranges(_range(session, before, "--before"), _range(session, after, "--after"), session.now)
             elif at is not None:
                 windows = around(session.time(at, "--at"), days or 7, session.now, session.zone)
             else:

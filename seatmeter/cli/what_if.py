@@ -41,14 +41,14 @@ def what_if(
         from seatmeter.reports.advice.savings import Savings
         from seatmeter.reports.advice.what_if import replay
         from seatmeter.reports.costs.sessions import sessions_of
-        from seatmeter.reports.lookup.seats import require_seat
+        from seatmeter.reports.lookup.filters import require_stored
         from seatmeter.reports.periods import Period
 
         chosen = chosen_week(session, week)
         period = Period(chosen.start, min(chosen.end, session.now))
         # The prices of a model that is only being tried are not kept.
         with session.snapshot() as db, db.transaction(force_rollback=True):
-            require_seat(db, seat)
+            require_stored(db, "seat", seat)
             if model is not None:
                 _look_up_prices(session, model)
             replayed = replay(db, period, Parameters(compaction, cut, handed_over, model=model), seat)

@@ -1,4 +1,4 @@
-"""What a policy has to say for itself. The SQL function savings() prices it, under the same name."""
+"""A policy is one other way to work. It holds the wording, and the SQL function savings() prices it by its name."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -53,8 +53,8 @@ class Remedy(Policy):
     saves_on: ClassVar[tuple[CostPart, ...]] = ("history",)
     # A seat is named only if the remedy saves this share of its own cost. A new habit must save more than a setting.
     least_share: ClassVar[float] = 0.02
-    # Policies that mend the same fault. A seat is advised only one of them, and is advised one of these in place of
-    # this one if that saves at least half as much and `gives_way` agrees.
+    # Other remedies for the same fault. A seat is advised only one of them. A rival takes this one's place if it
+    # saves at least half as much, and `gives_way` agrees.
     rivals: ClassVar[tuple[str, ...]] = ()
     # A sentence that follows the evidence in the PDF and the terminal. The mail leaves it out.
     remark: ClassVar[str] = ""

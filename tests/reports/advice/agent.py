@@ -38,7 +38,7 @@ class Agent:
         return read, summary
 
 
-class Claude(Agent):
+class ClaudeAgent(Agent):
     def __init__(self, team, at, seat="builder", boot=20_000, servers=(), skills=0, lifetime=3600, **fields):
         super().__init__(team, at, boot + skills + sum(dict(servers).values()), lifetime)
         self.session, self.fields = f"s{next(_numbers)}", fields
@@ -66,7 +66,7 @@ class Claude(Agent):
         self.team.write(f"{self.session}.jsonl", *self.lines)
 
 
-class Codex(Agent):
+class CodexAgent(Agent):
     """It pays no cache writes: what it does not read from the cache is plain input."""
 
     def __init__(self, team, at, boot=20_000, model="gpt-5.5"):

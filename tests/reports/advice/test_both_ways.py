@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.reports.advice.agent import Claude, Codex, work
+from tests.reports.advice.agent import ClaudeAgent, CodexAgent, work
 from tests.reports.advice.worked import NEXT_WEEK, WATCHDOG, savings
 
-clients = pytest.mark.parametrize("client", [Claude, Codex])
+clients = pytest.mark.parametrize("client", [ClaudeAgent, CodexAgent])
 
 
 def check(team, policy, *options, unlogged_usd=0):
@@ -16,7 +16,7 @@ def check(team, policy, *options, unlogged_usd=0):
 
 
 def compactions_usd(client, calls):
-    return sum(read * 0.5 + summary * (30 if client is Codex else 25) for read, summary in calls) / 1e6
+    return sum(read * 0.5 + summary * (30 if client is CodexAgent else 25) for read, summary in calls) / 1e6
 
 
 @clients
@@ -91,8 +91,8 @@ def test_shell_output_cut_short(team, client):
 
 
 def test_parts_of_large_files(team):
-    work(Claude(team, 0))
-    work(Claude(team, NEXT_WEEK), file_limit=2500)
+    work(ClaudeAgent(team, 0))
+    work(ClaudeAgent(team, NEXT_WEEK), file_limit=2500)
     check(team, "large_files")
 
 
@@ -100,7 +100,7 @@ def test_parts_of_large_files(team):
 @pytest.mark.parametrize(("policy", "lifetimes"), [("hour_cache", (300, 3600)), ("five_minute_cache", (3600, 300))])
 def test_the_other_cache_lifetime_whether_it_gains_or_loses(team, policy, lifetimes, pause):
     for at, lifetime in zip((0, NEXT_WEEK), lifetimes, strict=True):
-        work(Claude(team, at, lifetime=lifetime), tasks=6, steps=5, pause=pause)
+        work(ClaudeAgent(team, at, lifetime=lifetime), tasks=6, steps=5, pause=pause)
     check(team, policy)
 
 
@@ -109,26 +109,26 @@ def test_the_other_cache_lifetime_whether_it_gains_or_loses(team, policy, lifeti
     [("unused_servers", {"servers": {"tracker": 9000, "design": 4000}}), ("unused_skills", {"skills": 8000})],
 )
 def test_no_unused_part_of_the_boot(team, policy, extra):
-    work(Claude(team, 0, **extra), tasks=2, pause=7200)
-    work(Claude(team, NEXT_WEEK), tasks=2, pause=7200)
+    work(ClaudeAgent(team, 0, **extra), tasks=2, pause=7200)
+    work(ClaudeAgent(team, NEXT_WEEK), tasks=2, pause=7200)
     check(team, policy)
 
 
 def test_the_leanest_boot(team):
     for at, boot in ((0, 45_000), (NEXT_WEEK, 20_000)):
-        work(Claude(team, at, "heavy", boot), tasks=2)
-        work(Claude(team, at, "lean"), tasks=1)
+        work(ClaudeAgent(team, at, "heavy", boot), tasks=2)
+        work(ClaudeAgent(team, at, "lean"), tasks=1)
     check(team, "lean_boot")
 
 
 def test_subagents_on_a_cheaper_model(team):
     for at, model in ((0, "claude-opus-4-8"), (NEXT_WEEK, "claude-sonnet-5")):
-        work(Claude(team, at), tasks=1)
-        work(Claude(team, at, lifetime=300, agentId=f"a{at}", model=model), tasks=1)
+        work(ClaudeAgent(team, at), tasks=1)
+        work(ClaudeAgent(team, at, lifetime=300, agentId=f"a{at}", model=model), tasks=1)
     check(team, "subagent_model")
 
 
-@pytest.mark.parametrize(("client", "model"), [(Claude, "claude-haiku-4-5"), (Codex, "gpt-5.4")])
+@pytest.mark.parametrize(("client", "model"), [(ClaudeAgent, "claude-haiku-4-5"), (CodexAgent, "gpt-5.4")])
 def test_a_seat_on_a_chosen_model(team, client, model):
     work(client(team, 0), tasks=1)
     work(client(team, NEXT_WEEK, model=model), tasks=1)

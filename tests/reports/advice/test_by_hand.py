@@ -3,7 +3,7 @@
 from pytest import approx
 
 from tests.lines import prompt, seat, step, tool_result
-from tests.reports.advice.agent import Claude
+from tests.reports.advice.agent import ClaudeAgent
 from tests.reports.advice.worked import QUEUE, WATCHDOG, advice, context, savings
 
 BOOT = (QUEUE, 1, 1, 0)
@@ -87,43 +87,43 @@ def carry(agent, *first, steps=300):
 
 
 def test_a_large_file_costs_its_write_and_each_later_reading(team):
-    carry(Claude(team, 0, "tester"), ("Read", 22_500))
+    carry(ClaudeAgent(team, 0, "tester"), ("Read", 22_500))
     one_more_step = 0.020 * 0.5
     assert only(team) == ("large_files", "tester", 0.020 * (10 + 299 * 0.5) - one_more_step)
 
 
 def test_long_shell_output_costs_its_write_and_each_later_reading(team):
-    carry(Claude(team, 0, "tester"), ("Bash", 22_000))
+    carry(ClaudeAgent(team, 0, "tester"), ("Bash", 22_000))
     assert only(team) == ("shell_output", "tester", 0.020 * (10 + 299 * 0.5))
     assert "as from pytest" in advice(team).findings[0].evidence
 
 
 def test_a_server_is_unused_only_for_the_seats_that_never_called_it(team):
-    carry(Claude(team, 0, "tester", servers={"tracker": 20_000}))
-    carry(Claude(team, 0, "lead", servers={"tracker": 20_000}), ("mcp__tracker__find", 10), steps=1)
+    carry(ClaudeAgent(team, 0, "tester", servers={"tracker": 20_000}))
+    carry(ClaudeAgent(team, 0, "lead", servers={"tracker": 20_000}), ("mcp__tracker__find", 10), steps=1)
     assert only(team) == ("unused_server", "tester", 0.020 * (10 + 299 * 0.5))
     assert "`/mcp disable tracker`" in advice(team).findings[0].action
 
 
 def test_a_skill_list_that_no_step_used(team):
-    carry(Claude(team, 0, "tester", skills=20_000))
+    carry(ClaudeAgent(team, 0, "tester", skills=20_000))
     assert only(team) == ("unused_skills", "tester", 0.020 * (10 + 299 * 0.5))
-    carry(Claude(team, 0, "tester", skills=20_000), ("Skill", 10), steps=1)
+    carry(ClaudeAgent(team, 0, "tester", skills=20_000), ("Skill", 10), steps=1)
     assert not advice(team).findings
 
 
 def test_a_heavy_boot_is_set_against_the_leanest_in_its_own_repository(team):
-    carry(Claude(team, 0, "tester", boot=40_000))
-    carry(Claude(team, 0, "elsewhere", boot=10_000, cwd="/work/docs"), steps=1)
+    carry(ClaudeAgent(team, 0, "tester", boot=40_000))
+    carry(ClaudeAgent(team, 0, "elsewhere", boot=10_000, cwd="/work/docs"), steps=1)
     assert not advice(team).findings
-    carry(Claude(team, 0, "lean", boot=20_000), steps=1)
+    carry(ClaudeAgent(team, 0, "lean", boot=20_000), steps=1)
     assert only(team) == ("heavy_boot", "tester", 0.020 * (10 + 299 * 0.5))
 
 
 def test_a_seat_is_not_said_to_boot_larger_than_itself(team):
     for cwd, heavy, lean, boot in (("/work/shop", "ann", "bob", 50_000), ("/work/docs", "bob", "ann", 40_000)):
-        carry(Claude(team, 0, heavy, boot=boot, cwd=cwd))
-        carry(Claude(team, 0, lean, boot=20_000, cwd=cwd), steps=1)
+        carry(ClaudeAgent(team, 0, heavy, boot=boot, cwd=cwd))
+        carry(ClaudeAgent(team, 0, lean, boot=20_000, cwd=cwd), steps=1)
     [finding] = advice(team).findings
     assert finding.evidence == (
         "ann and bob started sessions with about 25k tokens more than the leanest seat in the same repository. "

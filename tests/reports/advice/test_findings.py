@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from tests.lines import prompt, step
-from tests.reports.advice.agent import Claude, Codex, work
+from tests.reports.advice.agent import ClaudeAgent, CodexAgent, work
 from tests.reports.advice.worked import NEXT_WEEK, QUEUE, WATCHDOG, WEEK, advice, context, savings
 from tests.team import SHARED, needs_shared
 
@@ -35,12 +35,12 @@ def test_seats_that_are_small_alone_make_one_finding_and_a_large_team_does_not_d
 
 
 def test_three_findings_together_claim_no_more_than_their_remedies_together_save(team):
-    agent = Claude(team, 0, servers={"tracker": 40_000})
+    agent = ClaudeAgent(team, 0, servers={"tracker": 40_000})
     for task in range(10):
         work(agent, tasks=1, steps=40, seed=task)
         agent.lines.clear()
         boot = 22_000 if task else 20_000
-        work(Claude(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, shell_limit=2000, seed=task)
+        work(ClaudeAgent(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, shell_limit=2000, seed=task)
     found = advice(team)
     as_it_was, mended = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
     alone = sum(found.what_if.savings[finding.policy].usd for finding in found.findings)
@@ -68,12 +68,12 @@ def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(t
             agent.step(result=6000 if agent.size < 255_000 else 0)
         agent.close()
 
-    grow(Codex(team, 0))
+    grow(CodexAgent(team, 0))
     [finding] = advice(team, alone=True).findings
     assert finding.evidence.startswith("You let a session grow")
     assert finding.action == "Set `model_auto_compact_token_limit = 200000` in ~/.codex/config.toml."
 
-    grow(Claude(team, 0))
+    grow(ClaudeAgent(team, 0))
     [finding] = advice(team).findings
     assert finding.action.startswith('Set `"autoCompactWindow"') and "In Codex, set `model_auto" in finding.action
     command = shlex.split(finding.command)[1:]
@@ -82,7 +82,7 @@ def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(t
 
 
 def test_an_action_that_differs_in_one_word_is_said_once(team):
-    for agent in (Claude(team, 0), Codex(team, 0)):
+    for agent in (ClaudeAgent(team, 0), CodexAgent(team, 0)):
         work(agent, tasks=8, steps=10)
     assert advice(team).findings[0].action.startswith("Send `/clear` (in Codex, `/new`) and a short handover")
 

@@ -101,7 +101,7 @@ def test_a_week_before_that_was_cleaned_up_unseen_makes_no_rise(team):
         work(f"day{day}", day)
     story = Story(report(team, MONDAY + timedelta(days=27)))
     assert story.subject == "Agents cost $3.00 in the week of Dec 14; the week before is incomplete"
-    assert "transcripts were deleted" in story.alerts[0] and not any(tile.change for tile in story.tiles)
+    assert "transcripts were deleted" in story.caveats.alerts[0] and not any(tile.change for tile in story.tiles)
 
 
 def test_placeholder_output_is_estimated_beside_the_total(team):

@@ -108,7 +108,7 @@ def test_a_silent_machine_is_named_and_its_absence_is_no_saving(team):
     laptop.rename(team.folder / "off")
     report, story = figures(team, status=3)
     assert story.subject == "Incomplete, build-2 missing: agents cost at least $2.00 last week"
-    assert story.alerts[0].startswith("A folder of build-2's transcripts has been missing since Thursday")
+    assert story.caveats.alerts[0].startswith("A folder of build-2's transcripts has been missing since Thursday")
     assert story.lede == "The machines that were fully seen cost $2.00 against $1.00, up 100%: more steps."
     assert [(gap["kind"], gap["machine"]) for gap in report["gaps"]] == [("silent_machine", "build-2")]
     assert [row[:2] for row in mail_seats(story.report).rows] == [["studio", "$2.00"], ["remote (partial)", "–"]]
@@ -120,7 +120,7 @@ def test_a_move_to_an_unpriced_model_is_no_saving_and_damage_is_named(team):
     report, story = figures(team)
     assert story.subject == "Agents cost at least $1.00 last week" and not story.waterfall()
     assert story.lede.startswith("You took about as many steps and used about as many tokens.")
-    assert story.alerts[0].startswith("house-7 has no price. Run `seatmeter prices update`")
+    assert story.caveats.alerts[0].startswith("house-7 has no price. Run `seatmeter prices update`")
     assert [gap["kind"] for gap in report["gaps"]] == ["unpriced_model", "skipped_lines"]
     assert "line 4 of -work/s1.jsonl" in report["gaps"][1]["text"]
 
@@ -131,7 +131,7 @@ def test_late_data_for_an_issued_week_is_told_in_the_next_report_only(team):
     for weeks in range(3):
         _, story = figures(team, MONDAY + timedelta(weeks=weeks), NOW + timedelta(weeks=weeks))
         record(team.db, story.report)
-        told.append(story.alerts)
+        told.append(story.caveats.alerts)
         team.write("s1.jsonl", step(5, id="late", **DOLLAR))
     assert told == [[], ["Late data changed the week of Dec 14 by +$1.00, from $1.00 to $2.00."], []]
 

@@ -1,0 +1,96 @@
+"""What a reader must know to trust the weekly report's figures: what is missing, unpriced or restated."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from seatmeter.reports.costs.gaps import Gap
+from seatmeter.reports.costs.totals import is_priced_enough
+from seatmeter.reports.layout import words
+from seatmeter.reports.periods import day_label
+from seatmeter.reports.weekly.figures import Report
+
+_MOST_ALERTS = 3
+_MISSING = {
+    "unpriced_model": ("step", " with no price"),
+    "skipped_lines": ("damaged line", ""),
+    "unreadable_file": ("unreadable file", ""),
+    "subagent_without_transcript": ("subagent run", " with no transcript"),
+    "agent_without_trace": ("subagent run", " with no transcript"),
+}
+
+
+@dataclass(frozen=True)
+class Caveats:
+    """`alerts` stand above the headline. The rest is small print at the foot."""
+
+    report: Report
+    is_corrected: bool
+
+    @property
+    def alerts(self) -> list[str]:
+        report, alerts = self.report, []
+        if self.is_corrected:
+            alerts.append("This replaces the earlier mail for this week. Work that was missing from it has come in.")
+        for gaps, which in ((report.unseen, "This week"), (report.unseen_before, "The week before")):
+            said = [gap.text for gap in gaps[:_MOST_ALERTS]]
+            if gaps[_MOST_ALERTS:]:
+                said.append(f"The PDF lists {words.count(len(gaps) - _MOST_ALERTS, 'more gap')}.")
+            alerts += [" ".join([*said, f"{which} is incomplete."])] if said else []
+        if not report.comparison.team.is_priced:
+            alerts.append(self._unpriced)
+        return [*alerts, *filter(None, [self.short_history]), *(late.text for late in report.restatements)]
+
+    @property
+    def _unpriced(self) -> str:
+        models = self.report.comparison.breakdown.by("model")
+        names = [words.clipped(name, 40) for name, *sides in models if any(side.unpriced_steps for side in sides)]
+        return f"{words.listed(names)} {'have' if names[1:] else 'has'} no price. {self.report.price_remedy}"
+
+    @property
+    def short_history(self) -> str | None:
+        """Says so where the records begin well inside the week before."""
+        first, before = self.report.first_step_at, self.report.comparison.before
+        if not first or not before.start + timedelta(days=1) <= first < before.end:
+            return None
+        local = first.astimezone(self.report.zone)
+        return f"The records begin on {local:%A}, {day_label(local)}, so the week before may not be whole."
+
+    @property
+    def notes(self) -> list[str]:
+        """What was billed but is not in the totals."""
+        total, unlogged = self.report.comparison.team.after, self.report.unlogged
+        notes = [*filter(None, [unlogged.sentence(total.cost_usd)])]
+        if total.has_placeholders and not unlogged.placeholder_usd:
+            share = words.percent(total.unfinished_steps / total.steps)
+            notes.append(f"{share} of steps were logged before their reply ended, so their output is too low.")
+        return notes
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """The PDF's list of what is missing. One person is not told the name of their own machine."""
+        report = self.report
+        gaps = [*report.unseen, *report.unseen_before, *report.gaps]
+        texts = [(gap, gap.text.removeprefix(f"{gap.machine}: ")) for gap in gaps]
+        if report.is_alone and len({gap.machine for gap in gaps if gap.machine}) == 1:
+            return [replace(gap, text=text if text == gap.text else text[0].upper() + text[1:]) for gap, text in texts]
+        return gaps
+
+    @property
+    def _not_counted(self) -> str:
+        """The mail's few words on what else is missing."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for gap in self.report.gaps:
+            counts[_MISSING[gap.kind]] += gap.count
+        said = [words.count(count, noun) + rest for (noun, rest), count in counts.items() if count]
+        return f"Not counted: {words.listed(said, 9)}." if said else ""
+
+    @property
+    def small_print(self) -> str:
+        total = self.report.comparison.team.after
+        few_unpriced = total.unpriced_steps and is_priced_enough(total.steps, total.unpriced_steps)
+        unlogged, notes = self.report.unlogged, self.notes
+        if unlogged.sentence(total.cost_usd):
+            what = "mostly output" if unlogged.placeholder_usd > unlogged.client_usd else "mostly side calls"
+            notes[0] = f"An estimated {words.rough_usd(unlogged.usd)} more was used but not logged, {what}."
+        return " ".join(filter(None, [*notes, self._not_counted, self._unpriced if few_unpriced else ""]))

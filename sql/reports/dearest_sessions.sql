@@ -1,0 +1,8 @@
+-- The dearest sessions that match. A null parameter lets all through.
+select *
+from session_costs(
+    %(since)s::timestamptz, %(until)s::timestamptz, %(seat)s, %(machine)s, %(runtime)s, %(repository)s, %(branch)s,
+    %(contexts)s::bigint[]
+)
+order by round(cost_usd::numeric, 6) desc, steps desc, session_id
+limit %(limit)s;

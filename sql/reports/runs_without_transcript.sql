@@ -1,0 +1,9 @@
+-- One row per machine: the subagents that left no steps, with and without a token count in their parent's report.
+select
+    machine,
+    count(tokens) as reported,
+    sum(tokens)::bigint as tokens,
+    count(*) - count(tokens) as silent
+from unseen_runs(%(start)s, %(end)s)
+group by machine
+order by machine;
