@@ -56,6 +56,8 @@ def weekly_letter(story: Story) -> Letter:
         bought=bought_sentence(report),
         dearest_work=dearest_work(report),
         seats=mail_seats(report),
+        # A tile says how much is used, so an allowance gets a sentence only if there is more to tell.
+        allowance=[audit for audit in report.allowance if audit.is_tight or audit.says.in_brief or not story.tiles],
         **_shared(story),
     )
 
@@ -78,7 +80,9 @@ def weekly_pages(story: Story) -> str:
         ]
     if total.steps and (total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps):
         detail = [[details.what_if()], [details.effort()], *_in_pairs(details.halves), [listings_section(report)]]
-    return render("weekly/templates/pdf.html", summary=summary, detail=detail, **_shared(story))
+    return render(
+        "weekly/templates/pdf.html", summary=summary, detail=detail, allowance=report.allowance, **_shared(story)
+    )
 
 
 def _in_pairs(sections: list[Section]) -> list[list[Section | None]]:
@@ -87,10 +91,4 @@ def _in_pairs(sections: list[Section]) -> list[list[Section | None]]:
 
 def _shared(story: Story) -> dict[str, Any]:
     report = story.report
-    return {
-        "story": story,
-        "report": report,
-        "zone": report.zone,
-        "allowance": report.allowance,
-        "changes": report.changes,
-    }
+    return {"story": story, "report": report, "zone": report.zone, "changes": report.changes}

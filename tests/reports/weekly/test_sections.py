@@ -121,10 +121,23 @@ def test_a_quiet_week_of_one_person_has_no_one_row_table_and_never_names_the_hos
     assert not re.search(r"studio|[Tt]eam|idle wake-ups? cost|Rebuilding", pages + weekly_letter(story).text)
 
 
-def test_the_tile_does_not_round_a_budget_up_to_all_of_it(team):
-    team.settings("[accounts.team]\nweekly_budget_usd = 1.003")
+def with_a_budget(team, usd):
+    """A week that cost one dollar."""
+    team.settings(f"[accounts.team]\nweekly_budget_usd = {usd}")
     team.write("s1.jsonl", step(60, **DOLLAR))
     team.run("sync", now=NOW.isoformat())
     with mock.patch.dict(os.environ, team.env), open_session(NOW.isoformat()) as session:
-        found = weekly_report(session.db, week_of(MONDAY, UTC), NOW, UTC, team_accounts(session))
+        return weekly_report(session.db, week_of(MONDAY, UTC), NOW, UTC, team_accounts(session))
+
+
+def test_the_tile_does_not_round_a_budget_up_to_all_of_it(team):
+    found = with_a_budget(team, 1.003)
     assert Story(found).tiles[-1][:2] == ("99%", "budget used")
+    assert "99% of the budget was used" in weekly_letter(Story(found)).text
+
+
+def test_a_budget_that_is_far_from_used_is_a_tile_in_the_mail_and_a_sentence_in_the_pdf(team):
+    story = Story(with_a_budget(team, 10))
+    mail = " ".join(weekly_letter(story).text.split())
+    assert "10% budget used" in mail and "of the budget" not in mail
+    assert "10% of the budget was used" in weekly_pages(story)

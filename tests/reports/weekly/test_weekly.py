@@ -164,7 +164,7 @@ def test_sixty_seats_make_a_short_mail_and_a_table_of_80_columns(team):
         team.write("all.jsonl", *(step(at, session, read=9000 * number) for at in (LAST_WEEK, 0, 1)))
     report, mail, text = files(team)
     html = mail.get_body(["html"]).get_content()
-    assert len(report["seats"]) == 60 and "53 others" in html and len(html.encode()) < 80_000 and text.count("\f") <= 6
+    assert len(report["seats"]) == 60 and "55 others" in html and len(html.encode()) < 80_000 and text.count("\f") <= 6
     for command in (["usage", "--by", "seat,model,kind"], ["steps"], ["seats"], ["explain"], ["what-if"]):
         assert max(map(len, team.run(*command, now=NOW.isoformat()).out.splitlines())) <= 80
 
