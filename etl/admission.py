@@ -12,8 +12,9 @@ import psycopg
 from psycopg import sql
 
 from seatmeter.db.database import Connection, Lock, locked, one, sql_file
-from seatmeter.etl.attempt import Attempt, LostSpan, from_unix, record_attempt
+from seatmeter.etl.attempt import Attempt, LostSpan, record_attempt
 from seatmeter.etl.derive import derive
+from seatmeter.etl.files import from_unix
 from seatmeter.etl.machines import rename
 from seatmeter.etl.names import context_key
 from seatmeter.etl.runtimes.registry import RUNTIMES

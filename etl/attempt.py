@@ -1,6 +1,6 @@
 """How one sync of one machine went. The hub records its own attempts, and those that laptops send it."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Annotated
 
 import msgspec
@@ -53,8 +53,3 @@ def record_attempt(db: Connection, machine: str, attempt: Attempt) -> None:
 def undo_future_syncs(db: Connection, now: datetime) -> None:
     """A sync at a wrong time must not vouch for time that had not yet passed."""
     db.execute(sql_file("machines/undo_future_syncs"), {"now": now})
-
-
-def from_unix(seconds: float) -> datetime:
-    """A file's time. One that no clock could have given is moved into the years 1970 to 2096."""
-    return datetime.fromtimestamp(0, UTC) + timedelta(seconds=min(max(seconds, 0), 4e9))

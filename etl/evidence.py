@@ -132,7 +132,7 @@ class Context(Struct, gc=False):
             self.facts[fact] = at
 
 
-class Table(NamedTuple):
+class TableRows(NamedTuple):
     name: str
     columns: tuple[str, ...]
     rows: Iterable[Struct]
@@ -178,18 +178,18 @@ class Evidence:
         self.meter_sightings |= other.meter_sightings
         other.clear()
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[TableRows]:
         return [
-            Table("sighting", Sighting.__struct_fields__, self.sightings),
-            Table("event", Event.__struct_fields__, self.events),
-            Table("context_fact", ContextFact.__struct_fields__, list(self._facts())),
-            Table("step_mark", StepMark.__struct_fields__, self.step_marks),
-            Table("work_event", WorkEvent.__struct_fields__, self.work_events),
-            Table("agent_report", AgentReport.__struct_fields__, self.agent_reports),
-            Table("meter_sighting", MeterSighting.__struct_fields__, self.meter_sightings),
+            TableRows("sighting", Sighting.__struct_fields__, self.sightings),
+            TableRows("event", Event.__struct_fields__, self.events),
+            TableRows("context_fact", ContextFact.__struct_fields__, list(self._facts())),
+            TableRows("step_mark", StepMark.__struct_fields__, self.step_marks),
+            TableRows("work_event", WorkEvent.__struct_fields__, self.work_events),
+            TableRows("agent_report", AgentReport.__struct_fields__, self.agent_reports),
+            TableRows("meter_sighting", MeterSighting.__struct_fields__, self.meter_sightings),
         ]
 
-    def pending(self, reread: bool) -> Table:
+    def pending(self, reread: bool) -> TableRows:
         """What `derive` has to look at. A context with nothing new but facts needs only its labels redone."""
         since: dict[int, datetime] = {}
         timed: Iterable[Sighting | Event | WorkEvent] = chain(self.sightings, self.events, self.work_events)
@@ -204,7 +204,7 @@ class Evidence:
             for c in self.contexts.values()
         ]
         marks += {Pending(agent_id=report.agent_id) for report in self.agent_reports if report.agent_id}
-        return Table("pending", Pending.__struct_fields__, marks)
+        return TableRows("pending", Pending.__struct_fields__, marks)
 
     def _facts(self) -> Iterator[ContextFact]:
         for context in self.contexts.values():

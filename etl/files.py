@@ -1,13 +1,15 @@
 """A transcript file as a source lists it, and how far it has been read."""
 
 import os
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import BinaryIO, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 # The stamp of a file whose reading has not reached the end.
 UNFINISHED = -1
+# To tell growth from a rewrite, the reader takes this much at a file's start and before its read position.
+SAMPLE_BYTES = 1024
 
 
 class Entry(NamedTuple):
@@ -70,10 +72,21 @@ class Job(NamedTuple):
     def size(self) -> int:
         return max(self.entry.size - (self.stored.read_to if self.stored else 0), 0)
 
+    @property
+    def may_have_grown(self) -> bool:
+        """Whether reading can go on from the stored position, provided that the bytes before it are unchanged."""
+        stored = self.stored
+        return bool(stored and stored.read_to and (self.entry.size > stored.size or stored.stamp == UNFINISHED))
+
 
 class Opener(Protocol):
     def open(self, path: str) -> BinaryIO:
         """A buffered, seekable reader. An OSError costs this file only."""
+
+
+def from_unix(seconds: float) -> datetime:
+    """A file's time. One that no clock could have given is moved into the years 1970 to 2096."""
+    return datetime.fromtimestamp(0, UTC) + timedelta(seconds=min(max(seconds, 0), 4e9))
 
 
 def printable(path: str) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from seatmeter.db.database import Connection, one
 from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Evidence, Table
+from seatmeter.etl.evidence import Evidence, TableRows
 from seatmeter.etl.files import Job, Opener, ReadPosition, unreadable
 from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.reader import FileReader, is_compressed, resume
@@ -106,6 +106,6 @@ class Loader:
                     self._writer.add_evidence(table, runtime.parser_version, may_repeat=self._reread)
                 self._writer.add(evidence.pending(self._reread))
                 evidence.clear()
-            positions = Table("transcript_file", ReadPosition.__struct_fields__, self._positions.values())
+            positions = TableRows("transcript_file", ReadPosition.__struct_fields__, self._positions.values())
             self._writer.upsert(positions, key=("machine", "path"))
         self._positions, self._lines, self._reread = {}, 0, False

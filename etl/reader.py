@@ -2,23 +2,22 @@
 
 import io
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, BinaryIO
 
 import msgspec
 from msgspec.structs import replace
 
 from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import UNFINISHED, Entry, Job, ReadPosition, printable
+from seatmeter.etl.files import SAMPLE_BYTES, UNFINISHED, Entry, Job, ReadPosition, from_unix, printable
 from seatmeter.etl.names import key
-from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, Runtime, TeamRules, Unusable
+from seatmeter.etl.runtimes.runtime import Runtime, TeamRules, Unusable, if_sane
 from seatmeter.etl.salvage import DECODE_ERRORS, ShortenedLine
 
 LINE_LIMIT = 256 << 20
 _LONG_LINE = 4 << 20
 _BLOCK = 256 << 10
 _MANY_LOST_LINES, _LARGE_LOST_SHARE = 10, 0.1
-_SAMPLE = 1024
 _LINES_BETWEEN_PAUSES = 20_000
 
 
@@ -41,12 +40,11 @@ def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime, private
 def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime) -> ReadPosition:
     """The stored position if the file has only grown since. Otherwise its start."""
     entry, stored = job
-    grown = stored and stored.read_to and (entry.size > stored.size or stored.stamp == UNFINISHED)
-    if stored and grown and stored.fingerprint == _fingerprint(file, stored.read_to):
+    if stored and job.may_have_grown and stored.fingerprint == _fingerprint(file, stored.read_to):
         position = replace(stored)
     else:
         position = start_of(entry.path, machine, runtime)
-    position.modified_at = datetime.fromtimestamp(min(max(entry.modified, 0), 4e9), UTC)
+    position.modified_at = from_unix(entry.modified)
     position.size, position.stamp, position.ends_torn = entry.size, UNFINISHED, False
     return position
 
@@ -147,7 +145,7 @@ class FileReader:
 
     def _note_time(self, records: list[Any]) -> None:
         for record in reversed(records):
-            if record.timestamp and EARLIEST < record.timestamp < LATEST:
+            if if_sane(record.timestamp):
                 self._last_time = record.timestamp
                 return
 
@@ -182,7 +180,7 @@ def _is_whole_json(line: bytes) -> bool:
 
 def _fingerprint(file: BinaryIO, end: int) -> int:
     """Of the bytes at the start and before `end`, which a rewrite would change. Leaves the file at `end`."""
-    size = min(end, _SAMPLE)
+    size = min(end, SAMPLE_BYTES)
     file.seek(0)
     head = file.read(size)
     file.seek(end - size)

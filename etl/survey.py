@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from seatmeter.etl.attempt import FolderState, LostSpan, from_unix
-from seatmeter.etl.files import Entry, printable
+from seatmeter.etl.attempt import FolderState, LostSpan
+from seatmeter.etl.files import Entry, from_unix, printable
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 from seatmeter.etl.sources.source import Source, Walk
 

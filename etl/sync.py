@@ -14,9 +14,9 @@ from psycopg.conninfo import make_conninfo
 
 from seatmeter.db.database import Connection, Lock, connect, cores, locked
 from seatmeter.errors import Failure
-from seatmeter.etl.attempt import Attempt, FolderState, from_unix, record_attempt
+from seatmeter.etl.attempt import Attempt, FolderState, record_attempt
 from seatmeter.etl.changes import changed_files
-from seatmeter.etl.files import Job, printable
+from seatmeter.etl.files import Job, from_unix, printable
 from seatmeter.etl.loader import Loaded, Loader
 from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.sources.local import LocalSource

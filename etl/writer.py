@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from psycopg import sql
 
 from seatmeter.db.database import Connection
-from seatmeter.etl.evidence import Table
+from seatmeter.etl.evidence import TableRows
 
 # Each table of evidence, with the columns of the index by which a row that is stored already is found.
 EVIDENCE_LOOKUPS = {
@@ -39,18 +39,18 @@ class Writer:
         self._prefix = prefix
         self._types: dict[str, list[int]] = {}
 
-    def add_evidence(self, table: Table, parser_version: int, *, may_repeat: bool) -> None:
+    def add_evidence(self, table: TableRows, parser_version: int, *, may_repeat: bool) -> None:
         """Repeats would do no harm to the figures, but a file that is often read again would pile them up."""
         if table.rows:
             version = (parser_version,)
             rows = (astuple(row) + version for row in table.rows)
             self._insert(table.name, (*table.columns, "parser_version"), rows, may_repeat)
 
-    def add(self, table: Table) -> None:
+    def add(self, table: TableRows) -> None:
         if table.rows:
             self._insert(table.name, table.columns, map(astuple, table.rows), may_repeat=False)
 
-    def upsert(self, table: Table, key: Sequence[str]) -> None:
+    def upsert(self, table: TableRows, key: Sequence[str]) -> None:
         if self._prefix:
             return self.add(table)
         names = {"table": sql.Identifier(table.name), "columns": _list(table.columns)}

@@ -2,6 +2,8 @@
 
 import re
 
+from seatmeter.etl.names import is_one_word
+
 _WATCHDOG = (
     "[OpenRig watchdog scheduler",
     "Idle-seat gate reminder:",
@@ -42,7 +44,10 @@ def identity(prompt: str) -> str | None:
     """The seat that OpenRig's first prompt to a session names."""
     start = prompt.find(_IDENTITY)
     line = _SESSION_LINE.search(prompt, start, start + 4000) if start >= 0 else None
-    return seat(line[1]) or line[1] if line else None
+    if not line:
+        return None
+    # A person's prompt can quote these lines, with any text in place of the name.
+    return seat(line[1]) or (line[1] if is_one_word(line[1]) else None)
 
 
 def addressee(prompt: str) -> str | None:

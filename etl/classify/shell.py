@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-UNKNOWN = "$"
+# The action of a program that is not listed, and what its output is put down to.
+UNKNOWN, OTHER_COMMAND = "$", "other command"
 
 # Each branch starts with a plain character, which lets the search skip ahead to the next of them.
 _QUOTED = re.compile(
@@ -72,7 +73,7 @@ class Shell:
     def program(self, actions: Iterable[str]) -> str:
         """The program that a line's output is put down to, such as `git diff`."""
         ranked = [self._by_output[action] for action in actions if action in self._by_output]
-        return min(ranked)[1] if ranked else "other command"
+        return min(ranked)[1] if ranked else OTHER_COMMAND
 
     def _read_command(self, piped: str, text: str) -> str:
         words = text.split(None, 16)

@@ -18,10 +18,15 @@ class Unusable(Exception):
     """The record should have given evidence, but lacks a sane time or its usage. Its line counts as skipped."""
 
 
+def if_sane(at: datetime | None) -> datetime | None:
+    """The time, or None if no client could have written it."""
+    return at if at and EARLIEST < at < LATEST else None
+
+
 def sane_time(at: datetime | None) -> datetime:
-    if at is None or not EARLIEST < at < LATEST:
+    if not (sane := if_sane(at)):
         raise Unusable
-    return at
+    return sane
 
 
 class TeamRules(NamedTuple):

@@ -26,6 +26,7 @@ TRIGGERS = [
     ("Fix it", {"origin": {"kind": "coordinator"}}, "unknown"),
     ("Fix it", {"turnOrigin": "something new"}, "unknown"),
     ("OpenRig session identity:\n- session: dev-qa@shop", {"origin": {"kind": "human"}}, "script"),
+    ("OpenRig session identity:\n- session: <what-goes-here?>", {}, "human"),
     ("What does `OpenRig session identity:` mean?", {}, "human"),
     (ENVELOPE.format("human-ann@shop", "Hello"), {}, "human"),
     (ENVELOPE.format("dev-lead@shop", "Blocker q-7 resolved"), {}, "queue"),

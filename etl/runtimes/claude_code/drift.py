@@ -7,7 +7,7 @@ from typing import Literal
 from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.runtimes.claude_code.records import Record
 from seatmeter.etl.runtimes.claude_code.state import FileState, Unanswered
-from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST
+from seatmeter.etl.runtimes.runtime import if_sane
 
 # Each release adds new types of line, so a few of them prove nothing.
 _MOST_ODD_LINES = 10
@@ -69,5 +69,4 @@ class DriftWatch:
         self._position.note_drift(kind, self._time(record))
 
     def _time(self, record: Record) -> datetime:
-        at = record.timestamp
-        return at if at and EARLIEST < at < LATEST else self._position.modified_at
+        return if_sane(record.timestamp) or self._position.modified_at

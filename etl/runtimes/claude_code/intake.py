@@ -1,12 +1,12 @@
 """Measures what enters a context between two steps. Only lengths and names are kept."""
 
-import re
 from collections import Counter
 from functools import lru_cache
 
 from msgspec import Raw
 
-from seatmeter.etl.evidence import MCP_SERVER, IntakeSource, piece_label
+from seatmeter.etl.classify.mcp import as_in_a_tools_name, definitions_label, server_of
+from seatmeter.etl.evidence import IntakeSource, piece_label
 from seatmeter.etl.names import is_one_word
 from seatmeter.etl.runtimes.claude_code.records import Attachment, Block, Part, Record, ResultBlock
 from seatmeter.etl.runtimes.claude_code.state import Thread, remember
@@ -20,7 +20,7 @@ _ID_END = -10
 # What the model gets for these is no text of the line, so each counts as a text of about as many tokens.
 _STANDS_FOR_CHARS = {"image": 4000, "document": 8000, "tool_reference": 2000}
 
-_SYSTEM_PROMPT, _BUILT_IN_TOOLS, _INSTRUCTIONS = "system prompt", "built-in tools", "project instructions"
+_SYSTEM_PROMPT, _INSTRUCTIONS = "system prompt", "project instructions"
 # Attachments that reach the model. Before a first step they are parts of the boot.
 _BOOT_PARTS = {
     "skill_listing": "skill list",
@@ -65,17 +65,6 @@ def length_of(content: str | list[Block] | list[ResultBlock] | None) -> int:
     if isinstance(content, list):
         return sum([len(b.text) if b.text else _STANDS_FOR_CHARS.get(b.type or "", 0) for b in content])
     return len(content) if content else 0
-
-
-def server_of(tool: str) -> str:
-    """The server in a name such as mcp__tracker__search, or '' for a built-in tool."""
-    return tool[5:].partition("__")[0] if tool.startswith("mcp__") else ""
-
-
-@lru_cache(maxsize=4096)
-def result_label(tool: str, detail: str = "") -> str:
-    server = server_of(tool)
-    return piece_label("tool_result", server, MCP_SERVER) if server else piece_label("tool_result", tool, detail)
 
 
 def skill_name(said: str | None) -> str:
@@ -145,12 +134,8 @@ def _parts_of_shape(text: bytes) -> dict[str, int]:
     for definition in shape.tools or ():
         tool = _TOOLS.decode(definition)
         if tool and not tool.defer_loading:
-            parts[_tools_label("boot", server_of(tool.name))] += len(definition)
+            parts[definitions_label("boot", server_of(tool.name))] += len(definition)
     return dict((+parts).most_common(_MOST_PIECES // 2))
-
-
-def _tools_label(source: IntakeSource, server: str) -> str:
-    return piece_label(source, server, MCP_SERVER) if server else piece_label(source, _BUILT_IN_TOOLS)
 
 
 def reaches_the_model(attachment: Attachment) -> bool:
@@ -175,13 +160,12 @@ def add_attachment(thread: Thread, record: Record, attachment: Attachment) -> No
         names = attachment.addedLines or []
         servers = _summed([(len(name) + 1, server_of(name)) for name in names if name.startswith("mcp__")])
         for length, server in servers:
-            add(thread, length, _tools_label(source, server))
+            add(thread, length, definitions_label(source, server))
         rest = (chars or len("\n".join(names))) - sum(length for length, _ in servers)
-        add(thread, max(rest, 0), _tools_label(source, ""))
+        add(thread, max(rest, 0), definitions_label(source, ""))
     elif kind == "mcp_instructions_delta":
         for server, block in zip(attachment.addedNames or (), attachment.addedBlocks or (), strict=False):
-            # A tool's name has the server's in this spelling.
-            add(thread, len(block), _tools_label(source, re.sub(r"[^\w-]", "_", server[:200])))
+            add(thread, len(block), definitions_label(source, as_in_a_tools_name(server)))
     elif kind == "invoked_skills":
         for skill in attachment.skills or ():
             add(thread, length_of(skill.content), piece_label("skill", skill_name(skill.name)))

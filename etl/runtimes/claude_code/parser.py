@@ -28,7 +28,7 @@ from seatmeter.etl.runtimes.claude_code.records import (
 from seatmeter.etl.runtimes.claude_code.responses import Responses
 from seatmeter.etl.runtimes.claude_code.state import Call, Thread
 from seatmeter.etl.runtimes.claude_code.titles import note_title
-from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, Unusable, sane_time
+from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, Unusable, if_sane, sane_time
 
 # How far a sighting is from the original. These add up.
 _NESTED, _IN_SUBAGENT, _FORKED = 4, 2, 1
@@ -56,7 +56,7 @@ class TranscriptParser:
 
     def add(self, record: Record) -> None:
         # A line with no parent shows that no history is missing before it.
-        if record.parentUuid is None and (at := record.timestamp) and not record.subtype and EARLIEST < at < LATEST:
+        if record.parentUuid is None and not record.subtype and (at := if_sane(record.timestamp)):
             self._enter(record)[0].note("root", "", at)
         if handle := _HANDLERS.get(record.type):
             handle(self, record)
@@ -83,6 +83,7 @@ class TranscriptParser:
 
     def _enter_conversation(self, record: Record) -> tuple[Context, Thread, datetime]:
         """For a user or assistant line, after noting what it says of its context."""
+        # This is sane_time(), written out to save a call on nearly every line.
         at = record.timestamp
         if at is None or not EARLIEST < at < LATEST:
             raise Unusable
@@ -279,8 +280,7 @@ class TranscriptParser:
 
     def _link(self, record: Record) -> None:
         context, thread = self._enter(record)
-        at = record.timestamp or thread.at
-        if at and EARLIEST < at < LATEST:
+        if at := if_sane(record.timestamp or thread.at):
             self._evidence.work_events.update(work.from_link(context.key, at, thread, record))
 
     def _reading(self, record: Record) -> None:

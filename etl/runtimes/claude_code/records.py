@@ -1,18 +1,13 @@
 """The fields of a transcript line that matter. The decoder skips all others without building them."""
 
-from datetime import datetime
 from functools import lru_cache
 from typing import Annotated
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from seatmeter.etl.names import clean
+from seatmeter.etl.runtimes.fields import Count, Percent, Time, UnixTime
 from seatmeter.etl.salvage import LineDecoder
-
-# Three such counts still add up inside a Postgres integer.
-Count = Annotated[int, Meta(ge=0, le=500_000_000)]
-Time = Annotated[datetime, Meta(tz=True)]
-UnixTime = Annotated[float, Meta(ge=1.6e9, le=4.1e9)]
 
 
 class Part(Struct, gc=False):
@@ -125,7 +120,7 @@ class ToolResult(Part):
     agent_type: str | None = None
 
 
-class Origin(Part):
+class PromptOrigin(Part):
     kind: str | None = None
     senderTaskId: str | None = None
     handback: bool | str | Part | None = None
@@ -194,11 +189,11 @@ class Quota(Part):
 
 
 class Reading(Part):
-    used_percentage: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    used_percentage: Percent | None = None
     resets_at: UnixTime | None = None
 
 
-class Progress(Part):
+class AgentProgress(Part):
     agentId: str | None = None
     message: "Record | str | None" = None
 
@@ -221,14 +216,14 @@ class Record(Part):
     effort: str | None = None
     message: Message | None = None
     toolUseResult: ToolResult | str | list[Part] | None = None
-    data: Progress | None = None
+    data: AgentProgress | None = None
     parentToolUseID: str | None = None
     attachment: Attachment | None = None
     rendered: list[Rendered] | None = None
     shape: Raw = Raw()
     microcompactMetadata: Microcompaction | None = None
     content: str | list[Block] | None = None
-    origin: Origin | None = None
+    origin: PromptOrigin | None = None
     turnOrigin: str | None = None
     promptSource: str | None = None
     scheduledTaskId: str | None = None

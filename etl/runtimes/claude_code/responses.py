@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from seatmeter.etl import names
 from seatmeter.etl.classify import git
-from seatmeter.etl.classify.shell import Shell
+from seatmeter.etl.classify.mcp import result_label
+from seatmeter.etl.classify.shell import OTHER_COMMAND, Shell
 from seatmeter.etl.evidence import PART_OF_A_FILE, WHOLE_FILE, Evidence, Sighting
 from seatmeter.etl.names import clean, clean_label
 from seatmeter.etl.runtimes.claude_code import agents, intake
@@ -18,8 +19,8 @@ from seatmeter.etl.runtimes.claude_code.state import Call, GatewayResponse, Thre
 _MOST_CHARS = 2_000_000_000
 _is_anthropic_id = re.compile(r"msg_(?!(.)\1*$)[\w-]{16,100}", re.ASCII).fullmatch
 _GATEWAY_ID = re.compile(r"(?:[a-z]+[-_])?((?=(?:\D*\d){3})[\w-]{16,100})", re.ASCII)
-_WHOLE_READ = Call(intake.result_label("Read", WHOLE_FILE))
-_PARTIAL_READ = Call(intake.result_label("Read", PART_OF_A_FILE))
+_WHOLE_READ = Call(result_label("Read", WHOLE_FILE))
+_PARTIAL_READ = Call(result_label("Read", PART_OF_A_FILE))
 
 
 class _Response(Struct, gc=False):
@@ -99,7 +100,7 @@ class Responses:
             line = input_of(block).command or ""
             actions = self._shell.actions(line)
             step.actions |= actions
-            label = intake.result_label(tool, self._shell.program(actions))
+            label = result_label(tool, self._shell.program(actions))
             return Call(label, "", git.commits(line, actions), git.opens_pull_request(actions))
         tool = clean_label(tool)
         step.actions.add(tool)
@@ -111,8 +112,8 @@ class Responses:
         elif tool in ("Skill", "SlashCommand"):
             given = input_of(block)
             skill = intake.skill_name(given.skill or (given.command or "").partition(" ")[0])
-            return Call(intake.result_label(tool), skill)
-        return Call(intake.result_label(tool, "other command" if tool == "PowerShell" else ""))
+            return Call(result_label(tool), skill)
+        return Call(result_label(tool, OTHER_COMMAND if tool == "PowerShell" else ""))
 
     def finish(self) -> None:
         self._evidence.sightings += [

@@ -4,7 +4,7 @@ import re
 
 from seatmeter.etl.classify import openrig
 from seatmeter.etl.runtimes.claude_code.agents import NOTIFICATION
-from seatmeter.etl.runtimes.claude_code.records import Origin, Record
+from seatmeter.etl.runtimes.claude_code.records import PromptOrigin, Record
 
 # The client's own words about a command that it ran itself.
 LOCAL_OUTPUT = (
@@ -17,7 +17,7 @@ LOCAL_OUTPUT = (
 )
 _PASTED = re.compile(r"\s*(?:<pasted_content[^>]{0,200}>\s*)?")
 _FROM_AN_AGENT = re.compile(r"(?:[^\n]*\n\s*)?<(?:teammate|cross-session)-message")
-_NO_ORIGIN = Origin()
+_NO_ORIGIN = PromptOrigin()
 
 
 def trigger_of(record: Record, text: str, in_subagent: bool, is_first: bool) -> str | None:

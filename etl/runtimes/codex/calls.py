@@ -7,7 +7,8 @@ from datetime import datetime
 import msgspec
 
 from seatmeter.etl.classify import git
-from seatmeter.etl.classify.shell import UNKNOWN, Shell
+from seatmeter.etl.classify.mcp import as_in_a_tools_name, result_label
+from seatmeter.etl.classify.shell import OTHER_COMMAND, UNKNOWN, Shell
 from seatmeter.etl.evidence import MCP_SERVER, WorkEvent, piece_label
 from seatmeter.etl.names import clean, clean_label, pull_request_in
 from seatmeter.etl.runtimes.codex.records import Arguments, Payload
@@ -50,18 +51,15 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         tools, commands = set(), [_command(arguments)]
     elif name == "write_stdin" and arguments:
         running = state.running.pop(str(arguments.session_id), None)
-        return {UNKNOWN if arguments.chars else name}, running or OpenCall(
-            _result_label("exec_command", "other command")
-        )
+        polled = running or OpenCall(result_label("exec_command", OTHER_COMMAND))
+        return {UNKNOWN if arguments.chars else name}, polled
     elif name == "wait" and arguments and arguments.cell_id in state.running:
         return {name}, state.running.pop(arguments.cell_id)
     else:
-        return {name}, OpenCall(
-            _result_label(name), agent_type=clean_label(arguments.agent_type) if arguments else None
-        )
+        return {name}, OpenCall(result_label(name), agent_type=clean_label(arguments.agent_type) if arguments else None)
     if not commands:
         tool = min(tools, default=name)
-        return tools or {name}, OpenCall(_result_label(tool))
+        return tools or {name}, OpenCall(result_label(tool))
     actions = set().union(*map(shell.actions, commands))
     text = "\n".join(commands)
     # The model takes up a skill by reading its file.
@@ -69,7 +67,7 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         state.skill = skill[1]
         return tools | actions, OpenCall(piece_label("skill", skill[1]))
     return tools | actions, OpenCall(
-        _result_label("exec_command" if name == "exec" else name, shell.program(actions)),
+        result_label("exec_command" if name == "exec" else name, shell.program(actions)),
         commits=git.commits(text, actions),
         opens_pull_request=git.opens_pull_request(actions),
         names_branch="$git status" in actions or ("$git" in actions and ("checkout" in text or "switch" in text)),
@@ -79,8 +77,8 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
 def note_server(state: ParserState, server: str | None) -> None:
     """A script can pick its tools as it runs, and then only the client's event says which server answered."""
     call = next(reversed(state.calls.values()), None)
-    if server and call and call.label == _result_label("exec"):
-        call.label = piece_label("tool_result", re.sub(r"[^\w-]", "_", server[:200]), MCP_SERVER)
+    if server and call and call.label == result_label("exec"):
+        call.label = piece_label("tool_result", as_in_a_tools_name(server), MCP_SERVER)
 
 
 def still_running(result: str) -> str | None:
@@ -152,9 +150,3 @@ def _read_script(script: str) -> tuple[set[str], list[str]]:
 
 def _unescape(escape: re.Match[str]) -> str:
     return "\n" if escape[1] == "n" else escape[1]
-
-
-def _result_label(tool: str, program: str = "") -> str:
-    if tool.startswith("mcp__"):
-        return piece_label("tool_result", tool.split("__")[1], MCP_SERVER)
-    return piece_label("tool_result", tool, program)

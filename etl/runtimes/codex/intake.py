@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from seatmeter.etl.evidence import MCP_SERVER, piece_label
+from seatmeter.etl.classify.mcp import definitions_label, server_of
+from seatmeter.etl.evidence import piece_label
 from seatmeter.etl.runtimes.codex.records import Fields, Payload, Text, text_of
 from seatmeter.etl.runtimes.codex.state import ParserState
 from seatmeter.etl.salvage import DECODE_ERRORS
@@ -21,7 +22,7 @@ _PROJECT_INSTRUCTIONS = ("# AGENTS.md instructions", "<user_instructions>")
 _FROM_THE_CLIENT = ("<environment_context>", "<recommended_plugins>", "<turn_aborted>", "<user_action>")
 
 
-class _Tool(Fields):
+class _NamedTool(Fields):
     name: str = ""
 
 
@@ -80,10 +81,7 @@ def take_in_summary(state: ParserState, compaction: Payload) -> None:
 def _tool_definitions(tools: msgspec.Raw) -> Iterator[tuple[int, str]]:
     try:
         for tool in msgspec.json.decode(tools, type=list[msgspec.Raw]):
-            name = msgspec.json.decode(tool, type=_Tool).name
-            if name.startswith("mcp__"):
-                yield len(tool), piece_label("boot", name.split("__")[1], MCP_SERVER)
-            else:
-                yield len(tool), piece_label("boot", "built-in tools")
+            name = msgspec.json.decode(tool, type=_NamedTool).name
+            yield len(tool), definitions_label("boot", server_of(name))
     except DECODE_ERRORS:
         return

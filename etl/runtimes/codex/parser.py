@@ -9,7 +9,7 @@ from seatmeter.etl.runtimes.codex import items, turns, usage, wake_ups
 from seatmeter.etl.runtimes.codex.records import LINES, Line, Payload
 from seatmeter.etl.runtimes.codex.scan import Scan
 from seatmeter.etl.runtimes.codex.state import dump
-from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules
+from seatmeter.etl.runtimes.runtime import TeamRules, if_sane
 
 _REPLAY_PAUSE = timedelta(seconds=1)
 # So many lines of kinds that we don't know, with no step among them, mean that the format has changed.
@@ -84,8 +84,8 @@ class RolloutParser:
         return dump(self._scan.state)
 
     def _unknown_line(self) -> None:
-        state, at = self._scan.state, self._scan.time
-        if at and EARLIEST < at < LATEST:
+        state = self._scan.state
+        if at := if_sane(self._scan.time):
             state.unknown_lines, state.unknown_since = state.unknown_lines + 1, state.unknown_since or at
             if state.unknown_lines >= _MOST_UNKNOWN_LINES:
                 self._scan.position.note_drift("steps", state.unknown_since)

@@ -1,13 +1,11 @@
 """The fields of a rollout's line that matter. The decoder skips all others without building them."""
 
-from datetime import datetime
 from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
+from seatmeter.etl.runtimes.fields import Count, Percent, Time, UnixTime
 from seatmeter.etl.salvage import LineDecoder
-
-_Count = Annotated[int, Meta(ge=0, le=500_000_000)]
 
 
 class Fields(Struct, gc=False):
@@ -17,10 +15,10 @@ class Fields(Struct, gc=False):
 class TokenUsage(Fields):
     """`input_tokens` includes the cache's reads and writes, and `output_tokens` includes reasoning."""
 
-    input_tokens: _Count | None = None
-    cached_input_tokens: _Count | None = None
-    cache_write_input_tokens: _Count | None = None
-    output_tokens: _Count | None = None
+    input_tokens: Count | None = None
+    cached_input_tokens: Count | None = None
+    cache_write_input_tokens: Count | None = None
+    output_tokens: Count | None = None
 
 
 class RunningTotal(Fields):
@@ -36,9 +34,9 @@ class Counter(Fields):
 
 
 class LimitWindow(Fields):
-    used_percent: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    used_percent: Percent | None = None
     window_minutes: int | None = None
-    resets_at: Annotated[float, Meta(ge=1.6e9, le=4.1e9)] | None = None
+    resets_at: UnixTime | None = None
     resets_in_seconds: Annotated[float, Meta(ge=0, le=1e8)] | None = None
 
 
@@ -165,7 +163,7 @@ class Payload(Fields):
 
 
 class Line(Fields):
-    timestamp: Annotated[datetime, Meta(tz=True)] | None = None
+    timestamp: Time | None = None
     type: str | None = None
     payload: Payload | None = None
 

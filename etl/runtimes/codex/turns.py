@@ -6,7 +6,7 @@ from seatmeter.etl.names import clean, clean_label
 from seatmeter.etl.runtimes.codex import intake, meter, threads, usage
 from seatmeter.etl.runtimes.codex.records import Payload, TurnError
 from seatmeter.etl.runtimes.codex.scan import Scan
-from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, sane_time
+from seatmeter.etl.runtimes.runtime import if_sane, sane_time
 
 
 def open_file(scan: Scan, type: str | None, meta: Payload) -> bool:
@@ -16,7 +16,7 @@ def open_file(scan: Scan, type: str | None, meta: Payload) -> bool:
     is_parents = scan.position.skipped_lines and named and named != meta.id
     is_opening = type == "session_meta" and not is_parents
     meta = meta if is_opening else Payload()
-    at = scan.time if scan.time and EARLIEST < scan.time < LATEST else None
+    at = if_sane(scan.time)
     id = clean(meta.id or named or os.path.basename(path).partition(".")[0])
     scan.thread, scan.context = threads.open_thread(meta, id, at if is_opening else None, scan.evidence)
     state.thread = scan.thread

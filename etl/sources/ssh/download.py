@@ -10,13 +10,11 @@ from typing import Any, BinaryIO, NamedTuple
 
 import asyncssh
 
-from seatmeter.etl.files import UNFINISHED, Job
+from seatmeter.etl.files import SAMPLE_BYTES, Job
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link
 
 _WINDOW = 4 << 20
 _BLOCK = 128 << 10
-# To tell growth from a rewrite, the loader reads this much at a file's start and before its read position.
-_SAMPLE = 1024
 # The other half of the server's handles is left for files that are still closing.
 _MOST_FILES = MOST_HANDLES // 2
 _WORST_CLOCK_ERROR = 86_400
@@ -75,7 +73,7 @@ class Download(io.RawIOBase):
         self._requested_to = _first_needed(job)
         self._head: _Block | None = None
         if self._requested_to:
-            self._head = self._request_block(0, _SAMPLE)
+            self._head = self._request_block(0, SAMPLE_BYTES)
 
     def request(self, room: int) -> int:
         """Asks for about this many more bytes, and returns how many."""
@@ -142,6 +140,6 @@ class Download(io.RawIOBase):
 def _first_needed(job: Job) -> int:
     """Where the loader is expected to start reading. A wrong guess costs one round trip."""
     stored = job.stored
-    if stored and stored.fingerprint and (job.entry.size > stored.size or stored.stamp == UNFINISHED):
-        return max(stored.read_to - _SAMPLE, 0)
+    if stored and stored.fingerprint and job.may_have_grown:
+        return max(stored.read_to - SAMPLE_BYTES, 0)
     return 0
