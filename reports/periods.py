@@ -44,3 +44,8 @@ def last_complete_week(now: datetime, zone: tzinfo) -> Period:
 
 def day_label(local: date) -> str:
     return f"{local:%b} {local.day}"
+
+
+def weekday_label(local: date) -> str:
+    """Mon Dec 21."""
+    return f"{local:%a} {day_label(local)}"

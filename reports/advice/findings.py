@@ -83,4 +83,4 @@ def _action(claim: Claim) -> str:
             action = action.replace(this, f"{this} (in {CLIENT_NAMES[runtime]}, {that})")
         elif differences:
             action = f"{action} In {CLIENT_NAMES[runtime]}, {other}"
-    return action[0].upper() + action[1:]
+    return words.capitalised(action)

@@ -10,7 +10,7 @@ from typing import Any
 
 from seatmeter.db.database import Connection, sql_file, stream
 from seatmeter.reports.costs.scope import Scope
-from seatmeter.reports.periods import Period, day_label
+from seatmeter.reports.periods import Period, weekday_label
 
 _RESUME = {"claude_code": "claude --resume", "codex": "codex resume"}
 # An id of any other shape could be taken for an option.
@@ -45,8 +45,7 @@ class SessionCost:
 
     def label(self, zone: tzinfo) -> str:
         """builder on shop#412, Tue Dec 15."""
-        start = self.started_at.astimezone(zone)
-        return f"{self.seat} on {self.work}, {start:%a} {day_label(start)}"
+        return f"{self.seat} on {self.work}, {weekday_label(self.started_at.astimezone(zone))}"
 
     @property
     def resume_command(self) -> str | None:

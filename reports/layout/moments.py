@@ -3,13 +3,13 @@
 from datetime import datetime, tzinfo
 
 from seatmeter.reports.layout.words import count, duration
-from seatmeter.reports.periods import day_label
+from seatmeter.reports.periods import weekday_label
 
 
 def moment_label(moment: datetime, zone: tzinfo) -> str:
     """Mon Dec 21 08:00."""
     local = moment.astimezone(zone)
-    return f"{local:%a} {day_label(local)} {local:%H:%M}"
+    return f"{weekday_label(local)} {local:%H:%M}"
 
 
 def ago(moment: datetime | None, now: datetime) -> str:

@@ -127,6 +127,11 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def capitalised(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def rounded_to_sum(parts: Sequence[float], total: float, decimals: int) -> list[float]:
     """The parts, rounded so that as printed they add up to `total`. Negating all negates the result."""
     scale = 10**decimals

@@ -9,7 +9,7 @@ from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.stacks import SHADES, StackedPair, paired_bars, stacked_area
 from seatmeter.reports.layout.table import Table
-from seatmeter.reports.periods import day_label
+from seatmeter.reports.periods import weekday_label
 from seatmeter.reports.weekly.figures import Report
 
 _REST = "the rest"
@@ -97,8 +97,7 @@ def dearest_context(report: Report) -> Section | None:
     ticks: dict[str, int] = {}
     for index, holding in enumerate(found.holdings):
         held.update(holding.tokens)
-        local = holding.at.astimezone(report.zone)
-        ticks.setdefault(f"{local:%a} {day_label(local)}", index)
+        ticks.setdefault(weekday_label(holding.at.astimezone(report.zone)), index)
     # A group keeps the colour that it has in the chart of the seats.
     colours = _colours(cost_by_group(report.comparison.contents_after), 5)
     colours = {name: colours[name] for name in (*GROUPS, _REST) if name in colours and (held[name] or name == _REST)}

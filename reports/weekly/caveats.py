@@ -73,7 +73,7 @@ class Caveats:
         gaps = [*report.unseen, *report.unseen_before, *report.gaps]
         texts = [(gap, gap.text.removeprefix(f"{gap.machine}: ")) for gap in gaps]
         if report.is_alone and len({gap.machine for gap in gaps if gap.machine}) == 1:
-            return [replace(gap, text=text if text == gap.text else text[0].upper() + text[1:]) for gap, text in texts]
+            return [replace(gap, text=text if text == gap.text else words.capitalised(text)) for gap, text in texts]
         return gaps
 
     @property

@@ -68,7 +68,7 @@ class UnusedSkills(Remedy):
 class LargeFiles(Remedy):
     name = kind = "large_files"
     case_columns = "Reads", "Mean size"
-    title = "Parts of large files, not the whole"
+    title = "Large files read in parts"
     remark = _CARRIED
 
     @property
