@@ -71,7 +71,7 @@ def _session_row(session: SessionCost, own: Savings) -> dict[str, Any]:
 
 def _print_policy_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: Period, zone: tzinfo) -> None:
     if not groups:
-        return say(f"{policy.title}: no session of {period.label(zone)} would have been touched.")
+        return say(f"{policy.title}: it would have changed no priced step of {period.label(zone)}.")
     whole = Savings.of(groups.values())
     say(f"{policy.title}, {period.label(zone)}")
     say(policy.assumption)

@@ -65,7 +65,8 @@ def _show(rows: Sequence[Any], most: int) -> None:
 
     def cells(line: _ContentLine) -> list[str]:
         sizes = words.tokens(line.tokens), words.tokens(line.carried_tokens)
-        return [line.group, line.name, *sizes, share(line.cost_usd), words.spent(line.cost_usd, 2)]
+        cost = words.spent(line.cost_usd, 2) if total.cost_usd else "unpriced"
+        return [line.group, line.name, *sizes, share(line.cost_usd), cost]
 
     if total.cost_usd:
         costs = [(sum(line.cost_usd for line in lines if line.group == group), group) for group in GROUPS]

@@ -4,10 +4,12 @@ import sys
 from datetime import tzinfo
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
-from seatmeter.reports.layout.terminal import show_table, wrapped
+from seatmeter.reports.layout.terminal import say, show_table, wrapped
+from seatmeter.reports.lookup.filters import nothing_found
 
 _SOURCES = {
     "rule": "settings rule",
@@ -36,6 +38,7 @@ def print_seats(db: Connection, format: str, zone: tzinfo) -> None:
         names=3,
     )
     columns = ["seat", "source", "evidence", "contexts", "steps", "last_step_at"]
-    print_as(format, zone, terminal=lambda: show_table(table), columns=columns, rows=rows)
+    nothing = nothing_found(Scope(), zone)
+    print_as(format, zone, terminal=lambda: show_table(table) if rows else say(nothing), columns=columns, rows=rows)
     for sentence in unused_seat_rules(db):
         print(wrapped(sentence, 80), file=sys.stdout if format == "table" else sys.stderr)

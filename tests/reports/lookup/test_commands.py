@@ -125,3 +125,14 @@ def test_what_is_no_time_is_refused(typed):
 def test_an_ambiguous_date_gets_both_readings():
     with pytest.raises(Misuse, match=r"ambiguous\. Write 2026-04-03 for 3 April, or 2026-03-04 for March 4"):
         parse_time("03/04/2026", BERLIN, "--from", WEDNESDAY)
+
+
+def test_contents_with_no_price_are_not_shown_as_free(team):
+    team.write("s1.jsonl", step(1, input=100_000, model="a-new-model"))
+    team.run("sync")
+    shown = team.run("contents").out
+    assert "unpriced" in shown and "$0.00" not in shown
+
+
+def test_seats_says_that_nothing_is_stored(team):
+    assert team.run("seats").out.startswith("No steps are stored.")
