@@ -1,5 +1,6 @@
 """Keeps up to date what is summed from the steps: daily tokens, repositories, pull requests and unlogged cost."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +14,9 @@ _MANY_CHANGES = 100
 
 def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
     """Redoes only the days that have changed. Call it after deriving and pricing, under the lock for deriving."""
-    basis = one(db, "select * from summary_basis")._asdict() | {"rules": [[rule.name, rule.cwd] for rule in rules]}
+    # Laptops may read what is stored as a setting, so it must not name the rules' folders.
+    rules_digest = hashlib.sha256(json.dumps([[rule.name, rule.cwd] for rule in rules]).encode()).hexdigest()
+    basis = one(db, "select * from summary_basis")._asdict() | {"rules": rules_digest}
     has_stale_spans = basis.pop("has_stale_spans")
     before = json.loads(setting(db, "summary_basis") or "{}")
     changed = {name for name in basis if basis[name] != before.get(name)}
