@@ -10,7 +10,7 @@ import numpy as np
 
 from seatmeter.reports.allowance.fit import CONFIDENCE
 from seatmeter.reports.allowance.ledger import Ledger
-from seatmeter.reports.allowance.replay import REPLAYS, UseHistory, replay
+from seatmeter.reports.allowance.replay import REPLAYS, UseHistory, replay_days
 from seatmeter.reports.allowance.spend import DAY, HOUR, Floats, moment_at
 
 # A warning needs this chance of running out, and this much of the allowance used. benchmarks/forecast.py has the curve.
@@ -57,7 +57,7 @@ def forecast(ledger: Ledger, earlier: Sequence[Ledger], now: datetime, zone: tzi
     history = _history(ledger, earlier, now)
     if history.days * DAY < _LEAST_HISTORY:
         return None
-    times, ahead = replay(history, window.end.timestamp(), zone)
+    times, ahead = replay_days(history, window.end.timestamp(), zone)
     # What a point buys is uncertain, and so is the part of the meter that was estimated since its last reading.
     fit_spread = ledger.fit.spread if ledger.fit else 0
     estimated = max(used - (window.readings[-1].percent if window.readings else 0), 0)

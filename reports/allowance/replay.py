@@ -51,7 +51,7 @@ class UseHistory:
         return UseHistory(edges, np.append(0, np.minimum(hours, 2 * np.sort(hours)[-3]).cumsum()))
 
 
-def replay(history: UseHistory, end: float, zone: tzinfo) -> tuple[Floats, Floats]:
+def replay_days(history: UseHistory, end: float, zone: tzinfo) -> tuple[Floats, Floats]:
     """The quarter hours from now to `end`, and for each replay what it has used by each of them.
 
     The replays repeat the latest days, and so follow a change of pace. They would miss a dear day that comes once a

@@ -1,5 +1,6 @@
 """An audit in words, the same in the terminal, the mails, chat and the PDF."""
 
+import shlex
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -45,13 +46,13 @@ class Sentences:
             return self._dollars_only
         if audit.runs_out_at and not audit.forecast:
             verb = "probably ran out about" if audit.is_estimate else "ran out on"
-            return _capitalised(f"{title} {verb} {self.when(audit.runs_out_at)}")
+            return words.capitalised(f"{title} {verb} {self.when(audit.runs_out_at)}")
         # 99.6% must not read as all of it.
         share = f"{'about ' * audit.is_estimate}{min(audit.used_percent, 99):.0f}% of {title}"
         if not audit.running and audit.reset_known:
-            return _capitalised(f"{share} was used")
+            return words.capitalised(f"{share} was used")
         verdict = self._verdict(audit.forecast, audit.used_percent) if audit.forecast else ""
-        return _capitalised(f"{share} is used{', and ' * bool(verdict)}{verdict}")
+        return words.capitalised(f"{share} is used{', and ' * bool(verdict)}{verdict}")
 
     def _verdict(self, forecast: Forecast, used_percent: float) -> str:
         if forecast.runs_out_at:
@@ -68,12 +69,12 @@ class Sentences:
     @property
     def _dollars_only(self) -> str:
         audit, owner = self.audit, self.audit.owner
-        spent = f"{words.cost(audit.parts, words.decimals_for(audit.parts.cost_usd))}" if audit.parts.cost_usd else ""
+        spent = words.cost(audit.parts, words.decimals_for(audit.parts.cost_usd)) if audit.parts.cost_usd else ""
         spent = spent or (words.count(audit.parts.steps, "unpriced step") if audit.parts.steps else "nothing")
         span = "in this window" if audit.reset_known else "in seven days"
         who = f"Agents of {owner.name}" if owner.label == owner.name else f"{owner.label} agents".lstrip()
         end = "on API keys, which draw on no allowance" if owner.paid_by_key else "and the meter was not read"
-        return _capitalised(f"{who} used {spent} {span}, {end}")
+        return words.capitalised(f"{who} used {spent} {span}, {end}")
 
     @property
     def warning(self) -> str:
@@ -82,7 +83,7 @@ class Sentences:
         if not (audit.forecast and audit.runs_out_at) or audit.is_nearly_used:
             return self.headline
         verb, early = "runs" if audit.forecast.latest else "is likely to run", audit.period.end - audit.runs_out_at
-        return _capitalised(
+        return words.capitalised(
             f"{audit.owner.title} {verb} out about {self.about(audit.runs_out_at)}, {_length(early)} early"
         )
 
@@ -154,7 +155,7 @@ class Sentences:
         if audit.used_percent is None and owner.runtime == CODEX:
             return "Codex logged no weekly meter with these steps."
         if audit.used_percent is None:
-            option = f" --account {owner.name}" if owner.label == owner.name else ""
+            option = f" --account {shlex.quote(owner.name)}" if owner.label == owner.name else ""
             return (
                 f"To see how much of the allowance that is, run `seatmeter meter PERCENT{option}` with the weekly "
                 "figure from /usage in Claude Code, or make `seatmeter statusline` its status line."
@@ -247,10 +248,6 @@ def _limit_text(key: str) -> str:
     if key.startswith("seven_day_") and key not in _LIMITS:
         return f"The {words.clipped(key.removeprefix('seven_day_').capitalize())} limit was hit"
     return _LIMITS.get(key, "A limit that Seatmeter does not know was hit")
-
-
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _share(points: float, with_tenths: bool = False) -> str:

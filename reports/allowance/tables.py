@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from seatmeter.reports.allowance.figures import AuditFigures
-from seatmeter.reports.allowance.parts import WindowPart
+from seatmeter.reports.allowance.parts import WindowPart, WindowParts
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.table import Table, with_others
+from seatmeter.reports.periods import weekday_label
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class AuditTables:
         rows = [self._row(*figures) for figures in zip(parts, costs, points, strict=True)]
         if unexplained:
             rows.append(["Unexplained", "", "", _points(unexplained)])
-        total = ["Total", words.number(audit.parts.steps), words.usd(cost_usd), _points(used)]
+        total = ["Total", words.number(audit.parts.steps), _total_cost(audit.parts), _points(used)]
         return self._table(heading, rows, total)
 
     def _dearest(self, heading: str, parts: list[WindowPart]) -> Table:
@@ -55,6 +56,8 @@ class AuditTables:
         return table.without("Used") if self.audit.used_percent is None else table
 
     def _row(self, part: WindowPart, cost_usd: float, points: float) -> list[str]:
+        if part.steps and not part.cost_usd and self.audit.parts.unpriced_steps:
+            return [self._name(part), words.number(part.steps), "unpriced", _points(None)]
         cost = words.usd(cost_usd, words.decimals_for(self.audit.parts.cost_usd))
         return [self._name(part), words.number(part.steps), cost, _points(None if part.percent is None else points)]
 
@@ -62,7 +65,7 @@ class AuditTables:
         if isinstance(part.name, datetime):
             return moment_label(part.name, self.audit.zone)
         if isinstance(part.name, date):
-            return f"{part.name:%a %b} {part.name.day}"
+            return weekday_label(part.name)
         if part.by == "model":
             return words.model_name(part.name)
         return f"{words.short_context(part.name)} {part.seat}" if part.by == "context" else part.name
@@ -71,6 +74,10 @@ class AuditTables:
 def _sum_of(name: str, parts: Sequence[WindowPart]) -> WindowPart:
     points = None if parts[0].percent is None else sum(part.percent or 0 for part in parts)
     return WindowPart("others", name, sum(part.steps for part in parts), sum(part.cost_usd for part in parts), points)
+
+
+def _total_cost(parts: WindowParts) -> str:
+    return words.cost(parts, words.decimals_for(parts.cost_usd)) if parts.unpriced_steps else words.usd(parts.cost_usd)
 
 
 def _points(points: float | None) -> str:
