@@ -24,6 +24,8 @@ SOCKET_NAME = f".s.PGSQL.{PORT}"
 POLL_SECONDS = 0.0005
 PATIENCE_SECONDS = 60
 ORDERLY_SECONDS = 20
+# A start after a crash replays up to max_wal_size of log, which takes minutes on a slow disk.
+LONGEST_START_SECONDS = 30 * 60
 
 SETTINGS = {
     "listen_addresses": "",
@@ -58,6 +60,7 @@ _children: list[subprocess.Popen[bytes]] = []
 def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], object]) -> None:
     with lock_file(data.with_name("alive.lock")) as alive:
         deadline = time.monotonic() + PATIENCE_SECONDS
+        last_deadline = time.monotonic() + LONGEST_START_SECONDS
         while not try_lock(alive):
             state = _probe(socket_folder)
             if state == "ready":
@@ -66,10 +69,11 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
             if state == "busy" and _pid_file(data)[7:8] == ["stopping"]:
                 # The command that was stopping it is gone, since this one has been let in.
                 stop(data, socket_folder)
+                deadline = min(time.monotonic() + PATIENCE_SECONDS, last_deadline)
             elif state == "busy":
                 # Recovery takes as long as the interrupted load was large.
-                deadline = time.monotonic() + PATIENCE_SECONDS
-            elif time.monotonic() > deadline:
+                deadline = min(time.monotonic() + PATIENCE_SECONDS, last_deadline)
+            if time.monotonic() > deadline:
                 raise Failure(
                     f"{data}: processes of an earlier Postgres server still hold the database but do not "
                     f"answer. End those that `lsof {data.with_name('alive.lock')}` lists, then try again."
@@ -79,12 +83,15 @@ def ensure_running(data: Path, socket_folder: Path, meanwhile: Callable[[], obje
             datadir.create(data, alive, meanwhile)
         server = _start(data, alive)
     meanwhile()
+    deadline = time.monotonic() + LONGEST_START_SECONDS
     while _pid_file(data)[7:8] != ["ready"] or _pid_file(data)[:1] != [str(server.pid)]:
         if server.poll() is not None:
             raise Failure(
                 f"{data}: Postgres did not start. If that folder is damaged, move it away, and the next command "
                 f"restores the latest backup. {datadir.log_excerpt(data)}"
             )
+        if time.monotonic() > deadline:
+            raise Failure(f"{data}: Postgres has not finished starting. Try again. {datadir.log_excerpt(data)}")
         time.sleep(POLL_SECONDS)
 
 

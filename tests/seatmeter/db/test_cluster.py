@@ -12,6 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from seatmeter.db.cluster import postmaster
 from seatmeter.db.cluster.datadir import major_version
 from seatmeter.db.cluster.file_locks import lock_file, try_lock
 from seatmeter.db.cluster.private import private_cluster
@@ -217,3 +218,13 @@ def test_programs_are_found_on_the_path_by_their_version(tmp_path, monkeypatch):
         stand_in.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}/14:{tmp_path}/98")
     assert program("pg_example") == program("pg_example", 98) == stand_in
+
+
+def test_a_server_that_never_finishes_starting_is_not_waited_for_without_end(folder, monkeypatch):
+    read = postmaster._pid_file
+    monkeypatch.setattr(
+        postmaster, "_pid_file", lambda data: [line.replace("ready", "starting") for line in read(data)]
+    )
+    monkeypatch.setattr(postmaster, "LONGEST_START_SECONDS", 0.5)
+    with pytest.raises(Failure, match="has not finished starting"), private_cluster(folder):
+        pass
