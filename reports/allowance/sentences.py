@@ -137,7 +137,8 @@ class Sentences:
             return f"{_share(100 - audit.used_percent)} is left for the last {_length(audit.period.end - audit.until)}."
         daily_usd = audit.lasting_usd_per_day
         usd = f" ({words.usd(daily_usd, 0 if daily_usd >= 10 else 2)})" if daily_usd else ""
-        if not audit.forecast:
+        # After one first burst the forecast has no ordinary day to go by, and expects nothing.
+        if not audit.forecast or not round(audit.forecast.points_per_day, 1):
             return f"To last until the reset, stay under {_share(lasting)}{usd} a day."
         expected = audit.forecast.points_per_day
         is_close = round(expected) == round(lasting)
