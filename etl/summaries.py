@@ -23,6 +23,8 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
     if not changed and not has_stale_spans:
         return
     with db.transaction():
+        # After a load of a million contexts, the usual allowance would take this process past 300 MB.
+        db.execute("set local work_mem = '12MB'")
         if "zone" in changed:
             db.execute("insert into stale_span (starts_at, ends_at) values ('-infinity', 'infinity')")
         elif "prices" in changed:

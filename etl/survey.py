@@ -167,7 +167,7 @@ def _own_name(path: str) -> str:
 def why_missing(folder: FolderSurvey) -> str:
     if not folder.exists and not (folder.before and folder.before.newest_file):
         return f"there is no folder {folder.path}. Set `path` to its Claude Code or Codex folder."
-    # sql/machines/unseen.sql knows this message by its first words.
+    # sql/queries/machines/unseen.sql knows this message by its first words.
     return (
         f"the transcripts in {folder.path} are gone. Check that its disk is mounted. If they are gone for good, "
         "set `path` to the machine's other folders, or set `retired = true`."

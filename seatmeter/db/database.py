@@ -164,8 +164,8 @@ def _wait_for(db: Connection, rival: Any, doing: str, waited: float) -> None:
 
 @cache
 def sql_file(name: str) -> bytes:
-    """The query in sql/NAME.sql."""
-    return (SQL / f"{name}.sql").read_bytes()
+    """The query in sql/queries/NAME.sql."""
+    return (SQL / "queries" / f"{name}.sql").read_bytes()
 
 
 def setting(db: Connection, name: str) -> str | None:

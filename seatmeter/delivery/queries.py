@@ -1,4 +1,4 @@
-"""Runs the queries of sql/delivery."""
+"""Runs the queries of sql/queries/delivery."""
 
 from typing import Any
 
