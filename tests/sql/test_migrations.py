@@ -1,4 +1,7 @@
-"""format-0004.sql.gz is a pg_dump of the first released format, with a user's view on ours. Never remake it."""
+"""Each format-N.sql.gz is a pg_dump of a released format, with a user's views on ours. Never remake one.
+
+The CSV files hold what those releases printed for their data.
+"""
 
 import csv
 import gzip
@@ -18,12 +21,34 @@ def empty(server, tmp_path):
         yield team
 
 
-def test_the_first_released_format_opens_whole_and_a_users_view_on_ours_survives(empty):
-    dump = empty.folder / "dump.sql"
-    dump.write_bytes(gzip.decompress(Path(__file__).with_name("format-0004.sql.gz").read_bytes()))
-    assert run_client("psql", empty.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
+def load_frozen(team, format):
+    dump = team.folder / "dump.sql"
+    dump.write_bytes(gzip.decompress(Path(__file__).with_name(f"format-{format}.sql.gz").read_bytes()))
+    assert run_client("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
     # As after any upgrade, every view and function is defined anew and every step derived again.
-    empty.db.execute("delete from setting where name in ('definitions', 'kinds')")
+    team.db.execute("delete from setting where name in ('definitions', 'kinds')")
+
+
+def assert_usage_is_as_released(team, by, name):
+    with Path(__file__).with_name(name).open() as file:
+        released = list(csv.DictReader(file))
+    rows = csv.DictReader(team.run("usage", "--by", by, "--format", "csv").out.splitlines())
+    for row, expected in zip(rows, released, strict=True):
+        assert float(row["cost_usd"]) == pytest.approx(float(expected.pop("cost_usd")))
+        assert expected.items() <= row.items()
+    assert "starts fresh" in team.run("change", "list").out and "typed" in team.run("meter", "list").out
+
+
+def test_format_0011_opens_whole_and_a_users_views_on_ours_survive(empty):
+    load_frozen(empty, "0011")
+    views = "select sum(cost_usd)::numeric(9, 4), (select sum(steps) from public.my_weeks) from public.my_contents"
+    [before] = empty.sql(views)
+    assert_usage_is_as_released(empty, "week,seat,runtime,branch", "format-0011.csv")
+    assert empty.sql(views) == [before] and all(before)
+
+
+def test_the_first_released_format_opens_whole_and_a_users_view_on_ours_survives(empty):
+    load_frozen(empty, "0004")
     rows = empty.json("usage", "--by", "seat,trigger,rebuild_cause")["rows"]
     assert [(*list(row.values())[:4], row["cost_usd"]) for row in rows] == [
         ("lead", "human", "expired", 1, 1.0025),
@@ -50,13 +75,6 @@ def test_a_database_from_a_newer_seatmeter_is_refused_untouched(team):
 
 
 def test_a_backup_of_the_first_released_format_restores_whole(empty):
-    """backup-0004.csv is what that release printed for the data in backup-0004.dump."""
     empty.run("restore", Path(__file__).with_name("backup-0004.dump"))
-    with Path(__file__).with_name("backup-0004.csv").open() as file:
-        released = list(csv.DictReader(file))
-    rows = csv.DictReader(empty.run("usage", "--by", "week,seat,machine", "--format", "csv").out.splitlines())
-    for row, expected in zip(rows, released, strict=True):
-        assert float(row["cost_usd"]) == pytest.approx(float(expected.pop("cost_usd")))
-        assert expected.items() <= row.items()
-    assert "starts fresh" in empty.run("change", "list").out and "typed" in empty.run("meter", "list").out
+    assert_usage_is_as_released(empty, "week,seat,machine", "backup-0004.csv")
     assert empty.sql("select key, state from outbox join delivery on outbox_id = id") == [("2026-12-14", "sent")]
