@@ -29,6 +29,9 @@ class Server:
     def __init__(self, conninfo):
         self.conninfo = conninfo
         self.admin = connect(conninfo)
+        # The tests that crash a server have one of their own.
+        self.admin.execute("alter system set fsync = off")
+        self.admin.execute("select pg_reload_conf()")
         self.admin.execute("create database migrated")
         with connect(make_conninfo(conninfo, dbname="migrated")) as db:
             prepare(db)

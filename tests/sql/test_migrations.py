@@ -41,7 +41,7 @@ def assert_usage_is_as_released(team, by, name):
 
 def test_format_0011_opens_whole_and_a_users_views_on_ours_survive(empty):
     load_frozen(empty, "0011")
-    views = "select sum(cost_usd)::numeric(9, 4), (select sum(steps) from public.my_weeks) from public.my_contents"
+    views = "select sum(cost_usd)::real as usd, (select sum(steps) from public.my_weeks) from public.my_contents"
     [before] = empty.sql(views)
     assert_usage_is_as_released(empty, "week,seat,runtime,branch", "format-0011.csv")
     assert empty.sql(views) == [before] and all(before)
