@@ -1,8 +1,10 @@
 """This version beside an earlier one: `python -m benchmarks.release SCRATCH OTHER_SEATMETER`.
 
-Each runs on its own demo. A quiet run is one with nothing new and nothing due.
+Each first runs on its own demo. The demos differ, so this version then also runs on the other's transcripts.
+A quiet run is one with nothing new and nothing due.
 """
 
+import shutil
 import sys
 from functools import partial
 from pathlib import Path
@@ -13,13 +15,18 @@ NOW = ["--now", "2026-12-23T12:00"]
 
 
 def main(scratch: Path, other: str) -> None:
-    homes = {other: scratch / "other", SEATMETER: scratch / "this"}
-    for program, home in homes.items():
-        timed([program, *NOW, "demo"], home)
-    for name, command in (("the demo's report", "report"), ("a quiet run", "run"), ("explain", "explain")):
-        runs = [partial(timed, [program, *NOW, command], home / "demo") for program, home in homes.items()]
-        earlier, this = in_turn(*runs, runs=9)
-        row(name, this, earlier)
+    timed([other, *NOW, "demo"], scratch / "other")
+    timed([SEATMETER, *NOW, "demo"], scratch / "this")
+    theirs, ours, copy = scratch / "other" / "demo", scratch / "this" / "demo", scratch / "copy"
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(theirs, copy, ignore=shutil.ignore_patterns("postgres", "reports", "backups"))
+    timed([SEATMETER, *NOW, "run"], copy)
+    for home, where in ((ours, "each on its own demo"), (copy, "on the same transcripts")):
+        for name, command in (("report", "report"), ("a quiet run", "run"), ("explain", "explain")):
+            earlier, this = in_turn(
+                partial(timed, [other, *NOW, command], theirs), partial(timed, [SEATMETER, *NOW, command], home), 9
+            )
+            row(f"{name}, {where}", this, earlier)
 
 
 if __name__ == "__main__":
