@@ -26,6 +26,7 @@ def report(
     with printer_process() as printer, ThreadPoolExecutor(1) as aside, open_session(context.obj) as session:
         from seatmeter.job import reporting
         from seatmeter.job.channels import envelope_of
+        from seatmeter.job.issuing import report_folder
         from seatmeter.job.sending import require_channels, send_now
         from seatmeter.reports.layout.terminal import say
         from seatmeter.reports.weekly.output import write_report
@@ -33,7 +34,7 @@ def report(
         if send:
             require_channels(session)
         period = reporting.chosen_week(session, week)
-        folder = out or session.home.reports / str(period.start.astimezone(session.zone).date())
+        folder = out or report_folder(session, period)
         figures = reporting.build(session, period)
         # The database shuts down while the PDF is made.
         writing = aside.submit(write_report, figures, folder, envelope_of(session.settings), printer=printer)
