@@ -5,7 +5,6 @@ import msgspec
 from seatmeter.db.database import Connection, one
 from seatmeter.errors import Misuse
 from seatmeter.etl.attempt import Attempt
-from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.sync import Destination
 
 
@@ -26,16 +25,6 @@ def claim(db: Connection, machine: str, renamed_from: str | None) -> None:
     own = {row.machine for row in db.execute("select machine from own_machine where is_admitted")}
     if machine not in own or (renamed_from != machine and renamed_from in own):
         db.execute("insert into inbox_claim (machine, renamed_from) values (%s, %s)", [machine, renamed_from])
-
-
-def take_back_names(db: Connection, machine: str, privacy: Privacy) -> None:
-    """Asks the hub to forget the names that were sent before their folders became private."""
-    if privacy.digest:
-        stored = db.execute("select project from own_project where machine = %s", [machine])
-        folders = [row.project for row in stored if privacy.is_private(row.project)]
-        db.execute(
-            "insert into inbox_private_folder (machine, folder) select %s, unnest(%s::text[])", [machine, folders]
-        )
 
 
 def _send_attempt(db: Connection, machine: str, attempt: Attempt) -> None:

@@ -63,6 +63,16 @@ def forget_stored_names(db: Connection, machine: str, privacy: Privacy) -> None:
             db.execute("select forget_folders(%s, %s)", [machine, folders])
 
 
+def take_back_names(db: Connection, machine: str, privacy: Privacy) -> None:
+    """Asks the hub to forget the names that were sent before their folders became private."""
+    if privacy.digest:
+        stored = db.execute("select project from own_project where machine = %s", [machine])
+        folders = [row.project for row in stored if privacy.is_private(row.project)]
+        db.execute(
+            "insert into inbox_private_folder (machine, folder) select %s, unnest(%s::text[])", [machine, folders]
+        )
+
+
 def _remove_names(found: Evidence, *, mark: bool) -> None:
     for context in found.contexts.values():
         context.facts = {

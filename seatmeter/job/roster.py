@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from seatmeter.errors import Misuse
 from seatmeter.etl import inbox
 from seatmeter.etl.machines import KnownMachine, Member, Origin, enrol, known_machines, rename
-from seatmeter.etl.privacy import Privacy, forget_stored_names
+from seatmeter.etl.privacy import Privacy, forget_stored_names, take_back_names
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sync import Machine
 from seatmeter.job.origins import folders_of, origin_of, reads_folder
@@ -57,7 +57,7 @@ def laptop_roster(session: Session) -> list[Machine]:
     last_name = _own_name(session.home) if len(listed) == 1 else None
     for name, machine in active.items():
         inbox.claim(session.db, name, machine.renamed_from or last_name)
-        inbox.take_back_names(session.db, name, Privacy(machine.private))
+        take_back_names(session.db, name, Privacy(machine.private))
         if last_name:
             _keep_name(session.home, name)
     return [_machine(name, origin_of(session.home, m), m.private) for name, m in active.items()]
