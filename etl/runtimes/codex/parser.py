@@ -12,7 +12,8 @@ from seatmeter.etl.runtimes.codex.state import dump
 from seatmeter.etl.runtimes.runtime import TeamRules, if_sane
 
 _REPLAY_PAUSE = timedelta(seconds=1)
-# So many lines of kinds that we don't know, with no step among them, mean that the format has changed.
+# So many lines that may be a conversation in a form that we don't know, with no step among them, mean that the
+# format has changed.
 _MOST_UNKNOWN_LINES = 30
 
 
@@ -44,7 +45,6 @@ _HANDLERS: _Handlers = {
     ("inter_agent_communication_metadata", None): wake_ups.on_agent_metadata,
     ("token_usage_record", None): usage.on_usage_record,
     ("session_meta", None): turns.on_resumed,
-    ("world_state", None): lambda scan, payload: None,
     ("event_msg", "token_count"): usage.on_token_count,
     ("event_msg", "user_message"): wake_ups.on_user_message,
     ("event_msg", "item_completed"): items.on_item_completed,
@@ -54,6 +54,17 @@ _HANDLERS: _Handlers = {
     ("event_msg", "collab_agent_spawn_end"): items.on_subagent_event,
     ("event_msg", "sub_agent_activity"): items.on_subagent_event,
 }
+_KNOWN_PAYLOADS = {payload_type for _, payload_type in _HANDLERS if payload_type}
+# These hold no usage, whatever their payloads look like.
+_IGNORED = (
+    "event_msg",
+    "world_state",
+    "realtime_item",
+    "security_risk_score",
+    "id_allocation",
+    "dynamic_tools_updated",
+    "inter_agent_communication",
+)
 
 
 class RolloutParser:
@@ -77,11 +88,17 @@ class RolloutParser:
         handlers = _REPLAY_HANDLERS if state.replaying else _HANDLERS
         if handler := handlers.get((line.type, payload.type)):
             handler(scan, payload)
-        elif line.type != "event_msg" and not state.replaying:
+        elif line.type not in _IGNORED and not state.replaying and self._may_be_conversation(line, payload):
             self._unknown_line()
 
     def finish(self) -> str:
         return dump(self._scan.state)
+
+    def _may_be_conversation(self, line: Line, payload: Payload) -> bool:
+        """Releases often add types of line. One is suspect only if it looks like a renamed one that we need."""
+        understood_opening = bool(self._scan.thread.version)
+        looks_renamed = payload.type in _KNOWN_PAYLOADS or bool(payload.usage or payload.info)
+        return looks_renamed or not line.type or not understood_opening
 
     def _unknown_line(self) -> None:
         state = self._scan.state

@@ -237,3 +237,33 @@ def test_a_turn_that_only_compacts_or_is_interrupted_is_no_change_of_format():
     thread = Rollout().turn(None).message("assistant", "Summary.").line("compacted").event("task_complete")
     thread.turn().item("reasoning").event("turn_aborted").turn().answer().event("task_complete")
     assert read(thread.content(), thread.name)[1].drift is None
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "realtime_item",
+        "security_risk_score",
+        "id_allocation",
+        "dynamic_tools_updated",
+        "inter_agent_communication",
+        "a_type_of_next_year",
+    ],
+)
+def test_many_lines_of_a_new_type_that_holds_no_usage_are_no_change_of_format(kind):
+    thread = Rollout(cli_version="0.177.4").turn().answer().event("task_complete")
+    for _ in range(100):
+        thread.line(kind, type="transcript_segment", text="Hello.")
+    evidence, position = read(thread.content(), thread.name)
+    assert (len(evidence.sightings), position.drift) == (1, None)
+
+
+@pytest.mark.parametrize("renamed", [["event_msg"], ["event_msg", "token_count"], ["session_meta", "type"]])
+def test_a_conversation_under_new_types_is_still_a_change_of_format(renamed):
+    thread = Rollout(cli_version="0.200.0")
+    for _ in range(12):
+        thread.turn().answer().event("task_complete")
+    content = thread.content()
+    for name in renamed:
+        content = content.replace(f'"{name}"'.encode(), f'"new_{name}"'.encode())
+    assert read(content, thread.name)[1].drift == "steps"
