@@ -1,6 +1,6 @@
 """Decides which account pays for the steps of each runtime, machine and login. docs/allowance.md has the rules."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -58,15 +58,21 @@ def assign_accounts(db: Connection, settings: Settings) -> None:
 
 def find_assignment(db: Connection, settings: Settings) -> Assignment:
     seen = [Payer(**row._asdict()) for row in db.execute("select runtime, machine, login from logins_seen")]
-    machines = {row.machine: row.account for row in db.execute("select machine, account from machine")}
+    rows = list(db.execute("select machine, account, pushes from machine"))
+    machines = {row.machine: row.account for row in rows}
     machines |= {name: m.account for name, m in settings.machines.items() if name in machines or not m.retired}
     machines = dict.fromkeys(payer.machine for payer in seen) | machines
     named = list(dict.fromkeys([*settings.accounts, *sorted(filter(None, machines.values()))]))
-    default = _default_account(seen, machines, settings.accounts, named)
+    # A laptop's pin says whose that laptop is. Unless the account has a table too, it says nothing about the others.
+    pinned = {row.machine for row in rows if row.pushes and machines[row.machine]}
+    of_others = {*settings.accounts, *(name for machine, name in machines.items() if machine not in pinned)}
+    default = _default_account(seen, machines, settings.accounts, [name for name in named if name in of_others])
     own = _own_accounts(db, seen, machines, settings.accounts, default)
-    logins = [payer for payer in seen if not is_plan(payer)]
+    # Whatever dates a pinned laptop gives its steps, it is not the first to use another machine's login.
+    logins = sorted((payer for payer in seen if not is_plan(payer)), key=lambda payer: payer.machine in pinned)
     account_of = _by_login(logins, machines, settings.accounts, own)
     account_of |= _by_plan(seen, settings.accounts, account_of)
+    account_of |= _pinned_apart(account_of, seen, own, pinned)
     return Assignment(_with_codex_apart(account_of, seen), seen, default, named)
 
 
@@ -153,6 +159,23 @@ def _by_plan(seen: Sequence[Payer], accounts: Accounts, account_of: Mapping[Paye
             name = f"{name}-{payer.login}"
         found[payer] = _named_account(payer.login, accounts) or name
     return found
+
+
+def _pinned_apart(
+    account_of: Mapping[Payer, str], seen: Sequence[Payer], own: Mapping[tuple[str, str], str], pinned: set[str]
+) -> dict[Payer, str]:
+    """A laptop can name any login. So one that the hub has pinned joins no allowance that others use, but its own."""
+    pins_of_users: dict[str, set[str | None]] = defaultdict(set)
+    for payer, name in account_of.items():
+        if payer.login != KEY:
+            pins_of_users[name].add(own[payer.runtime, payer.machine] if payer.machine in pinned else None)
+    in_use, moved = {account_of[payer] for payer in seen if payer.login}, {}
+    for payer in seen:
+        name, home = account_of[payer], own[payer.runtime, payer.machine]
+        if payer.machine in pinned and name != home and pins_of_users[name] - {home}:
+            moved[payer] = f"{home}-{name}" if home in in_use else home
+            in_use.add(home)
+    return moved
 
 
 def is_plan(payer: Payer) -> bool:
