@@ -43,20 +43,26 @@ def best_claims(what_if: WhatIf) -> list[Claim]:
 
 def _candidates(what_if: WhatIf) -> list[Claim]:
     remedies = {name: policy for name, policy in what_if.policies.items() if isinstance(policy, Remedy)}
-    by_seat = {name: savings.by(lambda saving: saving.seat) for name, savings in what_if.savings.items()}
+    by_seat = {name: _within_reach(what_if, remedy).by(lambda saving: saving.seat) for name, remedy in remedies.items()}
 
     def gives_way(remedy: Remedy, seat: str, own: Savings) -> bool:
         return remedy.gives_way(own) and any(
             rival.usd >= own.usd / 2 and _worthwhile(what_if, remedies[name], rival).contexts
             for name in remedy.rivals
-            if (rival := by_seat.get(name, {}).get(seat))
+            if (rival := by_seat[name].get(seat))
         )
 
     claims = []
     for name, remedy in remedies.items():
-        kept = [own for seat, own in by_seat.get(name, {}).items() if not gives_way(remedy, seat, own)]
+        kept = [own for seat, own in by_seat[name].items() if not gives_way(remedy, seat, own)]
         claims.append(Claim(remedy, Savings.of(kept)))
     return claims
+
+
+def _within_reach(what_if: WhatIf, remedy: Remedy) -> Savings:
+    """The savings in those clients for which the remedy has an action."""
+    savings = what_if.savings.get(remedy.name, Savings([]))
+    return Savings([saving for saving in savings.contexts if saving.runtime in remedy.runtimes])
 
 
 def _worthwhile(what_if: WhatIf, remedy: Remedy, savings: Savings) -> Savings:

@@ -1,6 +1,6 @@
 """What each policy would have saved in each context of a period."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -30,6 +30,7 @@ class Saving:
     """One policy in one context. A case is an occasion on which the policy would have acted, such as a pause.
 
     `tokens` is the size of a typical case, and `names` says what the cases were, such as the servers left unused.
+    `names_usd` has the saving behind each of those names.
     """
 
     context_key: int
@@ -42,6 +43,7 @@ class Saving:
     tokens: float | None
     names: list[str]
     pauses: list[timedelta]
+    names_usd: list[float]
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,11 @@ class Savings:
     @property
     def names(self) -> list[str]:
         """Those behind the most dollars first."""
-        usd: Counter[str] = Counter()
+        usd: defaultdict[str, float] = defaultdict(float)
         for saving in self.contexts:
-            usd.update({name: saving.usd * count / len(saving.names) for name, count in Counter(saving.names).items()})
-        return [name for name, _ in usd.most_common()]
+            for name, name_usd in zip(saving.names, saving.names_usd, strict=True):
+                usd[name] += name_usd
+        return sorted(usd, key=lambda name: -round(usd[name], 6))
 
     def by(self, key: Callable[[Saving], Key]) -> dict[Key, "Savings"]:
         """The greatest saving first."""

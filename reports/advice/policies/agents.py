@@ -29,8 +29,9 @@ class SubagentModel(Policy):
     case_columns = "Steps", "Context"
     names_are = "Priced on"
     assumption = (
-        "Subagents on a cheaper model (`CLAUDE_CODE_SUBAGENT_MODEL`, or `agents.default_subagent_model` in Codex) "
-        "take the same steps and tokens."
+        "Subagents on a cheaper model take the same steps and tokens. `CLAUDE_CODE_SUBAGENT_MODEL` moves every type "
+        "only with `CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`. Codex's `agents.default_subagent_model` saves less than "
+        "this, since a forked subagent loses its parent's cache."
     )
 
     @property

@@ -2,11 +2,9 @@
 
 from datetime import timedelta
 
-from seatmeter.reports.advice.policies.policy import Policy, Remedy
+from seatmeter.reports.advice.policies.policy import Policy, Remedy, claude_code_setting
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
-
-_SWITCHES = {"model_changed": "model", "effort_changed": "effort", "tools_changed": "tools"}
 
 
 class HourCache(Remedy):
@@ -21,7 +19,7 @@ class HourCache(Remedy):
         return f"{_came_back(who, savings)} {_pause(savings)}, and the cache lasted five."
 
     def action(self, runtime: str, savings: Savings) -> str:
-        return 'set `"promptCacheTtl": "1h"` in ~/.claude/settings.json.'
+        return claude_code_setting('"promptCacheTtl": "1h"')
 
 
 class FiveMinuteCache(Policy):
@@ -51,19 +49,22 @@ class SteadySetup(Remedy):
     name, kind = "steady_setup", "rebuilds"
     case_columns = "Changes", "Rewritten"
     steps_option = "--rebuilds"
-    title = "No mid-session change of model or tools"
-    assumption = "A change of model, effort or tools is free at the start of a context."
+    title = "No mid-session change of model or effort"
+    assumption = "A change of model or effort between prompts would have been free at the start of a context."
 
     def evidence(self, who: str, savings: Savings) -> str:
-        changed = " or ".join(_SWITCHES[cause] for cause in savings.names)
+        """The files show that it changed, and not who changed it."""
         return (
-            f"{who} changed {changed} in mid-session {words.count(savings.cases, 'time')}, and paid each time to "
-            f"cache about {words.tokens(savings.mean_tokens)} tokens again."
+            f"{who} paid to cache about {words.tokens(savings.mean_tokens)} tokens again "
+            f"{words.count(savings.cases, 'time')}, when the {_changed(savings)} changed between prompts."
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
-        command = "/mcp" if savings.names[0] == "tools_changed" else "/model"
-        return f"use `{command}` only before the first prompt, or right after `/compact`."
+        return f"choose the {_changed(savings)} before the first prompt, or right after `/compact`."
+
+
+def _changed(savings: Savings) -> str:
+    return " or ".join(cause.removesuffix("_changed") for cause in savings.names)
 
 
 def _came_back(who: str, savings: Savings) -> str:

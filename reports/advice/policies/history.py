@@ -1,6 +1,13 @@
 """Policies that keep a context's history short, or read it less often."""
 
-from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, WHOLE_COST, Policy, Remedy, setting
+from seatmeter.reports.advice.policies.policy import (
+    INSTRUCTIONS,
+    WHOLE_COST,
+    Policy,
+    Remedy,
+    claude_code_setting,
+    codex_setting,
+)
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
@@ -58,7 +65,9 @@ class Compact(Remedy):
 
     def action(self, runtime: str, savings: Savings) -> str:
         limit = self.parameters.compact_at
-        return setting(runtime, f'"autoCompactWindow": {limit}', f"model_auto_compact_token_limit = {limit}")
+        if runtime == "codex":
+            return codex_setting(f"model_auto_compact_token_limit = {limit}")
+        return claude_code_setting(f'"autoCompactWindow": {limit}')
 
 
 class NoIdle(Remedy):
@@ -79,7 +88,8 @@ class NoIdle(Remedy):
             case ["watchdog"]:
                 return "find the timer with `rig watchdog list`, and end it with `rig watchdog stop JOB`."
             case ["scheduled"]:
-                return "cancel the `/loop`, or start it again with a longer interval, such as `/loop 30m`."
+                # The agent can schedule its own wake-ups, so there may have been no `/loop`.
+                return "ask the agent to cancel its scheduled wake-ups, or to space them further apart."
             case ["script"]:
                 command = "codex exec" if runtime == "codex" else "claude -p"
                 return f"have the script check for work before it runs `{command}`."

@@ -1,18 +1,20 @@
 """Policies that keep something out of a context: a part of the boot, or most of a long result."""
 
-from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, Remedy, setting
+from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, Policy, Remedy, codex_setting
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
-_CHARACTERS_A_TOKEN = 2.5
 _CARRIED = "Every later step paid to carry those tokens."
 
 
 class LeanBoot(Remedy):
-    name, kind, saves_on, rivals = "lean_boot", "heavy_boot", ("boot",), ("unused_servers", "unused_skills")
+    name, kind, saves_on, rivals = "lean_boot", "heavy_boot", ("boot",), ("unused_servers",)
     case_columns = "", "Extra boot"
     title = "The team's leanest boot in each repository"
-    assumption = "The leanest boot is the least of the seats' median boots in that repository and client."
+    assumption = (
+        "The leanest boot is the least of the seats' median boots in that repository, among those with a like "
+        "client and built-in tools. Scripts are left out."
+    )
     remark = "Every step paid to carry those tokens."
 
     def evidence(self, who: str, savings: Savings) -> str:
@@ -45,24 +47,22 @@ class UnusedServers(Remedy):
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
-        server, more = savings.names[0], ", and likewise for the others" * (len(savings.names) > 1)
+        """We know a server only as its tools spell it (`my_docs` for `my.docs`), and the clients refuse that name."""
         if runtime == "codex":
-            return f"set `enabled = false` under `[mcp_servers.{server}]` in ~/.codex/config.toml{more}."
-        return f"type `/mcp disable {server}` where it is not used{more}."
+            return "add `enabled = false` to each unused server's table in ~/.codex/config.toml."
+        return "open `/mcp`, and choose “Disable in this project” for each server that is not used there."
 
 
-class UnusedSkills(Remedy):
-    name, kind, saves_on = "unused_skills", "unused_skills", ("boot",)
+class UnusedSkills(Policy):
+    """This is never a finding: hiding every skill moves one's text into a tool, which makes the boot larger."""
+
+    name = "unused_skills"
     case_columns = "", "In each step"
     title = "No skill list where no skill was used"
-    assumption = "A skill list is unused if the seat loaded no skill or slash command in the whole week."
-
-    def evidence(self, who: str, savings: Savings) -> str:
-        size = words.tokens(savings.mean_tokens)
-        return f"{who} carried a skill list of about {size} tokens in every step, and used no skill."
-
-    def action(self, runtime: str, savings: Savings) -> str:
-        return 'set each skill to `"user-invocable-only"` under `"skillOverrides"` in ~/.claude/settings.json.'
+    assumption = (
+        "A skill list is unused if the seat loaded no skill or slash command in the whole week. Hiding Claude Code's "
+        "own skills can make the boot larger."
+    )
 
 
 class LargeFiles(Remedy):
@@ -88,9 +88,13 @@ class LargeFiles(Remedy):
 
 class ShellOutput(Remedy):
     name = kind = "shell_output"
+    runtimes = ("codex",)
     case_columns = "Results", "Mean size"
     names_are = "From"
-    assumption = "The rest of a long shell output is not needed."
+    assumption = (
+        "The middle of a long shell output is not needed. Only Codex can cut it so. Claude Code's limit drops the "
+        "end, where a command says what failed."
+    )
     remark = _CARRIED
 
     @property
@@ -106,6 +110,4 @@ class ShellOutput(Remedy):
         )
 
     def action(self, runtime: str, savings: Savings) -> str:
-        tokens = self.parameters.shell_tokens
-        characters = round(tokens * _CHARACTERS_A_TOKEN)
-        return setting(runtime, f'"bashOutputMaxChars": {characters}', f"tool_output_token_limit = {tokens}")
+        return codex_setting(f"tool_output_token_limit = {self.parameters.shell_tokens}")

@@ -49,6 +49,8 @@ class Remedy(Policy):
     """A policy that is worth recommending when it saves enough."""
 
     kind: ClassVar[str]
+    # The clients that have a safe way to do it. In the others it is only a what-if.
+    runtimes: ClassVar[tuple[str, ...]] = ("claude_code", "codex")
     # The parts of a context's cost that the saving comes out of.
     saves_on: ClassVar[tuple[CostPart, ...]] = ("history",)
     # A seat is named only if the remedy saves this share of its own cost. A new habit must save more than a setting.
@@ -70,7 +72,10 @@ class Remedy(Policy):
         """What to type or set in that client, as a sentence that starts in lower case."""
 
 
-def setting(runtime: str, claude_code: str, codex: str) -> str:
-    if runtime == "codex":
-        return f"set `{codex}` in ~/.codex/config.toml."
-    return f"set `{claude_code}` in ~/.claude/settings.json."
+def codex_setting(line: str) -> str:
+    """Codex ignores the line if it stands below the file's first table."""
+    return f"set `{line}` at the top of ~/.codex/config.toml."
+
+
+def claude_code_setting(line: str) -> str:
+    return f"set `{line}` in ~/.claude/settings.json."

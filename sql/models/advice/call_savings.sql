@@ -43,8 +43,10 @@ begin atomic
             ) - token_usd(previous_prompt_tokens, c.cache_read_rate) - token_usd(summary, c.output_rate),
             0
         ) end as compact_before_pause_usd,
-        case when rebuild_cause in ('model_changed', 'effort_changed', 'tools_changed') then rebuild_usd end
-            as steady_setup_usd,
+        -- The client and the agent make changes of their own: to the tools at any time, and to the model within a turn.
+        case when rebuild_cause in ('model_changed', 'effort_changed') and starts_wake_up and trigger in ('human', 'script')
+            then rebuild_usd
+        end as steady_setup_usd,
         -- A call that already costs less than it would on the other model stays as it is.
         greatest(cost_usd - call_usd(
             input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, searches, p.input_rate, p.cache_read_rate,

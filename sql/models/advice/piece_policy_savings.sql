@@ -3,7 +3,9 @@
 create or replace function piece_policy_savings(
     since timestamptz, until timestamptz, output_cut float8, file_tokens integer, shell_tokens integer
 )
-returns table (context_key bigint, policy text, usd float8, cases bigint, tokens float8, names text[])
+returns table (
+    context_key bigint, policy text, usd float8, cases bigint, tokens float8, names text[], names_usd float8[]
+)
 language sql stable parallel safe
 begin atomic
     with contexts as materialized (
@@ -12,6 +14,8 @@ begin atomic
             likely_boot_tokens is not null and not is_subagent as has_main_boot,
             -- Claude models before 4.7 count fewer tokens for the same text, so their boots are compared apart.
             bool_or(model ~ 'claude-3|(opus|sonnet|haiku)-4(-[0156]\M|-20)') as counts_fewer,
+            -- OpenRig's opening prompt counts as a script's, so a terminal is known by what else woke it.
+            bool_or(trigger in ('human', 'queue', 'agent_message', 'watchdog')) as in_a_terminal,
             avg(cache_read_rate) as read_rate,
             string_agg(actions, ' ') filter (where actions ~ 'mcp__|Skill') as calls
         from charges(since, until)
@@ -67,43 +71,56 @@ begin atomic
         select *, case when name = 'skill list' then 'unused_skills' else 'unused_servers' end as policy
         from boot_parts as b join contexts as c using (context_key)
         -- Codex can use a skill by reading its file, which leaves no sign that it was a skill.
-        where (detail = 'MCP server' or name = 'skill list' and runtime = 'claude_code')
+        -- A private folder's servers have no names, so we cannot tell which were called.
+        where (detail = 'MCP server' and name is not null or name = 'skill list' and runtime = 'claude_code')
             and not exists (select from used as u where (u.seat, u.runtime, u.name) = (c.seat, c.runtime, b.name))
     ),
 
+    -- A script's flags, such as --bare, decide its boot and are not logged.
     boots as (
-        select context_key, seat, runtime, repository, counts_fewer, sum(tokens) as tokens, sum(usd) as usd
+        select
+            context_key, seat, runtime, repository, counts_fewer, sum(tokens) as tokens, sum(usd) as usd,
+            coalesce(sum(tokens) filter (where name in ('system prompt', 'built-in tools')), 0) as built_in
         from boot_parts join contexts using (context_key)
-        where has_main_boot and repository <> 'unknown'
+        where has_main_boot and in_a_terminal and repository <> 'unknown'
         group by context_key, seat, runtime, repository, counts_fewer
     ),
 
     -- Medians keep one long first prompt from passing for a heavy boot.
     seat_boots as (
-        select runtime, repository, counts_fewer, seat, percentile_cont(0.5) within group (order by tokens) as usual
+        select
+            runtime, repository, counts_fewer, seat,
+            percentile_cont(0.5) within group (order by tokens) as usual,
+            percentile_cont(0.5) within group (order by built_in) as usual_built_in
         from boots
         group by runtime, repository, counts_fewer, seat
     ),
 
+    -- Turning off servers, plugins or instructions cannot close a gap in what the client itself brings.
     heavy_seats as (
-        select *, first_value(seat) over by_size as leanest_seat, first_value(usual) over by_size as leanest
-        from seat_boots
-        window by_size as (partition by runtime, repository, counts_fewer order by usual, seat)
+        select distinct on (runtime, repository, counts_fewer, own.seat)
+            runtime, repository, counts_fewer, own.seat, own.usual, peer.seat as leanest_seat, peer.usual as leanest
+        from seat_boots as own
+        join seat_boots as peer using (runtime, repository, counts_fewer)
+        where abs(own.usual_built_in - peer.usual_built_in) <= 0.2 * peer.usual
+        order by runtime, repository, counts_fewer, own.seat, peer.usual, peer.seat
     )
 
     select
         context_key, policy, sum(usd) as usd, count(tokens) as cases, avg(tokens) as tokens,
-        array_agg(name) filter (where name is not null) as names
+        array_agg(name) filter (where name is not null) as names, array_agg(usd) filter (where name is not null) as names_usd
     from shortened
     group by context_key, policy
     union all
-    select context_key, policy, sum(usd) as usd, 1 as cases, sum(tokens) as tokens, array_agg(name) as names
+    select
+        context_key, policy, sum(usd) as usd, 1 as cases, sum(tokens) as tokens, array_agg(name) as names,
+        array_agg(usd) as names_usd
     from unused
     group by context_key, policy
     union all
     select
         context_key, 'lean_boot' as policy, usd * (least(tokens, usual) - leanest) / tokens as usd, 1 as cases,
-        least(tokens, usual) - leanest as tokens, array[leanest_seat, repository] as names
+        least(tokens, usual) - leanest as tokens, array[leanest_seat, repository] as names, '{0, 0}' as names_usd
     from boots join heavy_seats using (runtime, repository, counts_fewer, seat)
     where least(tokens, usual) > 1.2 * leanest;
 end;

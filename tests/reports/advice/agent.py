@@ -39,13 +39,20 @@ class Agent:
 
 
 class ClaudeAgent(Agent):
-    def __init__(self, team, at, seat="builder", boot=20_000, servers=(), skills=0, lifetime=3600, **fields):
+    """Of its `boot`, `built_in` tokens are the client's own prompt and tools, and the rest are instructions."""
+
+    def __init__(
+        self, team, at, seat="builder", boot=20_000, servers=(), skills=0, lifetime=3600, built_in=20_000, **fields
+    ):
         super().__init__(team, at, boot + skills + sum(dict(servers).values()), lifetime)
         self.session, self.fields = f"s{next(_numbers)}", fields
-        tools = {"Read": text(boot - 4000)} | {f"mcp__{name}__find": text(size) for name, size in dict(servers).items()}
-        self.lines = [lines.seat(seat, self.session), lines.shape(text(4000), tools, self.session)]
-        if skills:
-            self.lines.append(lines.attachment("skill_listing", at, self.session, text(skills), parentUuid=None))
+        built_in = min(built_in, boot)
+        tools = {f"mcp__{name}__find": text(size) for name, size in dict(servers).items()}
+        shape = lines.shape(text(built_in * 0.2), {"Read": text(built_in * 0.8)} | tools, self.session)
+        self.lines = [lines.seat(seat, self.session), shape]
+        for kind, size in (("skill_listing", skills), ("instructions", boot - built_in)):
+            if size:
+                self.lines.append(lines.attachment(kind, at, self.session, text(size), parentUuid=None, **fields))
 
     def prompt(self, said):
         self.lines.append(lines.prompt(self.at, self.session, said, **self.fields))
@@ -92,6 +99,14 @@ class CodexAgent(Agent):
 
     def close(self):
         self.rollout.write(self.team.codex)
+
+
+def carry(agent, *first, steps=300, said=QUEUE):
+    """The agent takes the `first` steps, and then so many that add nothing."""
+    agent.wake(said=said)
+    for tool, result in [*first, *[("Edit", 0)] * steps]:
+        agent.step(tool, result, output=0)
+    agent.close()
 
 
 def work(agent, tasks=4, steps=20, pause=30, output=1.0, file_limit=None, shell_limit=None, seed=1):

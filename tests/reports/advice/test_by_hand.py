@@ -3,7 +3,7 @@
 from pytest import approx
 
 from tests.lines import prompt, seat, step, tool_result
-from tests.reports.advice.agent import ClaudeAgent
+from tests.reports.advice.agent import ClaudeAgent, carry
 from tests.reports.advice.worked import QUEUE, WATCHDOG, advice, context, savings
 
 BOOT = (QUEUE, 1, 1, 0)
@@ -78,14 +78,6 @@ def test_a_cheaper_model_prices_the_same_tokens_at_its_own_rates(team):
     assert (total["cheaper_model_usd"], total["subagent_model_usd"]) == approx((on_opus - on_haiku, 0))
 
 
-def carry(agent, *first, steps=300):
-    """The agent takes the `first` steps, and then so many that add nothing."""
-    agent.wake()
-    for tool, result in [*first, *[("Edit", 0)] * steps]:
-        agent.step(tool, result, output=0)
-    agent.close()
-
-
 def test_a_large_file_costs_its_write_and_each_later_reading(team):
     carry(ClaudeAgent(team, 0, "tester"), ("Read", 22_500))
     one_more_step = 0.020 * 0.5
@@ -94,22 +86,20 @@ def test_a_large_file_costs_its_write_and_each_later_reading(team):
 
 def test_long_shell_output_costs_its_write_and_each_later_reading(team):
     carry(ClaudeAgent(team, 0, "tester"), ("Bash", 22_000))
-    assert only(team) == ("shell_output", "tester", 0.020 * (10 + 299 * 0.5))
-    assert "as from pytest" in advice(team).findings[0].evidence
+    assert savings(team)["shell_output_usd"] == approx(0.020 * (10 + 299 * 0.5), rel=0.005)
 
 
 def test_a_server_is_unused_only_for_the_seats_that_never_called_it(team):
     carry(ClaudeAgent(team, 0, "tester", servers={"tracker": 20_000}))
     carry(ClaudeAgent(team, 0, "lead", servers={"tracker": 20_000}), ("mcp__tracker__find", 10), steps=1)
     assert only(team) == ("unused_server", "tester", 0.020 * (10 + 299 * 0.5))
-    assert "`/mcp disable tracker`" in advice(team).findings[0].action
 
 
 def test_a_skill_list_that_no_step_used(team):
     carry(ClaudeAgent(team, 0, "tester", skills=20_000))
-    assert only(team) == ("unused_skills", "tester", 0.020 * (10 + 299 * 0.5))
+    assert savings(team)["unused_skills_usd"] == approx(0.020 * (10 + 299 * 0.5), rel=0.005)
     carry(ClaudeAgent(team, 0, "tester", skills=20_000), ("Skill", 10), steps=1)
-    assert not advice(team).findings
+    assert savings(team)["unused_skills_usd"] == 0
 
 
 def test_a_heavy_boot_is_set_against_the_leanest_in_its_own_repository(team):
@@ -134,7 +124,7 @@ def test_a_seat_is_not_said_to_boot_larger_than_itself(team):
 def test_a_change_of_model_in_mid_context_writes_the_cache_again(team):
     models = ["claude-opus-4-8", "claude-opus-4-7"]
     steps = [step(n, write=100_000, output=0, model=models[n % 2], tools=["Edit"]) for n in range(1, 22)]
-    team.write("s1.jsonl", seat("tester"), prompt(0), *steps)
+    team.write("s1.jsonl", seat("tester"), *(line for n, each in enumerate(steps) for line in (prompt(n + 0.5), each)))
     assert only(team) == ("rebuilds", "tester", 20 * 0.100 * 9.5)
 
 

@@ -40,12 +40,12 @@ def test_three_findings_together_claim_no_more_than_their_remedies_together_save
         work(agent, tasks=1, steps=40, seed=task)
         agent.lines.clear()
         boot = 22_000 if task else 20_000
-        work(ClaudeAgent(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, shell_limit=2000, seed=task)
+        work(ClaudeAgent(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, file_limit=2500, seed=task)
     found = advice(team)
     as_it_was, mended = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
     alone = sum(found.what_if.savings[finding.policy].usd for finding in found.findings)
 
-    assert [finding.policy for finding in found.findings] == ["fresh", "shell_output", "unused_servers"]
+    assert [finding.policy for finding in found.findings] == ["fresh", "unused_servers", "large_files"]
     assert 0.95 < sum(finding.usd for finding in found.findings) / (as_it_was - mended) <= 1
     assert alone > 1.1 * (as_it_was - mended)
 
@@ -71,7 +71,7 @@ def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(t
     grow(CodexAgent(team, 0))
     [finding] = advice(team, alone=True).findings
     assert finding.evidence.startswith("You let a session grow")
-    assert finding.action == "Set `model_auto_compact_token_limit = 200000` in ~/.codex/config.toml."
+    assert finding.action == "Set `model_auto_compact_token_limit = 200000` at the top of ~/.codex/config.toml."
 
     grow(ClaudeAgent(team, 0))
     [finding] = advice(team).findings

@@ -1,0 +1,90 @@
+"""A finding's action must work in the real client, and its evidence must claim only what the files show."""
+
+import pytest
+from pytest import approx
+
+from tests.lines import prompt, seat, step
+from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry
+from tests.reports.advice.worked import advice, savings
+
+MODELS = ["claude-opus-4-8", "claude-opus-4-7"]
+
+
+def test_only_codex_is_told_to_cut_shell_output_since_claude_code_would_lose_its_end(team):
+    carry(ClaudeAgent(team, 0), ("Bash", 22_000))
+    assert savings(team)["shell_output_usd"] > 3 and not advice(team).findings
+    carry(CodexAgent(team, 0), ("Bash", 22_000))
+    [finding] = advice(team).findings
+    assert finding.usd == approx(0.020 * (5 + 299 * 0.5), rel=0.005)
+    assert "1 long shell output of about 22k tokens, as from pytest" in finding.evidence
+    assert finding.action == "Set `tool_output_token_limit = 2000` at the top of ~/.codex/config.toml."
+
+
+def test_nobody_is_told_to_hide_skills_since_that_can_make_the_boot_larger(team):
+    carry(ClaudeAgent(team, 0, skills=20_000))
+    assert savings(team)["unused_skills_usd"] > 3 and not advice(team).findings
+
+
+def test_unused_servers_are_listed_dearest_first(team):
+    carry(ClaudeAgent(team, 0, servers={"alerts": 300, "tracker": 20_000, "wiki": 3000}))
+    carry(ClaudeAgent(team, 0, servers={"alerts": 300}))
+    assert advice(team).findings[0].evidence.endswith("from the MCP servers tracker, wiki and alerts.")
+
+
+def test_no_action_has_a_servers_name_to_type_since_its_tools_spell_it_otherwise(team):
+    carry(ClaudeAgent(team, 0, servers={"plugin_kit_github": 20_000}))
+    found = advice(team)
+    assert found.findings[0].action.startswith("Open `/mcp`")
+    remedy, unused = found.what_if.policies["unused_servers"], found.what_if.savings["unused_servers"]
+    assert all("github" not in remedy.action(runtime, unused) for runtime in ("claude_code", "codex"))
+
+
+def test_a_private_folders_server_has_no_name_and_is_not_called_unused(team):
+    team.settings('[machines.studio]\nprivate = ["/work/*"]')
+    carry(ClaudeAgent(team, 0, servers={"tracker": 20_000}), ("mcp__tracker__find", 10))
+    assert savings(team)["unused_servers_usd"] == 0 and not advice(team).findings
+
+
+def rebuilding(team, prompts, fields):
+    """Twenty-one steps, each of which writes the whole cache again."""
+    steps = [step(2 * n + 1, write=100_000, output=0, tools=["ToolSearch"], **fields(n)) for n in range(21)]
+    lines = [line for n, each in enumerate(steps) for line in [prompt(2 * n)] * (n < prompts) + [each]]
+    team.write("s1.jsonl", seat("tester"), *lines)
+
+
+@pytest.mark.parametrize("prompts", [1, 21])
+def test_nobody_is_blamed_for_a_change_of_tools(team, prompts):
+    rebuilding(team, prompts, lambda n: {"message": {"diagnostics": {"cache_miss_reason": {"type": "tools_changed"}}}})
+    assert not advice(team).findings
+    assert len(team.sql("select from step where rebuild_cause = 'tools_changed'")) == 20
+
+
+def test_a_change_of_model_counts_only_at_a_prompt_and_is_put_down_to_nobody(team):
+    rebuilding(team, 11, lambda n: {"model": MODELS[n % 2]})
+    [finding] = advice(team, alone=True).findings
+    assert finding.evidence == (
+        "You paid to cache about 100k tokens again 10 times, when the model changed between prompts."
+    )
+
+
+@pytest.mark.parametrize(
+    "unlike",
+    [{"boot": 1300, "turnOrigin": "sdk"}, {"boot": 1300}, {"boot": 20_000, "turnOrigin": "sdk"}],
+    ids=["bare script", "bare terminal", "script"],
+)
+def test_a_boot_is_not_set_against_that_of_a_script_or_of_a_client_with_fewer_tools(team, unlike):
+    carry(ClaudeAgent(team, 0, "heavy", boot=50_000))
+    carry(ClaudeAgent(team, 0, "stock", boot=30_000))
+    carry(ClaudeAgent(team, 0, "unlike", **unlike), steps=1, said="Fix the cart.")
+    [finding] = advice(team).findings
+    assert finding.evidence == "heavy started sessions with about 20k tokens more than stock did in shop."
+
+
+def test_the_what_if_for_subagents_names_the_variable_that_moves_every_type(team):
+    assert "`CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`" in advice(team).what_if.policies["subagent_model"].assumption
+
+
+def test_a_scheduled_wake_up_is_not_taken_for_a_loop_that_someone_typed(team):
+    wake_ups = [(prompt(60 * n, turnOrigin="scheduled"), step(60 * n + 1, read=100_000)) for n in range(60)]
+    team.write("s1.jsonl", *(line for wake_up in wake_ups for line in wake_up))
+    assert advice(team).findings[0].action.startswith("Ask the agent to cancel its scheduled wake-ups")
