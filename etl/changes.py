@@ -53,6 +53,7 @@ def _compare(db: Connection, positions: str, machine: str, entries: Sequence[Ent
         "stamps": "{" + ",".join(map(str, stamps)) + "}",
         "runtimes": _VERSIONS[0],
         "versions": _VERSIONS[1],
+        "work_digest": privacy.work_digest,
     }
     jobs = []
     for index, *stored in db.execute(_query(positions), parameters):

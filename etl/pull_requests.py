@@ -10,7 +10,8 @@ from typing import Any, LiteralString, NamedTuple
 import msgspec
 
 from seatmeter.db.database import Connection, sql_file
-from seatmeter.etl.repositories import checkout_path, last_name
+from seatmeter.etl.repositories import last_name
+from seatmeter.etl.worktrees import checkout_path
 
 _CHOSEN: LiteralString = "(%(names)s::text[] is null or pull_request = any(%(names)s::text[]))"
 

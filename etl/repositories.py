@@ -7,7 +7,7 @@ repository that the folder is a worktree or a subfolder of, and the folder's own
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -15,16 +15,9 @@ from msgspec import Struct
 
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.etl.rules import Name
+from seatmeter.etl.worktrees import HOME, checkout_path, is_named_for_a_branch, plain_path
 
-# Tools that keep worktrees away from their repository still name it in the path.
-_TOOLS_WORKTREE = re.compile(
-    r"/(?:\.codex/worktrees/[^/]+|\.cursor/worktrees|conductor/workspaces)/[^/]+(?=/|$)"
-    r"|^/(?:home|users)/[^/]+/\.?worktrees/[^/]+(?=/)",
-    re.IGNORECASE,
-)
-# shop/.worktrees/x, shop/.claude/worktrees/x, shop.worktrees/x and shop-worktrees/x.
-_WORKTREES = re.compile(r"(?:/\.claude/|/\.?|[._-])worktrees/.*")
-_HOME = re.compile(r"(?:[a-z]:)?(?:/root|/(?:home|users)/[^/]+)?", re.IGNORECASE)
+_HOME = re.compile(f"(?:[a-z]:)?(?:{HOME})?", re.IGNORECASE)
 
 
 class RepositoryRule(Struct, frozen=True, forbid_unknown_fields=True):
@@ -79,23 +72,11 @@ def repositories_of(
     def repository(folder: Folder) -> str:
         own = checkouts[folder]
         root = roots[own]
-        paths = _plain(folder.project), own.path, root.path
+        paths = plain_path(folder.project), own.path, root.path
         remote = folder.remote or _the_only(remotes[own]) or _the_only(remotes[root])
         return _ruled(rules, paths) or last_name(remote or root.path) or folder.project
 
     return {folder: repository(folder) for folder in branches}
-
-
-def checkout_path(project: str) -> str:
-    """The folder with forward slashes, and without the part that names a worktree."""
-    path = _plain(project)
-    kept_by_tool = _TOOLS_WORKTREE.search(path)
-    return path[: kept_by_tool.end()] if kept_by_tool else _WORKTREES.sub("", path)
-
-
-def _plain(path: str) -> str:
-    """Windows writes a drive's letter in either case."""
-    return re.sub(r"^[A-Z]:", lambda drive: drive[0].lower(), path.replace("\\", "/")).rstrip("/")
 
 
 def last_name(path: str) -> str:
@@ -105,7 +86,7 @@ def last_name(path: str) -> str:
 def _roots(branches: Mapping[_Checkout, set[str]], main_branches: set[str]) -> dict[_Checkout, _Checkout]:
     """The checkout that each one is a subfolder or a worktree of, or else itself."""
     roots = {checkout: _outermost(checkout, branches) for checkout in branches}
-    worktrees = {root for root in set(roots.values()) if _is_named_for_a_branch(root, branches[root] - main_branches)}
+    worktrees = {root for root in roots.values() if is_named_for_a_branch(root.path, branches[root] - main_branches)}
     by_branch: dict[tuple[str, str], set[_Checkout]] = defaultdict(set)
     by_parent: dict[_Checkout, set[_Checkout]] = defaultdict(set)
     for checkout, root in roots.items():
@@ -138,15 +119,10 @@ def _outermost(checkout: _Checkout, branches: Mapping[_Checkout, set[str]]) -> _
     return root
 
 
-def _is_named_for_a_branch(checkout: _Checkout, branches: Iterable[str]) -> bool:
-    path = re.sub(r"[/._]", "-", checkout.path)
-    return any(path.endswith("-" + re.sub(r"[/._]", "-", branch)) for branch in branches)
-
-
 def _ruled(rules: Sequence[RepositoryRule], paths: Sequence[str]) -> str | None:
     """A rule covers the folders that it matches and all below them."""
     for rule in rules:
-        glob = _plain(os.path.expanduser(rule.cwd))
+        glob = plain_path(os.path.expanduser(rule.cwd))
         if any(fnmatchcase(f"{path}/", f"{glob}/*") for path in paths):
             return rule.name
     return None

@@ -12,9 +12,12 @@ from seatmeter.settings.machines import MachineSettings
 
 def reads_folder(origin: Origin, folder: str) -> bool:
     """Whether one of the origin's folders is this one, holds it, or is a part of it such as `projects`."""
-    resolve = os.path.normpath if origin.ssh else os.path.realpath
-    theirs, ours = [resolve(path) for path in folders_of(origin)], resolve(folder)
-    return any(holds(path, ours) or os.path.dirname(path) == ours for path in theirs)
+    ours = _resolved(origin, folder)
+    return any(holds(path, ours) or os.path.dirname(path) == ours for path in real_folders_of(origin))
+
+
+def real_folders_of(origin: Origin) -> list[str]:
+    return [_resolved(origin, path) for path in folders_of(origin)]
 
 
 def folders_of(origin: Origin) -> list[str]:
@@ -25,3 +28,10 @@ def folders_of(origin: Origin) -> list[str]:
 def origin_of(home: Home, machine: MachineSettings) -> Origin:
     paths = machine.paths if machine.ssh else [str(home.path(path)) for path in machine.paths]
     return Origin(machine.ssh, paths, machine.timeout_seconds, bool(machine.private))
+
+
+def _resolved(origin: Origin, path: str) -> str:
+    """Over SSH a relative path starts in the home folder, and links cannot be seen from here."""
+    if not origin.ssh:
+        return os.path.realpath(path)
+    return os.path.normpath(path if path.startswith(("/", "~")) else f"~/{path}")

@@ -3,14 +3,18 @@
 import os
 import socket
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.etl import inbox
+from seatmeter.etl.files import printable
 from seatmeter.etl.machines import KnownMachine, Member, Origin, enrol, known_machines, rename
 from seatmeter.etl.privacy import Privacy, forget_stored_names, take_back_names
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sync import Machine
 from seatmeter.job.origins import folders_of, origin_of, reads_folder
+from seatmeter.job.private_folders import Reader, misspelt_folders, privacy_rules, takes_in_everything
 from seatmeter.job.session import Session
 from seatmeter.settings.home import Home
 from seatmeter.settings.machines import MachineSettings
@@ -30,18 +34,28 @@ def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
 
     members = [Member(name, origins.get(name), m.account, m.login, m.retired) for name, m in listed.items()]
     read = {name: origin for name, origin in origins.items() if not listed[name].retired}
-    machines = [_machine(name, origin, listed[name].private) for name, origin in read.items()]
+    readers = {name: Reader(origin, listed[name], listed[name].retired) for name, origin in origins.items()}
     for name, origin in left_out_machines(home, listed, known).items():
         is_replaced = _is_replaced(origin, known[name].folders, read.values())
         members.append(Member(name, origin, known[name].account, retired=is_replaced))
-        if not is_replaced:
-            # Which folders were private is no longer known, so all of them are.
-            machines.append(_machine(name, origin, ["*"] if origin.has_private_folders else []))
-            if name != _own_name(home) or origin != Origin():
-                notes.append(f"{name} is not in the settings, but is read until they list it with retired = true.")
+        readers[name] = Reader(origin, MachineSettings(), is_replaced)
+        if not is_replaced and (name != _own_name(home) or origin != Origin()):
+            notes.append(f"{name} is not in the settings, but is read until they list it with retired = true.")
+    for name, former in known.items():
+        if former.origin and name not in readers and name not in listed:
+            readers[name] = Reader(former.origin, MachineSettings(), retired=True)
+    rules = privacy_rules(home, readers, partial(_has_read, db))
     enrol(db, members)
-    for name, machine in listed.items():
-        forget_stored_names(db, name, Privacy(machine.private))
+    for name in readers:
+        privacy = Privacy(rules[name])
+        notes += _forgotten_in_doubt(name, privacy, forget_stored_names(db, name, privacy))
+    notes += misspelt_folders(readers) + named_elsewhere(session)
+    machines = [
+        # Which folders were private on a machine that has left the settings is no longer known, so all of them are.
+        _machine(name, origin, ["*"] if origin.has_private_folders and name not in listed else rules[name])
+        for name, (origin, _, retired) in readers.items()
+        if not retired
+    ]
     # A machine that is new, such as a copy of another's folder, must not take that machine's contexts.
     machines.sort(key=lambda machine: not (machine.name in known and known[machine.name].synced_at))
     return machines, notes
@@ -53,14 +67,35 @@ def laptop_roster(session: Session) -> list[Machine]:
     for name, machine in listed.items():
         if machine.push:
             raise Misuse(f"machines.{name}.push: this key is for the hub's settings. Remove it here.")
-    active = {name: machine for name, machine in listed.items() if not machine.retired}
-    last_name = _own_name(session.home) if len(listed) == 1 else None
-    for name, machine in active.items():
-        inbox.claim(session.db, name, machine.renamed_from or last_name)
-        take_back_names(session.db, name, Privacy(machine.private))
-        if last_name:
-            _keep_name(session.home, name)
-    return [_machine(name, origin_of(session.home, m), m.private) for name, m in active.items()]
+    home = session.home
+    readers = {name: Reader(origin_of(home, m), m, m.retired) for name, m in listed.items()}
+    rules, own_name = privacy_rules(home, readers), _own_name(home)
+    notes = misspelt_folders(readers)
+    for name, (origin, machine, retired) in readers.items():
+        earlier = machine.renamed_from or (own_name if len(listed) == 1 else None)
+        if not retired:
+            inbox.claim(session.db, name, earlier)
+        # Before its settings listed several machines, this one sent the same folders under its host's name.
+        if not earlier and own_name not in listed and not takes_in_everything(rules[name]) and not origin.ssh:
+            earlier = own_name
+        privacy = Privacy(rules[name])
+        notes += _forgotten_in_doubt(name, privacy, take_back_names(session.db, [name, earlier or name], privacy))
+        if len(listed) == 1 and not retired:
+            _keep_name(home, name)
+    for note in notes:
+        print(note)
+    return [_machine(name, origin, rules[name]) for name, (origin, _, retired) in readers.items() if not retired]
+
+
+def named_elsewhere(session: Session) -> list[str]:
+    """Paths cannot show that one folder is a copy of another, or that two SSH names are one host. Sessions can."""
+    with_private = [name for name, machine in session.settings.machines.items() if machine.private]
+    pairs = session.db.execute(sql_file("machines/named_elsewhere"), [with_private]) if with_private else ()
+    return [
+        f"{named_on} stores the names of sessions that are private on {private_on}. "
+        f"To remove them, add their folders to machines.{named_on}.private."
+        for private_on, named_on in pairs
+    ]
 
 
 def listed_machines(session: Session) -> dict[str, MachineSettings]:
@@ -113,6 +148,20 @@ def _is_replaced(origin: Origin, folders: Sequence[str], others: Iterable[Origin
         # An earlier release kept no record of the folders, and read only Claude Code's.
         folders = [folder for folder in folders_of(origin) if os.path.isdir(os.path.join(folder, "projects"))]
     return bool(folders) and all(any(reads_folder(other, folder) for other in others) for folder in folders)
+
+
+def _has_read(db: Connection, machine: str, folders: list[str]) -> bool:
+    query = "select from transcript_file where machine = %s and path ^@ any(%s) limit 1"
+    return bool(db.execute(query, [machine, [printable(folder).rstrip("/") + "/" for folder in folders]]).rowcount)
+
+
+def _forgotten_in_doubt(name: str, privacy: Privacy, folders: Sequence[str]) -> list[str]:
+    if not any(map(privacy.is_unknown_worktree, folders)):
+        return []
+    return [
+        f"{name}: some worktrees may be those of a private repository, so their names were removed. "
+        f"To keep a work repository's, name it in machines.{name}.work_repositories."
+    ]
 
 
 def _machine(name: str, origin: Origin, private: Sequence[str]) -> Machine:

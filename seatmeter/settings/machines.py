@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from seatmeter.etl.rules import Name
+from seatmeter.settings.private import private_globs, repository_names
 from seatmeter.settings.table import SettingsTable
 
 Folder = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
@@ -13,7 +14,8 @@ Folder = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 
 class MachineSettings(SettingsTable, frozen=True):
     path: Folder | Annotated[list[Folder], Meta(min_length=1)] | None = None
-    private: list[Folder] = []
+    private: Folder | list[Folder] = []
+    work_repositories: Name | list[Name] = []
     ssh: Name | None = None
     push: bool = False
     login: Name | None = None
@@ -25,8 +27,9 @@ class MachineSettings(SettingsTable, frozen=True):
     def __post_init__(self) -> None:
         if self.push and (self.ssh or self.path):
             raise ValueError("A machine that pushes is not read from here, so it takes no ssh or path")
-        if self.push and self.private:
-            raise ValueError("A machine that pushes leaves out private names itself, so put private in its settings")
+        for key, entries in (("private", self.private_globs), ("work_repositories", self.work_names)):
+            if self.push and entries:
+                raise ValueError(f"A machine that pushes leaves out private names itself, so put {key} in its settings")
         if self.login and not self.push:
             raise ValueError("login names the Postgres login of a machine that pushes, so it needs push = true")
         if self.ssh and not _is_ssh_target(self.ssh):
@@ -36,6 +39,14 @@ class MachineSettings(SettingsTable, frozen=True):
     def paths(self) -> list[str]:
         """Empty for the usual folders."""
         return [self.path] if isinstance(self.path, str) else self.path or []
+
+    @property
+    def private_globs(self) -> list[str]:
+        return private_globs(self.private)
+
+    @property
+    def work_names(self) -> list[str]:
+        return repository_names(self.work_repositories)
 
 
 def _is_ssh_target(text: str) -> bool:

@@ -1,4 +1,5 @@
 -- Removes the stored names of a machine's sessions that ran in these folders, as etl/privacy.py does for new rows.
+-- It looks only at evidence, since derived rows lag behind a load or a machine's new name.
 create or replace function forget_folders(of_machine text, folders text[]) returns void
 language plpgsql
 set search_path from current
@@ -6,19 +7,24 @@ as $$
 declare
     nameless_facts text[] := '{root,account,login,warmup,forked_from,parent,claimed_cost}';
     built_in_agents text[] := '{general-purpose,Explore,Plan,fork,default,explorer,worker,review}';
-    -- Claude Code names a project's folder after its path.
-    dashed text[] := array(select regexp_replace(folder, '[^a-zA-Z0-9]', '-', 'g') from unnest(folders) as folder);
+    -- Claude Code names a project's folder after its path. `folders` can hold such names too.
+    dashed text[] := folders || array(select regexp_replace(unnest(folders), '[^a-zA-Z0-9]', '-', 'g'));
     sessions text[] := array(
-        select session_id from context where machine = of_machine and project = any(folders)
+        select session_id from context_fact where machine = of_machine and kind = 'cwd' and value = any(folders)
         union
         -- A session that has only a title names no folder, so its file's path has to tell.
         select substring(path from '([^/]*)\.jsonl$')
         from transcript_file
         where machine = of_machine and string_to_array(path, '/') && dashed
         intersect
-        select session_id from context where machine = of_machine and project = 'unknown'
+        select session_id from context_fact
+        where machine = of_machine and kind = 'cwd'
+        group by session_id
+        having max(value) = ''
     );
-    keys bigint[] := array(select context_key from context where machine = of_machine and session_id = any(sessions));
+    keys bigint[] := array(
+        select distinct context_key from context_fact where machine = of_machine and session_id = any(sessions)
+    );
 begin
     update sighting
     set branch = '',
@@ -47,7 +53,9 @@ begin
     with telling as (
         select unnest(dashed) as word
         union
-        select unnest(array[session_id, agent_id]) from context where context_key = any(keys)
+        select unnest(array[session_id, nullif(agent_id, '')])
+        from context_fact
+        where session_id = any(sessions) and context_key = any(keys)
     )
 
     delete from transcript_file
@@ -55,14 +63,14 @@ begin
         select path
         from transcript_file
         cross join lateral unnest(
-            regexp_split_to_array(path, '[/.]') || regexp_match(path, '([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})')
+            string_to_array(path, '/') || regexp_split_to_array(path, '[/.]')
+            || regexp_match(path, '([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})')
         ) as part (word)
-        where machine = of_machine and not private and word in (select word from telling)
+        where machine = of_machine and word in (select word from telling) and (not private or word = any(dashed))
     );
 
-    -- Until the next derive, this keeps the same folders from being forgotten again.
-    update context set project = 'unknown', private = true where context_key = any(keys);
     insert into pending (context_key, session_id)
-    select context_key, session_id from context where context_key = any(keys);
+    select distinct context_key, session_id from context_fact
+    where session_id = any(sessions) and context_key = any(keys);
 end;
 $$;

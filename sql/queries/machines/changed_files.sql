@@ -8,3 +8,5 @@ left join lateral (
 ) as stored on true
 where (stored.size, stored.stamp) is distinct from (listed.size, listed.stamp)
     or stored.parser_version < (%(versions)s::smallint[])[array_position(%(runtimes)s::text[], stored.runtime)]
+    -- A worktree that was taken for private gets its names back once `work_repositories` names its repository.
+    or (stored.private and right(stored.private_rules, length(%(work_digest)s::text)) <> %(work_digest)s)
