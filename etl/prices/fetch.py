@@ -3,9 +3,10 @@
 import time
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from urllib.request import urlopen
 
 from seatmeter.errors import Failure
+from seatmeter.web import HOW_TO_ESCAPE, web_request
 
 _LARGEST_MB = 16
 _SILENCE_SECONDS = 15
@@ -16,7 +17,7 @@ def fetch_price_list(url: str) -> bytes:
     deadline = time.monotonic() + _TOTAL_SECONDS
     content = bytearray()
     try:
-        with urlopen(Request(url, headers={"User-Agent": "seatmeter"}), timeout=_SILENCE_SECONDS) as response:
+        with urlopen(web_request(url.strip()), timeout=_SILENCE_SECONDS) as response:
             while block := response.read1(1 << 16):
                 content += block
                 if len(content) > _LARGEST_MB << 20:
@@ -25,7 +26,9 @@ def fetch_price_list(url: str) -> bytes:
                     raise Failure(f"the download took over {_TOTAL_SECONDS} seconds")
     except HTTPError as error:
         raise Failure(f"the server answered with status {error.code}") from None
-    except (OSError, HTTPException, ValueError) as error:
+    except (OSError, HTTPException) as error:
         reason = getattr(getattr(error, "reason", error), "strerror", None) or "no usable answer"
         raise Failure(f"the server was not reached ({reason})") from None
+    except ValueError:
+        raise Failure(f"its address cannot be read. {HOW_TO_ESCAPE}") from None
     return bytes(content)

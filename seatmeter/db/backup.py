@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from seatmeter.db.address import why_unreachable
 from seatmeter.db.client import run_client
 from seatmeter.db.cluster.programs import program
 from seatmeter.db.database import Connection, connect, one
@@ -70,5 +71,8 @@ def server_major(db: Connection) -> int:
 
 
 def first_error(errors: bytes) -> str:
-    lines = errors.decode(errors="replace").strip().splitlines()
-    return lines[0].rstrip(".") if lines else "the program was stopped"
+    text = errors.decode(errors="replace").strip()
+    line = text.partition("\n")[0].rstrip(".")
+    if re.search(r"connection to |connection option|could not translate host|invalid .*value", line):
+        return f"Postgres cannot be reached: {why_unreachable(text)}"
+    return line or "the program was stopped"

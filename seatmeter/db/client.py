@@ -3,12 +3,19 @@
 import os
 import signal
 import subprocess
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import make_conninfo
 
+from seatmeter.db.address import parse_address
 from seatmeter.db.cluster.programs import program
+from seatmeter.errors import Misuse
+
+# libpq has no environment variable for these.
+_OTHER_SECRETS = ("sslpassword", "oauth_client_secret", "scram_client_key", "scram_server_key")
 
 
 def run_client(
@@ -29,6 +36,7 @@ def run_client(
         signal.signal(signal.SIGINT, previous)
 
 
+@contextmanager
 def start_client(
     name: str,
     conninfo: str,
@@ -36,11 +44,23 @@ def start_client(
     options: str = "",
     major: int | None = None,
     **streams: Any,
-) -> subprocess.Popen[Any]:
-    parts = conninfo_to_dict(conninfo)
+) -> Iterator[subprocess.Popen[Any]]:
+    """Other users can read a command line, so credentials go in the environment or in a file of our own."""
+    parts = parse_address(conninfo)
     environment = os.environ | {"PGOPTIONS": options}
-    # Other users can read a command line, but not an environment.
+    has_service = "service" in parts or "PGSERVICE" in environment
     if password := parts.pop("password", None):
-        environment["PGPASSWORD"] = str(password)
-    command = [str(program(name, major)), "--dbname", make_conninfo("", **parts), *arguments]
-    return subprocess.Popen(command, env=environment, **streams)
+        environment["PGPASSWORD"] = password
+    # A service's own login would overrule the variable.
+    if not has_service and (user := parts.pop("user", None)):
+        environment["PGUSER"] = user
+    secrets = {key: parts.pop(key) for key in _OTHER_SECRETS if key in parts}
+    if secrets and has_service:
+        raise Misuse(f"SEATMETER_DATABASE_URL: move {', '.join(secrets)} into the service's file.")
+    with ExitStack() as stack:
+        if secrets:
+            file = stack.enter_context(tempfile.NamedTemporaryFile("w", encoding="utf-8"))
+            print("[secrets]", *map("=".join, secrets.items()), sep="\n", file=file, flush=True)
+            environment |= {"PGSERVICEFILE": file.name, "PGSERVICE": "secrets"}
+        command = [str(program(name, major)), "--dbname", make_conninfo("", **parts), *arguments]
+        yield stack.enter_context(subprocess.Popen(command, env=environment, **streams))

@@ -13,9 +13,11 @@ from typing import Any, LiteralString, cast
 
 import psycopg
 from psycopg import sql
+from psycopg.conninfo import make_conninfo
 from psycopg.pq import TransactionStatus
 from psycopg.rows import namedtuple_row
 
+from seatmeter.db.address import parse_address, why_unreachable
 from seatmeter.errors import Failure, Misuse
 
 Connection = psycopg.Connection[Any]
@@ -32,6 +34,9 @@ ABANDONED_SECONDS: float = 10 * 60
 _PROCESS_NAME = f"seatmeter process {os.getpid()} on {os.uname().nodename}"
 # With these, a server that vanishes from the network is noticed within three minutes.
 _CONNECTION_DEFAULTS = {"connect_timeout": 15, "keepalives_idle": 60, "keepalives_interval": 15, "keepalives_count": 8}
+# A worker gets only a connection string, which can hold only libpq's options. Since we always give a connection a
+# name, this one is never used, and can carry the id from `tie_to_tables`.
+_TABLES_OPTION = "fallback_application_name"
 
 
 class Lock(enum.Enum):
@@ -49,13 +54,7 @@ class Busy(Failure):
 
 def connect(conninfo: str) -> Connection:
     """A connection in autocommit, whose rows are named tuples."""
-    try:
-        options: dict[str, Any] = {**_CONNECTION_DEFAULTS, **psycopg.conninfo.conninfo_to_dict(conninfo)}
-    except psycopg.ProgrammingError:
-        # libpq's own message can quote the password.
-        raise Misuse(
-            "SEATMETER_DATABASE_URL is not a Postgres URL. Write it as postgresql://user@host/database."
-        ) from None
+    options: dict[str, Any] = _CONNECTION_DEFAULTS | parse_address(conninfo)
     if options.get("sslmode") == "verify-full":
         _trust_public_authorities()
     db = _open(options)
@@ -70,20 +69,38 @@ def connect(conninfo: str) -> Connection:
         """set search_path = seatmeter; set timezone = 'UTC'; set lock_timeout = '2min';
         set work_mem = '32MB'; set jit = off; set enable_mergejoin = off; set parallel_tuple_cost = 0.02"""
     )
+    if tables := options.get(_TABLES_OPTION):
+        _expect_tables(db, tables)
     return db
+
+
+def tie_to_tables(db: Connection, conninfo: str) -> str:
+    """Notes which tables a command began with, on `db` and on each connection made with the returned string.
+
+    A restore makes every table anew, so the id of one of them says whether there has been a restore since.
+    """
+    tables = one(db, "select 'transcript_file'::regclass::oid::text as id").id
+    _expect_tables(db, tables)
+    return make_conninfo(conninfo, **{_TABLES_OPTION: tables})
+
+
+def _expect_tables(db: Connection, tables: str) -> None:
+    db.execute("select set_config('seatmeter.tables', %s, false)", [tables])
+
+
+def require_no_restore(db: Connection) -> None:
+    """In a transaction that has written to one of our tables, the answer holds until it ends."""
+    query = "select where current_setting('seatmeter.tables', true) <> 'transcript_file'::regclass::oid::text"
+    if db.execute(query).rowcount:
+        raise Failure("The database was restored from a backup meanwhile. Try again; nothing is lost.")
 
 
 def _open(options: dict[str, Any]) -> Connection:
     os.environ["PGAPPNAME"] = options.setdefault("application_name", _PROCESS_NAME)
     try:
         return psycopg.connect(autocommit=True, row_factory=namedtuple_row, prepare_threshold=None, **options)
-    except psycopg.OperationalError as error:
-        reason = str(error).splitlines()[0]
-        if "certificate verify failed" in reason:
-            remedy = "Add sslrootcert=FILE to the URL, naming the certificate that signed the server's"
-        else:
-            remedy = "Check it and its URL"
-        raise Failure(f"Postgres cannot be reached: {reason}. {remedy}, then retry.") from None
+    except (psycopg.Error, ValueError) as error:
+        raise Failure(f"Postgres cannot be reached: {why_unreachable(str(error))}, then retry.") from None
 
 
 def _trust_public_authorities() -> None:

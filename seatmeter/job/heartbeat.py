@@ -1,11 +1,11 @@
 """Tells a monitor that a run went well. The URL may hold a secret, so no message quotes any of it."""
 
 import sys
-from base64 import b64encode
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
-from urllib.parse import unquote_to_bytes, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import urlopen
+
+from seatmeter.web import HOW_TO_ESCAPE, web_request
 
 _TIMEOUT_SECONDS = 10
 _IGNORED = {
@@ -17,7 +17,7 @@ _IGNORED = {
 def call_heartbeat(url: str) -> None:
     """A failure leaves the exit status alone: the monitor notices the silence itself."""
     try:
-        with urlopen(_request(url.strip()), timeout=_TIMEOUT_SECONDS) as answer:
+        with urlopen(web_request(url.strip()), timeout=_TIMEOUT_SECONDS) as answer:
             # healthchecks.io answers with status 200 even when it has ignored the call.
             remedy = _IGNORED.get(answer.read(100).strip())
         if remedy:
@@ -26,24 +26,11 @@ def call_heartbeat(url: str) -> None:
         print(f"heartbeat_url: {_explain(error)}", file=sys.stderr)
 
 
-def _request(url: str) -> Request:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
-        raise ValueError
-    login, _, host = parts.netloc.rpartition("@")
-    # Some monitors turn away Python's default agent.
-    headers = {"User-Agent": "seatmeter"}
-    request = Request(parts._replace(netloc=host).geturl(), headers=headers)
-    if login:
-        request.add_unredirected_header("Authorization", f"Basic {b64encode(unquote_to_bytes(login)).decode()}")
-    return request
-
-
 def _explain(error: Exception) -> str:
     if isinstance(error, HTTPError):
         return f"the monitor answered with status {error.code}. If this lasts, check the URL."
     if isinstance(error, ValueError):
-        return "it is not a web address. Write it like https://monitor.example.com/ping."
+        return f"it is not a web address. Write it like https://monitor.example.com/ping. {HOW_TO_ESCAPE}."
     cause = error.reason if isinstance(error, URLError) else error
     # A certificate error's own text names the host.
     reason = getattr(cause, "reason", None) or getattr(cause, "strerror", None) or "no usable answer"

@@ -25,6 +25,9 @@ def _checked(entries: list[str], key: str) -> list[str]:
     """The entries with their names, each address once."""
     found: dict[str, str] = {}
     for entry in entries:
+        if "://" in entry:
+            # It is not quoted, since it may hold a password.
+            raise Misuse(f'{key}: it holds a URL. Write an address, such as "team@example.com".')
         parsed = [address for _, address in getaddresses([entry])]
         if len(parsed) > 1 and all(map(_MAILBOX.fullmatch, parsed)):
             remedy = 'Write a list: ["a@example.com", "b@example.com"]' if key == "mail.to" else "Keep one"

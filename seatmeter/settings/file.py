@@ -76,7 +76,8 @@ def team_zone(settings: Settings) -> ZoneInfo:
 
 def _without_urls(error: Exception) -> str:
     """A chat URL in the wrong place is still a secret, and `run` mails these messages."""
-    return re.sub(r"://(?!example\.com/)[^\s'\"]+", "://...", str(error))
+    # A password may hold a space or a quote, so all up to the last @ goes too.
+    return re.sub(r"://(?!example\.com/)(?:.*@)?[^\s'\"]+", "://...", str(error))
 
 
 def _convert(raw: dict[str, Any]) -> Settings:
