@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import astuple
 from psycopg import sql
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, require_no_restore
 from seatmeter.etl.evidence import TableRows
 
 # Each table of evidence, with the columns of the index by which a row that is stored already is found.
@@ -51,8 +51,14 @@ class Writer:
             self._insert(table.name, table.columns, map(astuple, table.rows), may_repeat=False)
 
     def upsert(self, table: TableRows, key: Sequence[str]) -> None:
+        """For read positions. Ones from before a restore would skip the lines that the backup lacks."""
         if self._prefix:
-            return self.add(table)
+            self.add(table)
+        else:
+            self._replace(table, key)
+        require_no_restore(self._db)
+
+    def _replace(self, table: TableRows, key: Sequence[str]) -> None:
         names = {"table": sql.Identifier(table.name), "columns": _list(table.columns)}
         update = sql.SQL(" on conflict ({}) do update set ({}) = ({})").format(
             _list(key), _list(table.columns), _list(table.columns, "excluded")

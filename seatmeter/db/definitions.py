@@ -122,12 +122,10 @@ def _pass_calls_on(db: Connection, kept: str) -> None:
 
 
 def _drop(db: Connection, kind: str, identity: str) -> bool:
-    """Returns False, and leaves it, if something uses it."""
-    try:
-        with db.transaction():
-            db.execute(f"drop {kind} {identity}".encode())
-    except psycopg.errors.DependentObjectsStillExist:
+    """Returns False, and leaves it, if something uses it. A session's temporary view goes with it."""
+    if _query(db, "lasting_users", **{"view": None, "function": None, kind: identity}):
         return False
+    db.execute(f"drop {kind} {identity} cascade".encode())
     return True
 
 

@@ -11,11 +11,10 @@ from seatmeter.db.backup import back_up, first_error, format_of, require_hub, sc
 from seatmeter.db.client import start_client
 from seatmeter.db.database import Connection, Lock, connect, locked, sql_file
 from seatmeter.db.migrate import migrations
-from seatmeter.db.schema import prepare
+from seatmeter.db.schema import holds_data, prepare, table_names
 from seatmeter.errors import Failure
 
-# What a user could lose. The other tables follow from these and from the settings.
-_DATA_TABLES = {"sighting", "agent_report", "meter_sighting", "typed_reading", "change", "issued_report"}
+_LOCK_TIMEOUT = "2min"
 
 
 def restore(conninfo: str, file: Path, safety_copy: Path | None) -> Path | None:
@@ -26,44 +25,38 @@ def restore(conninfo: str, file: Path, safety_copy: Path | None) -> Path | None:
         if (stored_format := format_of(file, major)) not in migrations():
             raise Failure(f"{file} has format {stored_format}, from a newer Seatmeter. Upgrade Seatmeter first.")
         _hold_off_writers(db, locks)
-        holds_data = _holds_data(db)
-        if holds_data and not safety_copy:
+        has_data = holds_data(db)
+        if has_data and not safety_copy:
             raise Failure("The database holds data already. Add --replace to replace it. A copy of it is kept.")
         _check_outside_views(db)
-        if holds_data and safety_copy:
+        if has_data and safety_copy:
             safety_copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             back_up(conninfo, safety_copy)
         if error := _load(conninfo, major, file):
-            if holds_data and safety_copy:
+            if has_data and safety_copy:
                 safety_copy.unlink()
+            if "lock timeout" in error:
+                error = (
+                    "another session keeps its tables in use. End that session and try again. The hub ends a "
+                    "laptop's by itself after `grant pg_signal_backend to HUB_ROLE`"
+                )
             raise Failure(f"{file} was not restored, and the database is as it was: {error}.")
         prepare(db)
         # A run that takes a backup is in it as unfinished, which `status` would take for a killed one.
         db.execute("update run set exit_status = 0, note = 'backed up' where exit_status is null")
         # The private cluster is never up for long enough for autovacuum to gather the planner's statistics.
-        db.execute(sql.SQL("analyze {}").format(sql.SQL(", ").join(map(sql.Identifier, _tables(db)))))
-    return safety_copy if holds_data else None
+        db.execute(sql.SQL("analyze {}").format(sql.SQL(", ").join(map(sql.Identifier, table_names(db)))))
+    return safety_copy if has_data else None
 
 
 def _hold_off_writers(db: Connection, locks: ExitStack) -> None:
-    """A sync that spanned the restore would move its read position past lines that the backup lacks."""
+    """Lets the hub's own work finish first. A laptop's locks are ignored, so its sync checks for a restore itself."""
     locks.enter_context(locked(db, Lock.RUN))
-    if "machine" in _tables(db):
+    if "machine" in table_names(db):
         for row in db.execute("select machine from machine order by machine").fetchall():
             locks.enter_context(locked(db, Lock.MACHINE, row.machine))
     locks.enter_context(locked(db, Lock.SCHEMA))
     locks.enter_context(locked(db, Lock.DERIVE))
-
-
-def _tables(db: Connection) -> list[str]:
-    return [row.tablename for row in db.execute("select tablename from pg_tables where schemaname = 'seatmeter'")]
-
-
-def _holds_data(db: Connection) -> bool:
-    return any(
-        db.execute(sql.SQL("select 1 from {} limit 1").format(sql.Identifier(table))).fetchone()
-        for table in _DATA_TABLES.intersection(_tables(db))
-    )
 
 
 def _check_outside_views(db: Connection) -> None:
@@ -93,7 +86,8 @@ def _load(conninfo: str, major: int, file: Path) -> str | None:
             assert psql.stdin
             finished = False
             with suppress(BrokenPipeError):
-                psql.stdin.write(b"begin;\n" + sql_file("restore/empty_schema"))
+                psql.stdin.write(f"begin; set lock_timeout = '{_LOCK_TIMEOUT}';\n".encode())
+                psql.stdin.write(sql_file("restore/empty_schema"))
                 if subprocess.run(to_script, stdout=psql.stdin, stderr=errors).returncode == 0:
                     psql.stdin.write(sql_file("restore/finish"))
                     finished = True

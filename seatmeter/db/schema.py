@@ -1,15 +1,33 @@
 """Brings the schema up to date, where this role may."""
 
+from psycopg import sql
+
 from seatmeter.db import definitions
 from seatmeter.db.database import Connection, Lock, locked, one, setting, store_setting
 from seatmeter.db.migrate import migrate, migrations
 from seatmeter.errors import Failure
+
+# What a user could lose. The other tables follow from these and from the settings.
+_DATA_TABLES = {
+    "sighting", "inbox_sighting", "agent_report", "meter_sighting", "typed_reading", "change", "issued_report",
+}  # fmt: skip
 
 
 def is_hub(db: Connection) -> bool:
     """The hub's role owns the schema, or is about to create it."""
     query = "select from pg_namespace where nspname = 'seatmeter' and not pg_has_role(nspowner, 'usage')"
     return not db.execute(query).rowcount
+
+
+def table_names(db: Connection) -> list[str]:
+    return [row.tablename for row in db.execute("select tablename from pg_tables where schemaname = 'seatmeter'")]
+
+
+def holds_data(db: Connection) -> bool:
+    return any(
+        db.execute(sql.SQL("select 1 from {} limit 1").format(sql.Identifier(table))).fetchone()
+        for table in _DATA_TABLES.intersection(table_names(db))
+    )
 
 
 def prepare(db: Connection) -> bool:

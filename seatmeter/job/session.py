@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 import psycopg
 
-from seatmeter.db.database import Connection, Lock, connect, locked
+from seatmeter.db.database import Connection, Lock, connect, locked, tie_to_tables
 from seatmeter.db.schema import prepare
 from seatmeter.errors import Failure
 from seatmeter.etl.admission import admit_pushes
@@ -77,7 +77,7 @@ def start_session(home: Home, conninfo: str, now: str | None) -> Iterator[Sessio
             is_hub = prepare(db)
             if is_hub:
                 store_rules(db, rules)
-            yield Session(home, settings, zone, moment, conninfo, db, is_hub, rules)
+            yield Session(home, settings, zone, moment, tie_to_tables(db, conninfo), db, is_hub, rules)
     except psycopg.errors.InsufficientPrivilege as error:
         raise Failure(f"Postgres refused: {error.diag.message_primary}. Run this on the hub.") from None
     except (psycopg.OperationalError, psycopg.InterfaceError) as error:
