@@ -1,4 +1,4 @@
-"""`backup` and `restore`. Neither needs the settings, so both work when those are broken."""
+"""`backup`, `restore` and `merge`. The first two need no settings, so they work when those are broken."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -60,6 +60,33 @@ def restore(
         print(f"What the database held before is kept in {copy}")
     if not home.settings_file.exists():
         print(f"Settings are not in a backup. If you had any, copy them to {home.settings_file}")
+
+
+@app.command()
+def merge(
+    context: typer.Context,
+    file: Annotated[
+        Path | None,
+        typer.Argument(exists=True, dir_okay=False, help="A backup. Default: the home's private database."),
+    ] = None,
+) -> None:
+    """Add a backup's history to the database, and replace nothing."""
+    from seatmeter.db.backup import require_hub
+    from seatmeter.job.merging import merge_backup
+    from seatmeter.job.moving import move_history
+    from seatmeter.job.session import start_session
+    from seatmeter.settings.home import Home
+
+    home = Home.from_environment()
+    if not file and not (home.database_url and home.has_unmoved_history):
+        raise Misuse("There is no private database to move to a server. Name a backup, or set SEATMETER_DATABASE_URL.")
+    with home.database() as conninfo, start_session(home, conninfo, context.obj) as session:
+        require_hub(session.db)
+        if file:
+            print(f"Added {merge_backup(session, file)} from {file}")
+        else:
+            print(move_history(session, is_asked=True) or "The server lacks nothing that the private database holds.")
+        session.refresh()
 
 
 def _now(context: typer.Context) -> datetime:

@@ -24,7 +24,7 @@ COMMANDS = {
     "prices": ["prices"],
     "operate": ["run", "schedule"],
     "status": ["status"],
-    "backup": ["backup", "restore"],
+    "backup": ["backup", "restore", "merge"],
 }
 
 

@@ -50,7 +50,7 @@ def backup_state(session: Session) -> BackupState | None:
         problems.append(f"There is no backup in {folders[0]}. Check that its disk is there, and try `seatmeter run`.")
     first_at = one(session.db, "select min(at) from step").min or session.now
     if older := [backup for backup in backups if backup.first_day < first_at.date() - _OLDER_BY]:
-        problems.append(f"{older[0].file} holds older history than the database. `seatmeter restore` brings it back.")
+        problems.append(f"{older[0].file} holds older history than the database. `seatmeter merge FILE` adds it.")
     file, taken_at = (latest.file, latest.taken_at) if latest else (None, None)
     return BackupState(folders[0], len(backups), file, taken_at, problems)
 
@@ -86,9 +86,7 @@ def _back_up(session: Session) -> bool:
 
 
 def _takes_backups(session: Session) -> bool:
-    """A Postgres server of the team's own has its own backups, unless the settings name a folder."""
-    settings = session.settings.backup
-    return settings.enabled and session.is_hub and bool(settings.folder or not session.home.database_url)
+    return session.settings.backup.enabled and session.is_hub
 
 
 def _back_up_into(session: Session, folder: Path) -> bool:

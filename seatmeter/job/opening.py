@@ -16,6 +16,7 @@ def open_session(now: str | None, home: Home | None = None, repair: bool = False
     """`now` is the text of `--now`, which commands find in their context's `obj`.
 
     A private database that is gone comes back from its backup. With `repair`, so does one that cannot be opened.
+    A server gets the private database's history first.
     """
     home, cause = home or Home.from_environment(), None
     with ExitStack() as stack:
@@ -33,6 +34,10 @@ def open_session(now: str | None, home: Home | None = None, repair: bool = False
         from seatmeter.job.session import start_session
 
         with start_session(home, conninfo, now) as session:
+            if home.database_url:
+                from seatmeter.job.moving import settle_on_server
+
+                settle_on_server(session)
             if not recover(session, cause):
                 yield session
                 return

@@ -3,7 +3,7 @@
 import importlib
 import os
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -11,11 +11,14 @@ from pathlib import Path
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.errors import Misuse
 
+# It holds the demo's transcripts, and shows that a home is the demo's own.
+DEMO_TEAM_FOLDER = "made-up-team"
+
 
 @dataclass(frozen=True)
 class Home:
     folder: Path
-    database_url: str | None = None
+    database_url: str | None = field(default=None, repr=False)
 
     @classmethod
     def from_environment(cls) -> "Home":
@@ -26,7 +29,9 @@ class Home:
             folder = platformdirs.user_data_dir("seatmeter")
         # People paste URLs in SQLAlchemy's form, which libpq refuses.
         url = os.environ.get("SEATMETER_DATABASE_URL", "").strip().replace("postgresql+psycopg:", "postgresql:")
-        return cls(Path(folder).expanduser().absolute(), url or None)
+        path = Path(folder).expanduser().absolute()
+        # The made-up team must never reach the real team's server.
+        return cls(path, url if url and not os.path.isdir(path / DEMO_TEAM_FOLDER) else None)
 
     @property
     def settings_file(self) -> Path:
@@ -35,6 +40,15 @@ class Home:
     @property
     def cluster(self) -> Path:
         return self.folder / "postgres"
+
+    @property
+    def uses_server(self) -> Path:
+        """A file that says this home is the hub of a Postgres server, so any private cluster in it is out of date."""
+        return self.folder / "uses-server"
+
+    @property
+    def has_unmoved_history(self) -> bool:
+        return os.path.exists(self.cluster / "data") and not self.uses_server.exists()
 
     @property
     def reports(self) -> Path:
@@ -76,6 +90,12 @@ class Home:
         """The connection string, with the private cluster up for as long as the block lasts."""
         if self.database_url:
             return nullcontext(self.database_url)
+        if self.uses_server.exists():
+            raise Misuse(
+                "This hub keeps its history on a Postgres server, but SEATMETER_DATABASE_URL is not set. Set it, in "
+                f"the crontab too. To go back to a private database, run `seatmeter backup FILE` with it set, remove "
+                f"{self.uses_server}, and run `seatmeter restore FILE --replace` without it."
+            )
         self.make()
         # These are imported while the server starts, which hides the time that they take.
         first_use = ["genai_prices.data"]

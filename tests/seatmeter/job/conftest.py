@@ -2,6 +2,9 @@
 
 import pytest
 
+from seatmeter.db.cluster.private import private_cluster
+from seatmeter.db.database import connect
+from seatmeter.db.schema import prepare
 from seatmeter.letter import Letter
 from seatmeter.reports.weekly import output as files
 from tests.chatserver import chat_server
@@ -36,3 +39,11 @@ def post(team, tmp_path):
 def chat():
     with chat_server() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def blank_cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blank") / "postgres"
+    with private_cluster(folder) as conninfo, connect(conninfo) as db:
+        prepare(db)
+    return folder / "data"

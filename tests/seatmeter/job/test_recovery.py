@@ -5,27 +5,16 @@ import shutil
 import pytest
 
 from seatmeter.db.cluster import datadir
-from seatmeter.db.cluster.private import private_cluster
-from seatmeter.db.database import connect
 from seatmeter.db.rotation import automatic_backups
-from seatmeter.db.schema import prepare
 from tests.lines import step
 
 RESTORED = "Seatmeter restored its database from a backup"
 
 
-@pytest.fixture(scope="module")
-def blank(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("blank") / "postgres"
-    with private_cluster(folder) as conninfo, connect(conninfo) as db:
-        prepare(db)
-    return folder / "data"
-
-
 @pytest.fixture
-def private(team, written, blank, monkeypatch):
+def private(team, written, blank_cluster, monkeypatch):
     """A new cluster is a copy of an empty one, which is several times faster than making it."""
-    monkeypatch.setattr(datadir, "create", lambda data, *_: shutil.copytree(blank, data))
+    monkeypatch.setattr(datadir, "create", lambda data, *_: shutil.copytree(blank_cluster, data))
     team.env["SEATMETER_DATABASE_URL"] = ""
     team.write("old.jsonl", step("2026-12-15T10:00:00Z"))
 
