@@ -16,7 +16,7 @@ from seatmeter.etl.admission import admit_pushes
 from seatmeter.etl.rules import store_rules
 from seatmeter.etl.writer import EVIDENCE_LOOKUPS
 from seatmeter.job.session import Session
-from seatmeter.reports.layout.words import count
+from seatmeter.reports.layout.words import count, listed
 
 _COUNTED = ("sighting", "change", "typed_reading")
 _HISTORY = (*EVIDENCE_LOOKUPS, "change", "typed_reading", "machine", "lost_span")
@@ -32,7 +32,7 @@ class Missing(NamedTuple):
 
     def __str__(self) -> str:
         typed = [(self.changes, "logged change"), (self.readings, "meter reading")]
-        return " and ".join([count(self.steps, "step"), *(count(n, noun) for n, noun in typed if n)])
+        return listed([count(self.steps, "step"), *(count(n, noun) for n, noun in typed if n)])
 
 
 @contextmanager
