@@ -12,18 +12,24 @@ import psycopg
 from psycopg import sql
 
 from seatmeter.db.database import Connection, Lock, locked, one, sql_file
-from seatmeter.etl.attempt import Attempt, LostSpan, record_attempt
+from seatmeter.etl.attempt import Attempt, LostSpan, end_future_spans, record_attempt
 from seatmeter.etl.derive import derive
 from seatmeter.etl.files import from_unix
-from seatmeter.etl.machines import rename
+from seatmeter.etl.machines import rename, settle_first_syncs
 from seatmeter.etl.names import context_key
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.etl.writer import EVIDENCE_LOOKUPS
 
-_TABLES = (*EVIDENCE_LOOKUPS, "pending", "transcript_file", "attempt", "private_folder", "claim")
+_TABLES = (*EVIDENCE_LOOKUPS, "pending", "transcript_file", "attempt", "private_folder", "claim", "failure")
 # A status line's readings and an agent's sidecar lie in files of their own, which say nothing else of their context.
 _MAY_COME_ALONE = ("meter_sighting", "agent_report")
 _SENDERS = " union ".join(f"select pushed_by from inbox_{table}" for table in _TABLES) + " order by 1"
+_FAILURES = {
+    "name": "it may not push under the name {machine}. Run `seatmeter sync` there to see how to mend that.",
+    "format": "its Seatmeter and the hub's have different database formats. Install the same release on both.",
+    "settings": "its settings are wrong. Run `seatmeter sync` there to see the mistake.",
+    "other": "its sync stopped with an error. Run `seatmeter sync` there to see it.",
+}
 
 
 def admit_pushes(db: Connection, conninfo: str, now: datetime) -> None:
@@ -47,9 +53,13 @@ def admit_pushes(db: Connection, conninfo: str, now: datetime) -> None:
                     if _is_the_servers_fault(error):
                         raise
                     reason = f"the hub dropped what it sent ({type(error).__name__}). Upgrade it and sync it again."
-                    db.execute(
-                        "update machine set error = %s, attempted_at = %s where login = %s", [reason, now, login]
-                    )
+                    _record_failure(db, login, reason, now)
+        end_future_spans(db, now)
+        settle_first_syncs(db)
+
+
+def _record_failure(db: Connection, login: str, error: str, at: datetime) -> None:
+    db.execute(sql_file("inbox/record_failure"), {"login": login, "error": error, "at": at})
 
 
 def _is_the_servers_fault(error: Exception) -> bool:
@@ -97,6 +107,9 @@ def _admit(db: Connection, login: str, now: datetime) -> None:
     db.execute(_template("store_positions").format(**_identifiers(db, "transcript_file")))
     for machine, text in db.execute("select machine, attempt::text from sent_attempt order by id").fetchall():
         record_attempt(db, machine, _believable(msgspec.json.decode(text, type=Attempt), now))
+        db.execute("delete from failed_push where login = %s", [login])
+    if failure := db.execute(sql_file("inbox/latest_failure")).fetchone():
+        _record_failure(db, login, _FAILURES[failure.cause].format(machine=failure.machine), min(failure.at, now))
 
 
 def _place_contexts(db: Connection, login: str) -> None:
@@ -140,5 +153,7 @@ def _believable(attempt: Attempt, now: datetime) -> Attempt:
     attempt.at = clamped(attempt.at)
     attempt.unreadable_from = attempt.unreadable_from and clamped(attempt.unreadable_from)
     attempt.unreadable_to = attempt.unreadable_to and clamped(attempt.unreadable_to)
+    attempt.unread_from = attempt.unread_from and clamped(attempt.unread_from)
+    attempt.unread_to = attempt.unread_to and clamped(attempt.unread_to)
     attempt.lost = [LostSpan(s.folder, clamped(s.starts_at), s.ends_at) for s in attempt.lost if s.ends_at <= now]
     return attempt

@@ -24,6 +24,9 @@ class FolderState(Struct, frozen=True):
     newest_modified: float = 0
     # True while its transcripts are gone. The rest then still describes the last time that they were there.
     is_missing: bool = False
+    oldest_modified: float = 0
+    # Its clean-up keeps files for at least this long. It is 0 until a clean-up has been seen there.
+    kept_seconds: float = 0
 
 
 class LostSpan(Struct, frozen=True):
@@ -43,11 +46,18 @@ class Attempt(Struct):
     unreadable: list[str] = []
     unreadable_from: Moment | None = None
     unreadable_to: Moment | None = None
+    # The times of the oldest and the newest transcript in the machine's folders that no sync reads.
+    unread_from: Moment | None = None
+    unread_to: Moment | None = None
 
 
 def record_attempt(db: Connection, machine: str, attempt: Attempt) -> None:
     encoded = {name: msgspec.json.encode(getattr(attempt, name)).decode() for name in ("folders", "lost")}
     db.execute(sql_file("machines/record_attempt"), {**msgspec.structs.asdict(attempt), **encoded, "machine": machine})
+
+
+def end_future_spans(db: Connection, now: datetime) -> None:
+    db.execute(sql_file("machines/end_future_spans"), {"now": now})
 
 
 def undo_future_syncs(db: Connection, now: datetime) -> None:

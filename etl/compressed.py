@@ -1,6 +1,8 @@
-"""Unpacks a Zstandard file while it is read, up to a bound."""
+"""Unpacks a Zstandard or gzip file while it is read, up to a bound."""
 
+import gzip
 import io
+import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -13,9 +15,23 @@ ALWAYS_ALLOWED = 64 << 20
 _PACKED_AT_ONCE = 1024
 
 
-def unpacked(file: BinaryIO) -> BinaryIO:
+def unpacked(file: BinaryIO, path: str) -> BinaryIO:
     """Reading from it raises OSError if the file is damaged or unpacks to far more than its size."""
-    return io.BufferedReader(_Chunks(_bounded(file)), 256 << 10)
+    return io.BufferedReader(_Chunks(_gunzipped(file) if path.endswith(".gz") else _bounded(file)), 256 << 10)
+
+
+def _gunzipped(file: BinaryIO) -> Iterator[bytes]:
+    """This needs no bound, since gzip cannot pack much more tightly than we allow."""
+    try:
+        with gzip.open(file) as text:
+            while chunk := text.read(256 << 10):
+                yield chunk
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise _damaged(error) from None
+
+
+def _damaged(error: Exception) -> OSError:
+    return OSError(f"it cannot be unpacked ({error}). Put back a whole copy, or remove it")
 
 
 def _bounded(file: BinaryIO) -> Iterator[bytes]:
@@ -42,7 +58,7 @@ def _texts(file: BinaryIO) -> Iterator[bytes]:
         try:
             yield frame.decompress(packed)
         except zstandard.ZstdError as error:
-            raise OSError(f"it cannot be unpacked ({error}). Put back a whole copy, or remove it") from None
+            raise _damaged(error) from None
         frame, rest = (None, frame.unused_data) if frame.eof else (frame, b"")
     if frame:
         # The file was cut short. Ending its text with a stray byte has it reported as torn.

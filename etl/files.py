@@ -10,6 +10,8 @@ from msgspec import Struct
 UNFINISHED = -1
 # To tell growth from a rewrite, the reader takes this much at a file's start and before its read position.
 SAMPLE_BYTES = 1024
+# Nearly all of a session's steps lie within this time before its file's last change.
+USUAL_SESSION = timedelta(days=1)
 
 
 class Entry(NamedTuple):
@@ -55,18 +57,26 @@ class ReadPosition(Struct):
         self.skipped_from = min(self.skipped_from or near, near)
         self.skipped_to = max(self.skipped_to or near, near)
 
-    def note_drift(self, kind: Literal["usage", "steps"], at: datetime) -> None:
-        """Widens the span of time in which the file's format was not understood."""
+    def note_drift(self, kind: Literal["usage", "steps", "wiped", "empty"], at: datetime) -> None:
+        """Widens the span of time whose work the file does not give.
+
+        With `usage` and `steps` its format was not understood. A `wiped` file has lost its text, and an `empty` one
+        may never have had any.
+        """
         self.drift = self.drift or kind
         self.drift_from = min(self.drift_from or at, at)
         self.drift_to = max(self.drift_to or at, at)
 
 
 class Job(NamedTuple):
-    """A file with something to read. `stored` is None for a file that was never read."""
+    """A file with something to read. `stored` is None for a file that was never read.
+
+    `synced_at` is the time of its machine's last complete sync.
+    """
 
     entry: Entry
     stored: ReadPosition | None
+    synced_at: datetime | None = None
 
     @property
     def size(self) -> int:

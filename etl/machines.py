@@ -84,5 +84,5 @@ def settle_ties(db: Connection, order: Sequence[str], since: datetime) -> None:
 
 def settle_first_syncs(db: Connection) -> None:
     """Decides how far back each machine's first sync could see. Call it after deriving."""
-    days = {runtime.name: runtime.cleanup_days for runtime in RUNTIMES if runtime.cleanup_days}
-    db.execute(sql_file("machines/settle_first_syncs"), {"runtimes": list(days), "days": list(days.values())})
+    runtimes = [runtime.name for runtime in RUNTIMES if runtime.cleans_up]
+    db.execute(sql_file("machines/settle_first_syncs"), {"runtimes": runtimes})

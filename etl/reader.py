@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import SAMPLE_BYTES, UNFINISHED, Entry, Job, ReadPosition, from_unix, printable
+from seatmeter.etl.files import SAMPLE_BYTES, UNFINISHED, USUAL_SESSION, Entry, Job, ReadPosition, from_unix, printable
 from seatmeter.etl.names import key
 from seatmeter.etl.runtimes.runtime import Runtime, TeamRules, Unusable, if_sane
 from seatmeter.etl.salvage import DECODE_ERRORS, ShortenedLine
@@ -22,7 +22,7 @@ _LINES_BETWEEN_PAUSES = 20_000
 
 
 def is_compressed(path: str) -> bool:
-    return path.endswith(".zst")
+    return path.endswith((".zst", ".gz"))
 
 
 def start_of(path: str, machine: str, runtime: Runtime) -> ReadPosition:
@@ -39,14 +39,33 @@ def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime, private
 
 def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime) -> ReadPosition:
     """The stored position if the file has only grown since. Otherwise its start."""
-    entry, stored = job
+    entry, stored = job.entry, job.stored
     if stored and job.may_have_grown and stored.fingerprint == _fingerprint(file, stored.read_to):
         position = replace(stored)
     else:
         position = start_of(entry.path, machine, runtime)
     position.modified_at = from_unix(entry.modified)
     position.size, position.stamp, position.ends_torn = entry.size, UNFINISHED, False
+    if not position.read_to and not runtime.is_one_record(entry.path):
+        file.seek(0)
+        if not file.read(SAMPLE_BYTES).strip(b"\0"):
+            _note_lack_of_text(position, job, runtime)
     return position
+
+
+def _note_lack_of_text(position: ReadPosition, job: Job, runtime: Runtime) -> None:
+    """A file that is empty or starts with zeros may have held work from after the last sync."""
+    stored, end = job.stored, position.modified_at
+    if stored and stored.drift in ("wiped", "empty") and stored.drift_from:
+        position.drift, start = stored.drift, stored.drift_from
+    elif stored and stored.read_to and end <= stored.modified_at:
+        return
+    else:
+        start = job.synced_at if job.synced_at and job.synced_at < end else end - USUAL_SESSION
+    is_wiped = bool(job.entry.size or (stored and stored.size))
+    if is_wiped or position.drift or runtime.is_session(job.entry.path):
+        for at in (max(start, from_unix(0)), end):
+            position.note_drift("wiped" if is_wiped else "empty", at)
 
 
 class FileReader:
@@ -70,7 +89,7 @@ class FileReader:
         if compressed := is_compressed(entry.path):
             from seatmeter.etl.compressed import unpacked
 
-            file = unpacked(file)
+            file = unpacked(file, entry.path)
 
         def pause() -> None:
             position.state = self._parser.finish()

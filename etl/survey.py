@@ -15,8 +15,9 @@ from seatmeter.etl.sources.source import Source, Walk
 
 _SUBFOLDERS = [name for runtime in RUNTIMES for name in runtime.subfolders]
 _DAY = timedelta(days=1)
-# A folder with nothing newer than this is no longer in use, so it may go.
-_UNUSED = timedelta(days=30)
+_WEEK = timedelta(days=7)
+# A report compares two weeks. A folder that was idle for that long can go without looking like a saving.
+_UNUSED = 2 * _WEEK
 # A clean-up can overlook a stray file, so only a survivor this close to the newest shows that none has run.
 _SURVIVOR_SECONDS = 7 * 86_400
 # Transcripts are named by an id. These files have one name everywhere, and the id is in their folders' names.
@@ -53,11 +54,25 @@ class FolderSurvey:
             elif modified > then - _SURVIVOR_SECONDS:
                 self._has_survivor = True
 
-    def state(self, now: datetime) -> FolderState:
+    def state(self, now: datetime, surviving: set[str]) -> FolderState:
+        state = FolderState(self.path, now, self._subfolders, kept_seconds=self._kept_seconds(now, surviving))
         if not (self._oldest and self._newest):
-            return FolderState(self.path, now, self._subfolders)
-        oldest, newest = _own_name(self._oldest.path), _own_name(self._newest.path)
-        return FolderState(self.path, now, self._subfolders, oldest, newest, self._newest.modified)
+            return state
+        return replace(
+            state,
+            oldest_file=_own_name(self._oldest.path),
+            newest_file=_own_name(self._newest.path),
+            oldest_modified=self._oldest.modified,
+            newest_modified=self._newest.modified,
+        )
+
+    def _kept_seconds(self, now: datetime, surviving: set[str]) -> float:
+        """Once the oldest file goes, we know that a clean-up runs, and that it had spared the files' whole span."""
+        before = self.before
+        if not before or not before.oldest_modified or before.oldest_file in surviving:
+            return before.kept_seconds if before else 0
+        spared = before.newest_modified - before.oldest_modified
+        return max(spared, before.kept_seconds if _is_due(before, before.oldest_modified, now) else 0)
 
     def has_vanished(self, now: datetime, surviving: set[str]) -> bool:
         """Whether its transcripts are gone in a way that no clean-up explains, and not just moved."""
@@ -66,8 +81,8 @@ class FolderSurvey:
             return False
         if not set(before.subfolders) <= set(self._subfolders):
             return True
-        was_too_young = before.is_missing or from_unix(before.newest_modified) > now - _UNUSED + _DAY
-        return self.is_bare or (self.walk.is_empty and was_too_young)
+        was_too_young = self.was_in_use(now) and not _is_due(before, before.newest_modified, now)
+        return self.is_bare or (self.walk.is_empty and (before.is_missing or was_too_young))
 
     @property
     def newest_modified(self) -> float:
@@ -89,14 +104,18 @@ class FolderSurvey:
         if not seen or self._has_survivor or (before and {before.oldest_file, before.newest_file} <= surviving):
             return None
         runtime = runtime_of(self._newest.path if self._newest else f"/{before.newest_file}" if before else "")
-        if not (runtime and runtime.cleanup_days):
+        if not (runtime and runtime.cleans_up):
             return None
-        kept = timedelta(days=runtime.cleanup_days)
-        if before and before.newest_file not in surviving and from_unix(before.newest_modified) > now - kept:
-            # A file went early, so this machine keeps them for less than the usual time.
-            kept = _DAY
-        ends_at = min(from_unix(self._first_change), now - kept)
-        return LostSpan(self.path, max(seen), ends_at) if ends_at > max(seen) else None
+        start = max(seen)
+        if not (before and before.newest_file) or before.newest_file in surviving:
+            # No file is seen to have gone, so only a long absence and a late first file raise the doubt.
+            kept, shortest = _WEEK, _DAY
+        else:
+            kept, shortest = _DAY, timedelta()
+        if before and _is_due(before, before.newest_modified, now):
+            kept = max(timedelta(seconds=before.kept_seconds), _DAY)
+        end = min(from_unix(self._first_change), now - kept)
+        return LostSpan(self.path, start, end) if end > start + shortest else None
 
 
 class Survey:
@@ -132,7 +151,7 @@ class Survey:
         for folder in self.folders:
             for entries in self._source.transcripts(folder.walk):
                 folder.add(entries)
-                paths = printable("\0".join([entry.path for entry in entries])) + "\0"
+                paths = printable("\0".join([entry.path for entry in entries]) + "\0").replace(".gz\0", "\0")
                 self._surviving.update(name for name in self._watched if f"/{name}\0" in paths)
                 yield entries
 
@@ -149,7 +168,9 @@ class Survey:
 
     def states(self, now: datetime) -> list[FolderState]:
         missing = self.missing(now)
-        present = [folder.state(now) for folder in self.folders if folder.exists and folder not in missing]
+        present = [
+            folder.state(now, self._surviving) for folder in self.folders if folder.exists and folder not in missing
+        ]
         return present + [replace(folder.before, is_missing=True) for folder in missing if folder.before]
 
     def lost_spans(self, now: datetime) -> list[LostSpan]:
@@ -158,16 +179,27 @@ class Survey:
         return [span for folder in present if (span := folder.lost_span(self._synced_at, now, self._surviving))]
 
 
+def span_of_work(source: Source, paths: Sequence[str]) -> tuple[datetime, datetime] | None:
+    """When the oldest and the newest transcript in these folders were last changed. No file is opened."""
+    listing = Survey(source, paths, [], None).listing() if paths else ()
+    times = [entry.modified for entries in listing for entry in entries]
+    return (from_unix(min(times)), from_unix(max(times))) if times else None
+
+
+def _is_due(folder: FolderState, modified: float, now: datetime) -> bool:
+    """Whether a file of this time is old enough for the clean-up that has been seen in the folder."""
+    return bool(folder.kept_seconds) and from_unix(modified + folder.kept_seconds) <= now + _DAY
+
+
 def _own_name(path: str) -> str:
-    """The end of the path that tells this file from all others, and stays the same if the folder moves."""
+    """The end of the path that tells this file from all others, and stays the same if it is moved or gzipped."""
     found = _UNDER_A_COMMON_NAME.search(path)
-    return printable(found[0] if found else posixpath.basename(path))
+    return printable(found[0] if found else posixpath.basename(path)).removesuffix(".gz")
 
 
 def why_missing(folder: FolderSurvey) -> str:
     if not folder.exists and not (folder.before and folder.before.newest_file):
         return f"there is no folder {folder.path}. Set `path` to its Claude Code or Codex folder."
-    # sql/queries/machines/unseen.sql knows this message by its first words.
     return (
         f"the transcripts in {folder.path} are gone. Check that its disk is mounted. If they are gone for good, "
         "set `path` to the machine's other folders, or set `retired = true`."

@@ -2,10 +2,10 @@
 
 import threading
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from typing import Protocol
 
@@ -16,12 +16,12 @@ from seatmeter.db.database import Connection, Lock, connect, cores, locked
 from seatmeter.errors import Failure
 from seatmeter.etl.attempt import Attempt, FolderState, record_attempt
 from seatmeter.etl.changes import changed_files
-from seatmeter.etl.files import Job, from_unix, printable
+from seatmeter.etl.files import USUAL_SESSION, Job, from_unix, printable
 from seatmeter.etl.loader import Loaded, Loader
 from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import Source
-from seatmeter.etl.survey import Survey, why_missing
+from seatmeter.etl.survey import Survey, span_of_work, why_missing
 
 _BYTES_WORTH_WORKERS = 16 << 20
 # Together these two bound the memory and the database connections, however many machines there are.
@@ -29,8 +29,6 @@ _MOST_LOADING = 8
 _REMOTE_BYTES_TO_A_COMMIT = 8 << 20
 _MOST_UNREADABLE_NAMED = 100
 _MOST_UNREADABLE_COUNTED = 20_000
-# Nearly all of a session's steps lie within this time before its file's last change.
-_USUAL_SESSION = timedelta(days=1)
 
 
 class Progress(Protocol):
@@ -68,10 +66,13 @@ class Destination:
 
 @dataclass(frozen=True)
 class Sync:
+    """`unread` lists, by machine, its folders that are not read. Only the times of their files are recorded."""
+
     conninfo: str
     destination: Destination
     now: datetime
     progress: Progress
+    unread: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def run(self, db: Connection, machines: Sequence[Machine]) -> list[SyncResult]:
         """Local folders go first, since their workers can fork only while there is one thread."""
@@ -98,6 +99,8 @@ class Sync:
             stored = db.execute(query.encode(), [machine.name]).fetchone()
             folders = msgspec.json.decode(stored.folders, type=list[FolderState]) if stored else []
             result = SyncResult(machine.name, Attempt(self.now, folders, error))
+            if span := span_of_work(machine.source, self.unread.get(machine.name, ())):
+                result.attempt.unread_from, result.attempt.unread_to = (min(at, self.now) for at in span)
             try:
                 if not error:
                     self._read(db, machine, stored and stored.synced_at, result)
@@ -110,9 +113,9 @@ class Sync:
         attempt, privacy = result.attempt, Privacy(machine.private)
         survey = Survey(machine.source, machine.paths, attempt.folders, synced_at)
         for jobs in changed_files(db, self.destination.positions, machine.name, survey.listing(), privacy):
-            loaded = self._load(db, machine, jobs)
+            loaded = self._load(db, machine, [job._replace(synced_at=synced_at) for job in jobs])
             for modified in _times_of_unreadable(jobs, loaded.unreadable):
-                _widen_unreadable(attempt, modified - _USUAL_SESSION, modified)
+                _widen_unreadable(attempt, modified - USUAL_SESSION, modified)
             result.loaded.add(loaded)
             del result.loaded.unreadable[_MOST_UNREADABLE_COUNTED:]
         for walk in (folder.walk for folder in survey.folders):

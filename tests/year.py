@@ -222,6 +222,10 @@ class Simulation:
             self.found.counts["savings claimed"] += 1
             if int(claim[1] or 100) > true_fall + 1:
                 self.found.faults.append(f"The week of {monday} fell by {true_fall:.0f}%, but it said: {subject}")
+        if rise := re.search(r"up (\d+)%", subject):
+            true_rise = 100 * self.true_tokens[monday] / (self.true_tokens[monday - WEEK] or 1) - 100
+            if int(rise[1]) > true_rise + 1:
+                self.found.faults.append(f"The week of {monday} rose by {true_rise:.0f}%, but it said: {subject}")
 
 
 def simulate(folder, plan, seed):

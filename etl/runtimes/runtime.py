@@ -54,8 +54,8 @@ class Runtime(Protocol):
     name: str
     # Raise it when a release gets more from a line. Files that are still on disk are then read again.
     parser_version: int
-    # After how many days the client deletes its transcripts, if it does.
-    cleanup_days: int | None
+    # Whether the client deletes its old transcripts.
+    cleans_up: bool
     # Where the client's folder usually lies on a machine that is reached over SSH.
     remote_folders: Sequence[str]
     # The parts of the client's folder that hold transcripts.
@@ -71,6 +71,9 @@ class Runtime(Protocol):
 
     def owns(self, path: str) -> bool:
         """Whether the file is one that this runtime reads."""
+
+    def is_session(self, path: str) -> bool:
+        """Whether one of its files is a session's own transcript, and not a subagent's or a side file."""
 
     def is_one_record(self, path: str) -> bool:
         """Whether the file is a single JSON value, and not one to a line."""

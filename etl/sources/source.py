@@ -7,7 +7,7 @@ from typing import Protocol
 from seatmeter.etl.files import Entry, Job, Opener
 
 # A folder that every new disk has and only root can read, and the clients' list of typed prompts.
-IGNORED = frozenset({"lost+found", "history.jsonl"})
+IGNORED = frozenset({"lost+found", "history.jsonl", "history.jsonl.gz"})
 
 
 @dataclass

@@ -9,6 +9,7 @@ from seatmeter.reports.compare.assessment import Assessment, assess, weeks_of_wo
 from seatmeter.reports.compare.units import SeatUnits, read_units
 from seatmeter.reports.compare.windows import Windows
 from seatmeter.reports.costs.gaps import Gap, unseen_gaps
+from seatmeter.reports.periods import Period
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Basis:
 
 
 def read_basis(db: Connection, windows: Windows, now: datetime, zone: tzinfo) -> Basis:
-    before, after = (unseen_gaps(db, period, now, zone) for period in (windows.before, windows.after))
+    both = Period(windows.before.start, windows.after.end)
+    before, after = (unseen_gaps(db, period, now, zone, both) for period in (windows.before, windows.after))
     gaps = {
         gap: {row.seat for row in db.execute("select distinct seat from context where machine = %s", [gap.machine])}
         for gap in (*after, *before)

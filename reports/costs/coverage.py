@@ -15,7 +15,9 @@ from seatmeter.reports.periods import Period, day_label
 # A period that is still running cannot have been synced to its end, so a machine may lag by this much.
 SILENT_AFTER = timedelta(days=1)
 
-UnseenReason = Literal["silent", "unreadable", "drift", "cleaned_up", "before_first_sync"]
+UnseenReason = Literal[
+    "silent", "unreadable", "unread_folder", "failed_push", "drift", "emptied", "cleaned_up", "before_first_sync"
+]
 
 
 @dataclass(frozen=True)
@@ -27,30 +29,41 @@ class Unseen:
     start: datetime | None
     end: datetime | None
     text: str
+    is_retired: bool = False
 
     @property
     def may_still_come(self) -> bool:
         """Whether a later sync can bring the missing work."""
-        return self.cause in ("silent", "unreadable", "drift")
+        return self.cause not in ("cleaned_up", "before_first_sync")
 
 
 def unseen(
-    db: Connection, period: Period, now: datetime, zone: tzinfo, silent_after: timedelta = SILENT_AFTER
+    db: Connection,
+    period: Period,
+    now: datetime,
+    zone: tzinfo,
+    silent_after: timedelta = SILENT_AFTER,
+    compared: Period | None = None,
 ) -> list[Unseen]:
     """An empty list means that the period is complete.
 
     A machine is silent if it has had no complete sync since the period ended. For a period that is still running,
     it is silent if its last sync failed or is older than `silent_after`.
+
+    `compared` spans this period and those that it is set against. A retired machine counts only if it worked then.
     """
+    compared = compared or period
     is_running = period.end >= now
     parameters = {
         "since": period.start,
         "until": min(period.end, now),
         "synced_by": now - silent_after if is_running else period.end,
         "is_running": is_running,
+        "compared_since": compared.start,
+        "compared_until": compared.end,
     }
     return [
-        Unseen(row.machine, row.cause, row.starts_at, row.ends_at, _sentence(row, zone))
+        Unseen(row.machine, row.cause, row.starts_at, row.ends_at, _sentence(row, zone), row.detail == "retired")
         for row in db.execute(sql_file("machines/unseen"), parameters)
     ]
 
@@ -60,16 +73,27 @@ def _sentence(row: Any, zone: tzinfo) -> str:
     start, end = (at and at.astimezone(zone) for at in (row.starts_at, row.ends_at))
     if row.cause == "silent":
         since = start and f"since {start:%A}, {day_label(start)} at {start:%H:%M}"
-        if row.has_vanished and since:
+        if row.detail == "retired" and since:
+            return f"{name} is retired, and any work there {since} is unknown."
+        if row.detail == "vanished" and since:
             return f"A folder of {name}'s transcripts has been missing {since}."
         return f"{name} has not reported {since}." if since else f"{name} has never reported."
     if row.cause == "before_first_sync":
-        return f"{name}'s work before {day_label(end)} is unknown, since it was first synced after the 30-day clean-up."
+        return f"{name}'s work before {day_label(end)} is unknown, since its transcripts go back no further."
     if row.cause == "unreadable":
         return f"Some of {name}'s transcripts cannot be read, so their work is missing."
+    if row.cause == "failed_push":
+        return f"The machine with the login {name} has pushed nothing, since {row.detail}"
     days = f"on {day_label(end)}" if start.date() == end.date() else f"from {day_label(start)} to {day_label(end)}"
     if row.cause == "cleaned_up":
-        return f"{name}'s work {days} is unknown, since its transcripts were deleted before it was next synced."
+        return f"{name}'s work {days} is unknown, since its old transcripts were deleted before it was next synced."
+    if row.cause == "emptied":
+        return f"{name} has {count(row.files, 'transcript')} with no text, so some of its work {days} is unknown."
+    if row.cause == "unread_folder":
+        return (
+            f"{name}'s agents worked {days} in a folder that is not read, such as a second profile. "
+            "`seatmeter sync` there says how to count it or leave it out."
+        )
     return (
         f"{name} wrote {count(row.files, 'transcript')} {days} in a format that Seatmeter does not understand. "
         "Upgrade Seatmeter to count that work."

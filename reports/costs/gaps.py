@@ -20,11 +20,14 @@ class Gap:
     count: int = 1
 
 
-def unseen_gaps(db: Connection, period: Period, now: datetime, zone: tzinfo) -> list[Gap]:
-    """The machines that were not fully seen. With any of them, the period is incomplete."""
+def unseen_gaps(db: Connection, period: Period, now: datetime, zone: tzinfo, compared: Period) -> list[Gap]:
+    """The machines that were not fully seen. With any of them, the period is incomplete.
+
+    `compared` spans this period and those that it is set against.
+    """
     return [
         Gap("silent_machine" if found.cause == "silent" else found.cause, found.machine, found.text)
-        for found in unseen(db, period, now, zone)
+        for found in unseen(db, period, now, zone, compared=compared)
     ]
 
 

@@ -35,7 +35,7 @@ def bought_sentence(report: Report) -> str | None:
         if work.median_usd is not None:
             decimals = words.decimals_for(work.median_usd, earlier or 0)
             price = f" {'at a median of' if work.pull_requests[1:] else 'for'} {words.usd(work.median_usd, decimals)}"
-            if earlier is not None and report.is_complete:
+            if earlier is not None and report.is_comparable:
                 price += f" ({'' if work.pull_requests[1:] else 'the median '}was {words.usd(earlier, decimals)})"
         said.append(f"opened {words.count(len(work.pull_requests), 'pull request')}{price}")
     if work.commits:
@@ -72,7 +72,7 @@ def bought_section(report: Report) -> Section | None:
         note = "A pull request costs what its branch had cost by the end of the week, earlier weeks included."
         if unknown := len(report.bought.work.pull_requests) - len(pull_requests):
             note += f" The table and the median leave out {unknown:,} with no known branch."
-        if report.bought.earlier_median_usd is not None and report.is_complete:
+        if report.bought.earlier_median_usd is not None and report.is_comparable:
             note += " The earlier median is that of the four weeks before."
         return Section(title or "", table=_table(report, "Pull request", pull_requests), note=note)
     if len(branches) > 1:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 from seatmeter.reports.costs.gaps import Gap
 from seatmeter.reports.costs.totals import is_priced_enough
@@ -39,7 +38,9 @@ class Caveats:
             alerts += [" ".join([*said, f"{which} is incomplete."])] if said else []
         if not report.comparison.team.is_priced:
             alerts.append(self._unpriced)
-        return [*alerts, *filter(None, [self.short_history]), *(late.text for late in report.restatements)]
+        if self.short_history and not any(gap.kind == "before_first_sync" for gap in report.unseen_before):
+            alerts.append(self.short_history)
+        return [*alerts, *(late.text for late in report.restatements)]
 
     @property
     def _unpriced(self) -> str:
@@ -50,8 +51,8 @@ class Caveats:
     @property
     def short_history(self) -> str | None:
         """Says so where the records begin well inside the week before."""
-        first, before = self.report.first_step_at, self.report.comparison.before
-        if not first or not before.start + timedelta(days=1) <= first < before.end:
+        first = self.report.first_step_at
+        if not first or not self.report.has_short_history:
             return None
         local = first.astimezone(self.report.zone)
         return f"The records begin on {local:%A}, {day_label(local)}, so the week before may not be whole."

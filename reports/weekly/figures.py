@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.advice.figures import Advice, read_advice
@@ -20,7 +20,7 @@ from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions, sess
 from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, week_of
 from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, restatements
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
@@ -54,6 +54,7 @@ class Report:
     # The same two periods on the machines that were fully seen in both: the only fair basis for a change.
     like_for_like: Comparison
     trend: Trend
+    is_trend_whole: bool
     advice: Advice
     bought: Bought
     dearest_context: DearestContext | None
@@ -95,12 +96,23 @@ class Report:
         return not self.unseen and not self.unseen_before
 
     @property
+    def has_short_history(self) -> bool:
+        """Whether the records begin well inside the week before, so that it may not be whole."""
+        first, before = self.first_step_at, self.comparison.before
+        return bool(first and before.start + timedelta(days=1) <= first < before.end)
+
+    @property
+    def is_comparable(self) -> bool:
+        """Whether the whole team's figures may be set against the week before."""
+        return self.is_complete and not self.has_short_history
+
+    @property
     def change(self) -> float | None:
         """The change in cost, or None where none is claimed.
 
         Work may have moved to a machine that was not seen, so with one missing even a fall on the others is not.
         """
-        growth = self.like_for_like.team.growth()
+        growth = None if self.has_short_history else self.like_for_like.team.growth()
         return growth if self.is_complete or (growth or 0) > 0 else None
 
 
@@ -126,7 +138,8 @@ def weekly_report(
         advice = aside.submit(read_advice, other, after, zone, earlier_findings(db, week), stored.is_alone)
         changes = None if for_terminal else aside.submit(follow_ups, other, week, now, zone)
         comparison = compare_periods(db, before, after)
-        unseen, unseen_before = (unseen_gaps(db, period, now, zone) for period in (after, before))
+        both, shown = Period(before.start, after.end), span_of(after, zone)
+        unseen, unseen_before = (unseen_gaps(db, period, now, zone, both) for period in (after, before))
         missing = sorted({gap.machine for gap in (*unseen, *unseen_before) if gap.machine})
         trend = read_trend(db, comparison, zone)
         return Report(
@@ -136,6 +149,7 @@ def weekly_report(
             comparison=comparison,
             like_for_like=compare_costs(db, before, after, without_machines=missing) if missing else comparison,
             trend=trend,
+            is_trend_whole=_is_whole(db, shown, stored.first_step_at, now, zone),
             bought=_bought(db, after, zone),
             dearest_context=None if for_terminal else _dearest_context(db, after),
             unlogged=unlogged_in(db, after),
@@ -150,6 +164,12 @@ def weekly_report(
             changes=changes.result() if changes else [],
             **stored._asdict(),
         )
+
+
+def _is_whole(db: Connection, period: Period, first_step_at: datetime | None, now: datetime, zone: tzinfo) -> bool:
+    """Whether all was seen in those weeks of the period that have records."""
+    start = max(period.start, week_of(first_step_at or now, zone).start)
+    return start < period.end and not unseen_gaps(db, Period(start, period.end), now, zone, period)
 
 
 def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:

@@ -54,7 +54,7 @@ def _skills(report: Report) -> Iterator[tuple[str, str]]:
 def _line(report: Report, slices: Sequence[Slice], compares: bool) -> str:
     """shop-web $221 (was $203) · shop $120 (was $399) · 3 others $140 (was $104)"""
     decimals, said = report.comparison.decimals, []
-    compares = compares and report.is_complete and bool(report.comparison.team.before.steps)
+    compares = compares and report.is_comparable and bool(report.comparison.team.before.steps)
     for name, *sides in with_others(slices, _MOST_ROWS, Slice.sum_of):
         before, after = (words.cost(side, decimals).replace("–", "none") for side in sides)
         if compares or after != "none":

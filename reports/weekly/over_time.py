@@ -18,7 +18,7 @@ def weeks_section(report: Report) -> Section | None:
     title = "Eight weeks of cost"
     if report.is_running or report.unseen:
         title += "; the last is not whole"
-    elif report.is_complete and report.comparison.team.is_priced and latest and earlier[1:]:
+    elif report.is_trend_whole and report.comparison.team.is_priced and latest and earlier[1:]:
         growth = latest * len(earlier) / sum(earlier) - 1
         level = f"{words.percent(abs(growth))} {'above' if growth > 0 else 'below'}" if abs(growth) >= 0.02 else "At"
         title = f"{level} the mean of {len(earlier)} earlier weeks"

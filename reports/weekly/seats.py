@@ -90,7 +90,7 @@ def _is_partial(report: Report, pair: Pair) -> bool:
 
 
 def _change(report: Report, pair: Pair) -> str:
-    if not report.is_complete or not report.comparison.team.before.steps:
+    if not report.is_comparable or not report.comparison.team.before.steps:
         return ""
     return pair.status_word or words.change(pair.growth())
 

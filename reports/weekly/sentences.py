@@ -92,6 +92,8 @@ class Story:
             return f"The latest stored step is from {latest}. `seatmeter report --week {latest}` shows that week."
         if not team.before.steps:
             return f"The week before has no steps to compare with, so no change is claimed.{self._last_work}"
+        if report.has_short_history and team.after.steps:
+            return "No change against the week before is claimed."
         if not team.after.steps:
             cost = f" and cost {words.usd(team.before.cost_usd)}" if team.is_priced else ""
             return f"The week before had {words.count(team.before.steps, 'step')}{cost}."

@@ -37,7 +37,7 @@ def _change(report: Report, figure: str) -> str:
     """A mean a step also moves when seats come, go or trade work. It shows only where the causes bear it out."""
     comparison = report.comparison
     growth, steady = comparison.team.growth(figure), comparison.steady
-    if growth is None or not report.is_complete:
+    if growth is None or not report.is_comparable:
         return ""
     borne_out = comparison.step_cost_change if figure == "cost_per_step" else steady.growth(figure)
     if figure.endswith("per_step") and words.change(growth) != words.change(borne_out):

@@ -27,10 +27,12 @@ def init() -> None:
 @app.command()
 def sync(context: typer.Context) -> None:
     """Load what is new from every machine."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.push_failures import open_for_sync
+    from seatmeter.settings.home import Home
 
-    with open_session(context.obj) as session:
+    with open_for_sync(context.obj, Home.from_environment()) as session:
         from seatmeter.job.syncing import sync_machines
 
-        if not sync_machines(session):
-            raise typer.Exit(OUTSTANDING)
+        is_complete = sync_machines(session)
+    if not is_complete:
+        raise typer.Exit(OUTSTANDING)

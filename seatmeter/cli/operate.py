@@ -16,13 +16,13 @@ app = typer.Typer()
 @app.command()
 def run(context: typer.Context) -> None:
     """Sync, then write, send and back up whatever is due."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.push_failures import open_for_sync
     from seatmeter.settings.home import Home
 
     stops = _stop_on_signals(context)
     home = Home.from_environment()
     try:
-        with open_session(context.obj, home, repair=True) as session:
+        with open_for_sync(context.obj, home, repair=True) as session:
             from seatmeter.job import run as job
 
             status = job.run(session)

@@ -70,7 +70,8 @@ def needs_correction(session: Session, week: Period) -> bool:
 
 
 def basis_of(session: Session, week: Period) -> LetterBasis:
-    gaps = unseen(session.db, week, session.now, session.zone)
+    with_week_before = Period(week.shifted(-7, session.zone).start, week.end)
+    gaps = unseen(session.db, week, session.now, session.zone, compared=with_week_before)
     return LetterBasis(_steps_in(session, week), complete=not any(gap.may_still_come for gap in gaps))
 
 
@@ -108,7 +109,8 @@ def _awaited_machines(session: Session, week: Period) -> list[str]:
     if session.now >= _on_time(session, week).at + _WAIT_FOR_MACHINES:
         return []
     gaps = unseen(session.db, week, session.now, session.zone)
-    return sorted({gap.machine for gap in gaps if gap.cause == "silent" and gap.start and gap.start >= week.start})
+    silent = [gap for gap in gaps if gap.cause == "silent" and not gap.is_retired]
+    return sorted({gap.machine for gap in silent if gap.start and gap.start >= week.start})
 
 
 def _steps_in(session: Session, week: Period) -> int:

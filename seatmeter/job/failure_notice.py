@@ -37,7 +37,7 @@ def send_failure_notice(home: Home, error: Exception, now_text: str | None) -> N
         f"Seatmeter cannot run on {socket.gethostname()}",
         f"`seatmeter run` stopped: {cause_of(error).rstrip('.')}.",
         "Until that is mended, reports and warnings do not go out. Mend it soon: Claude Code deletes its "
-        "transcripts after 30 days. This is sent at most once a day.",
+        "old transcripts. This is sent at most once a day.",
     )
     for channel in open_channels(settings, home).usable:
         if stamp := _claim_today(home, channel.name, now):

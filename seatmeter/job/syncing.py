@@ -7,10 +7,10 @@ import psycopg
 
 from seatmeter.db.database import one
 from seatmeter.errors import Failure
-from seatmeter.etl.attempt import undo_future_syncs
+from seatmeter.etl.attempt import end_future_spans, undo_future_syncs
 from seatmeter.etl.inbox import INBOX
 from seatmeter.etl.machines import settle_first_syncs, settle_ties
-from seatmeter.etl.sync import Destination, Sync, SyncResult
+from seatmeter.etl.sync import Destination, Machine, Sync, SyncResult
 from seatmeter.job.progress_bar import ProgressBar
 from seatmeter.job.roster import hub_roster, laptop_roster
 from seatmeter.job.session import Session
@@ -26,14 +26,21 @@ def sync_machines(session: Session) -> bool:
         results, notes = _sync_hub(session, progress) if session.is_hub else (_push(session, progress), [])
     for result in results:
         _print_summary(session, result)
-    for note in [*notes, *unread_folders(session)]:
+    for note in [*notes, *(folder.note for folder in unread_folders(session))]:
         print(_printable(note))
     return not any(result.attempt.error for result in results)
 
 
+def _sync(session: Session, to: Destination, machines: list[Machine], progress: ProgressBar) -> list[SyncResult]:
+    unread: dict[str, list[str]] = {}
+    for folder in unread_folders(session):
+        unread.setdefault(folder.machine, []).append(folder.path)
+    return Sync(session.conninfo, to, session.now, progress, unread).run(session.db, machines)
+
+
 def _push(session: Session, progress: ProgressBar) -> list[SyncResult]:
     try:
-        return Sync(session.conninfo, INBOX, session.now, progress).run(session.db, laptop_roster(session))
+        return _sync(session, INBOX, laptop_roster(session), progress)
     except psycopg.errors.CheckViolation as error:
         rule = str(error).splitlines()[0]
         raise Failure(f"The hub refused a value: {rule}. Upgrade Seatmeter here and on the hub.") from None
@@ -44,10 +51,11 @@ def _sync_hub(session: Session, progress: ProgressBar) -> tuple[list[SyncResult]
     undo_future_syncs(db, session.now)
     machines, notes = hub_roster(session)
     started = one(db, "select now()").now
-    results = Sync(session.conninfo, Destination(), session.now, progress).run(db, machines)
+    results = _sync(session, Destination(), machines, progress)
     if len(loaders := [result.machine for result in results if result.loaded.files]) > 1:
         settle_ties(db, loaders, started)
     session.refresh()
+    end_future_spans(db, session.now)
     settle_first_syncs(db)
     if session.settings.seats:
         from seatmeter.reports.lookup.seats import unused_seat_rules

@@ -1,11 +1,13 @@
-"""Tells the user of transcripts on this machine that no sync reads, and of the setting that would add them."""
+"""Finds transcripts on this machine that no sync reads, and tells the user how to add them or to leave them out."""
 
 import os
+import shlex
+from typing import NamedTuple
 
 import msgspec
 
 from seatmeter.etl.files import printable
-from seatmeter.etl.machines import known_machines
+from seatmeter.etl.machines import Origin, known_machines
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import holds
@@ -13,29 +15,60 @@ from seatmeter.job.origins import folders_of, origin_of, reads_folder
 from seatmeter.job.roster import left_out_machines, listed_machines
 from seatmeter.job.session import Session
 
+# A file of this name in a client's folder says that its owner leaves it out on purpose.
+_MARKER = "seatmeter-ignore"
 
-def unread_folders(session: Session) -> list[str]:
-    """A note for each such folder. It is not read unasked, since a second profile may be private."""
+
+class UnreadFolder(NamedTuple):
+    """`machine` is the one that reads this user's other folders."""
+
+    machine: str
+    path: str
+    note: str
+
+
+def unread_folders(session: Session) -> list[UnreadFolder]:
+    """Such a folder is not read unasked, since a second profile may be private."""
+    local = _local_origins(session)
+    others = [str(folder) for runtime in RUNTIMES for folder in runtime.other_profiles()]
+    folders = [*LocalSource().usual_folders(), *others]
+    own = next((name for folder in folders for name, origin in local.items() if reads_folder(origin, folder)), None)
+    if not own:
+        return []
+    subfolders = [name for runtime in RUNTIMES for name in runtime.subfolders]
+    return [
+        UnreadFolder(own, folder, _note(folder, own, local[own]))
+        for folder in folders
+        if any(os.path.isdir(os.path.join(folder, name)) for name in subfolders)
+        and not any(reads_folder(origin, folder) for origin in local.values())
+        and not os.path.exists(os.path.join(folder, _MARKER))
+    ]
+
+
+def _local_origins(session: Session) -> dict[str, Origin]:
+    """One that names no paths also reads the folders that it has read before, so those are filled in."""
     origins = {name: origin_of(session.home, m) for name, m in listed_machines(session).items() if not m.push}
     if session.is_hub:
         origins |= left_out_machines(session.home, session.settings.machines, known_machines(session.db))
-    local = {name: origin for name, origin in origins.items() if not origin.ssh}
-    usual = LocalSource().usual_folders()
-    own = next((name for name, origin in local.items() if any(reads_folder(origin, folder) for folder in usual)), None)
-    if not own:
-        return []
-    others = [str(folder) for runtime in RUNTIMES for folder in runtime.other_profiles()]
-    subfolders = [name for runtime in RUNTIMES for name in runtime.subfolders]
-    notes = []
-    for folder in filter(os.path.isdir, [*usual, *others]):
-        is_read = any(reads_folder(origin, folder) for origin in local.values())
-        if not is_read and any(os.path.isdir(os.path.join(folder, name)) for name in subfolders):
-            paths = ", ".join(map(_quoted, [*filter(os.path.isdir, folders_of(local[own])), folder]))
-            notes.append(
-                f"{_from_home(folder)} holds transcripts that are not read. To count them, put this line under "
-                f"[machines.{own if own.replace('-', '_').isidentifier() else _quoted(own)}]: path = [{paths}]"
-            )
-    return notes
+    table = "machine" if session.is_hub else "own_machine"
+    before = dict(session.db.execute(f"select machine, folders from {table}".encode()).fetchall())
+
+    def with_earlier(name: str, origin: Origin) -> Origin:
+        paths = [*folders_of(origin), *(state["path"] for state in before.get(name) or ())]
+        return origin if origin.paths else Origin(paths=list(dict.fromkeys(paths)))
+
+    return {name: with_earlier(name, origin) for name, origin in origins.items() if not origin.ssh}
+
+
+def _note(folder: str, machine: str, origin: Origin) -> str:
+    paths = ", ".join(map(_quoted, [*filter(os.path.isdir, folders_of(origin)), folder]))
+    home, slash, marker = _from_home(os.path.join(folder, _MARKER)).partition("/")
+    table = machine if machine.replace("-", "_").isidentifier() else _quoted(machine)
+    return (
+        f"{_from_home(folder)} holds transcripts that are not read. To leave them out on purpose, run "
+        f"`touch {home}{slash}{shlex.quote(marker)}`. To count them, put this line under "
+        f"[machines.{table}]: path = [{paths}]"
+    )
 
 
 def _from_home(folder: str) -> str:

@@ -18,5 +18,5 @@ def test_a_file_of_the_same_name_in_another_folder_does_not_hide_a_clean_up(team
     os.utime(team.write(name.format("new"), step()), (MONDAY.timestamp() + 50 * 86_400,) * 2)
     team.run("sync", now="2027-02-05")
     assert team.sql("select starts_at::date::text, ends_at::date::text from lost_span") == [
-        ("2026-12-15", "2027-01-06")
+        ("2026-12-15", "2027-02-02")
     ]

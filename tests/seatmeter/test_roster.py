@@ -131,7 +131,8 @@ def test_a_second_profile_is_named_with_the_line_that_adds_it_and_is_not_read(te
     team.write("s1.jsonl", step())
     team.write("s2.jsonl", step(0, "s2"), folder=team.folder / "user" / ".claude-work")
     out = team.run("sync").out
-    assert "~/.claude-work holds transcripts that are not read" in out and "~/.claude-work" in team.run("status").out
+    assert "~/.claude-work holds transcripts that are not read" in out
+    assert "~/.claude-work" in team.run("status", status=3).out
     assert steps(team) == {"studio": 1}
     team.settings("\n".join(re.search(r"(\[machines.studio])[\s:]+(path = .*)", out).groups()))
     assert "not read" not in team.run("sync").out

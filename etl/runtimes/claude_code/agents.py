@@ -23,7 +23,7 @@ def _name(text: str | None) -> str | None:
 def ids_in_path(path: str) -> tuple[str, str]:
     """The session and the agent that a file's path names. They serve only for records that name none."""
     *folders, name = path.split("/")
-    name = name.removesuffix(".jsonl").removesuffix(".meta.json")
+    name = name.removesuffix(".gz").removesuffix(".jsonl").removesuffix(".meta.json")
     session = folders[folders.index("subagents", 1) - 1] if "subagents" in folders[1:] else name
     return session, name.removeprefix("agent-") if name.startswith("agent-") else ""
 

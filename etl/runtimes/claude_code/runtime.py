@@ -8,6 +8,7 @@ from seatmeter.etl.evidence import Evidence
 from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.runtimes.runtime import Parser, TeamRules
 
+_TRANSCRIPTS = (".jsonl", ".jsonl.gz")
 _SIDECAR = ".meta.json"
 _MODEL_CALLS = "/model-calls/calls.jsonl.record"
 _DESKTOP = "local-agent-mode-sessions"
@@ -23,7 +24,7 @@ _APP_FOLDERS = (
 class ClaudeCode:
     name = "claude_code"
     parser_version = 1
-    cleanup_days: int | None = 30
+    cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
     subfolders: Sequence[str] = ("projects",)
     tools: Mapping[str, Sequence[str]] = {
@@ -49,11 +50,15 @@ class ClaudeCode:
         return [path for path in found if os.path.isdir(path / "projects") and os.path.realpath(path) not in usual]
 
     def owns(self, path: str) -> bool:
-        if not path.endswith((".jsonl", _SIDECAR, _MODEL_CALLS)):
+        if not path.endswith((*_TRANSCRIPTS, _SIDECAR, _MODEL_CALLS)):
             return False
         # Claude Desktop keeps an audit log and the user's own files beside each session's projects folder.
         _, in_desktop, rest = path.partition(f"/{_DESKTOP}/")
         return not in_desktop or "/projects/" in rest
+
+    def is_session(self, path: str) -> bool:
+        is_aside = "/subagents/" in path or path.rpartition("/")[2].startswith(("agent-", "seatmeter-"))
+        return path.endswith(_TRANSCRIPTS) and not is_aside
 
     def is_one_record(self, path: str) -> bool:
         return path.endswith(_SIDECAR)

@@ -9,12 +9,13 @@ from seatmeter.etl.files import ReadPosition
 from seatmeter.etl.runtimes.runtime import Parser, TeamRules
 
 _FOLDER = "~/.codex"
+_SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
 
 class Codex:
     name = "codex"
     parser_version = 1
-    cleanup_days: int | None = None
+    cleans_up = False
     remote_folders: Sequence[str] = (_FOLDER,)
     subfolders: Sequence[str] = ("sessions", "archived_sessions")
     tools: Mapping[str, Sequence[str]] = {
@@ -34,7 +35,10 @@ class Codex:
         return [path for path in found if os.path.isdir(path / "sessions") and os.path.realpath(path) != usual]
 
     def owns(self, path: str) -> bool:
-        return path.endswith((".jsonl", ".jsonl.zst")) and path.rpartition("/")[2].startswith("rollout-")
+        return path.endswith(_SUFFIXES) and path.rpartition("/")[2].startswith("rollout-")
+
+    def is_session(self, path: str) -> bool:
+        return True
 
     def is_one_record(self, path: str) -> bool:
         return False

@@ -12,18 +12,17 @@ from seatmeter.job.channels import channel_names
 from seatmeter.job.due import next_report
 from seatmeter.job.run_log import Run, recent_runs
 from seatmeter.job.session import Session
-from seatmeter.job.status.problems import machine_problems, never_synced, run_problems, spent_allowances
+from seatmeter.job.status.problems import gap_notes, machine_problems, never_synced, run_problems, spent_allowances
 from seatmeter.job.unread_folders import unread_folders
 from seatmeter.reports.costs.coverage import Unseen, unseen
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.lookup.seats import unused_seat_rules
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, week_of
+from seatmeter.reports.weekly.trend import span_of
 
 _LATE_REPORT = timedelta(hours=2)
-# Work lost to the 30-day clean-up is at least that old when it is noticed, so it stays in view for one more week.
-_RECENT = timedelta(days=37)
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,9 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
     """Wrong mail settings show through the last run, since a monitor may not be given the password."""
     now, channels = session.now, channel_names(session.settings)
     with session.snapshot() as db:
-        gaps = unseen(db, Period(now - _RECENT, now), now, session.zone, stale_after)
+        gaps = unseen(
+            db, Period(span_of(week_of(now, session.zone), session.zone).start, now), now, session.zone, stale_after
+        )
         silent = [gap.machine for gap in gaps if gap.cause == "silent"]
         machines = db.execute(sql_file("machines/machine_states"), {"silent": silent}).fetchall()
         unpriced = db.execute(sql_file("machines/unpriced_models")).fetchall()
@@ -84,7 +85,12 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
         if in_use := [row.model for row in unpriced if row.is_in_use]:
             problems.append(f"There is no price for {listed(in_use, 3)}. {price_remedy(db, now)}")
 
-        notes, problems = [*unread_folders(session), *unused_seat_rules(db)], list(dict.fromkeys(problems))
+        notes = [
+            *gap_notes(machines, gaps, now),
+            *(folder.note for folder in unread_folders(session)),
+            *unused_seat_rules(db),
+        ]
+        problems = list(dict.fromkeys(problems))
         return Status(now, problems, notes, machines, gaps, _damaged(db), unpriced, runs, letters, backups, upcoming)
 
 

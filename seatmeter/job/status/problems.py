@@ -14,6 +14,8 @@ from seatmeter.reports.layout.words import count
 # Long enough for a crontab that runs once a day.
 _LONGEST_BETWEEN_RUNS = timedelta(hours=25)
 _LONGEST_RUN = timedelta(hours=1)
+_WITH_A_REMEDY = ("drift", "unread_folder", "failed_push")
+_STILL_GOING_ON = timedelta(days=7)
 
 
 def run_problems(runs: Sequence[Run], now: datetime) -> Iterator[str]:
@@ -36,11 +38,26 @@ def machine_problems(machines: Sequence[Any], gaps: Sequence[Unseen], now: datet
         if machine.state == "failing":
             yield f"{name}: {machine.error}"
         elif machine.state == "stale":
-            yield f"{name}: last synced {ago(machine.synced_at, now)}. Sync it, or list it with retired = true."
+            yield (
+                f"{name}: last synced {ago(machine.synced_at, now)}. Run `seatmeter sync` "
+                f"{'there' if machine.pushes else 'here'}, and check the schedule. Only if it is gone for good, "
+                "list it with retired = true."
+            )
         elif machine.state == "ok" and machine.unreadable:
             paths = count(len(machine.unreadable), "path")
             yield f"{name}: {paths} could not be read. Let the user that syncs read them, or remove broken links."
-    yield from (gap.text for gap in gaps if gap.cause in ("drift", "cleaned_up"))
+    yield from (gap.text for gap in gaps if _needs_action(gap, machines, now))
+
+
+def gap_notes(machines: Sequence[Any], gaps: Sequence[Unseen], now: datetime) -> list[str]:
+    """The gaps that have no remedy, or whose cause has stopped."""
+    told = (*_WITH_A_REMEDY, "cleaned_up", "emptied")
+    return [gap.text for gap in gaps if gap.cause in told and not _needs_action(gap, machines, now)]
+
+
+def _needs_action(gap: Unseen, machines: Sequence[Any], now: datetime) -> bool:
+    is_retired = any(row.machine == gap.machine and row.state == "retired" for row in machines)
+    return gap.cause in _WITH_A_REMEDY and not is_retired and (gap.end or now) > now - _STILL_GOING_ON
 
 
 def spent_allowances(session: Session, db: Connection) -> list[str]:

@@ -24,5 +24,8 @@ update machine set
         when %(unreadable_to)s::timestamptz is not null
             then least(coalesce(unreadable_from, synced_at), %(unreadable_from)s::timestamptz)
     end,
-    unreadable_to = case when %(error)s::text is null then %(unreadable_to)s::timestamptz else unreadable_to end
+    unreadable_to = case when %(error)s::text is null then %(unreadable_to)s::timestamptz else unreadable_to end,
+    -- A clean-up moves an unread folder's oldest file forward, but the work before that is still missing.
+    unread_from = case when %(unread_to)s::timestamptz is not null then least(unread_from, %(unread_from)s) end,
+    unread_to = %(unread_to)s
 where machine = %(machine)s

@@ -104,14 +104,17 @@ def test_a_usual_folder_is_still_read_where_the_environment_no_longer_names_it_a
 
 def test_a_long_holiday_whose_clean_up_empties_the_folder_is_seen(team):
     work(team, 1)
-    sync(team, 28)
+    sync(team, 34.5)
     shutil.rmtree(team.claude / "projects" / "-work")
     sync(team, 35.1)
     assert gaps(team, 4) == {}
 
 
 def test_a_machine_back_after_six_weeks_has_lost_the_first_two(team):
-    work(team, 1, 6)
+    work(team, -25, -24, 5)
+    sync(team, 5.6)
+    work(team, 6)
+    clean_up(team, 7)
     sync(team, 7)
     work(team, 9, 16, 23, 30, 48)
     clean_up(team, 49)
@@ -119,7 +122,7 @@ def test_a_machine_back_after_six_weeks_has_lost_the_first_two(team):
     assert [list(gaps(team, week, now=50)) for week in range(5)] == [[], ["cleaned_up"], ["cleaned_up"], [], []]
     lost = gaps(team, 1)["cleaned_up"]
     assert (lost.start, lost.end, lost.may_still_come) == (day(7), day(19), False)
-    assert "studio's work from Oct 12 to Oct 24 is unknown" in team.run("status", now=day(49), status=3).out
+    assert "studio's work from Oct 12 to Oct 24 is unknown" in team.run("status", now=day(49)).out
 
 
 @pytest.mark.parametrize("later", [(9, 48), (1, 6)], ids=["new sessions", "the same ones resumed"])
@@ -157,11 +160,11 @@ def test_a_first_sync_has_not_seen_what_the_clean_up_took_before_it(team):
     clean_up(team, 45)
     sync(team, 45)
     assert [list(gaps(team, week, now=45)) for week in (1, 2, 3)] == [["before_first_sync"]] * 2 + [[]]
-    assert gaps(team, 1)["before_first_sync"].end == day(14.5)
+    assert gaps(team, 1)["before_first_sync"].end == day(16.5)
 
 
-@pytest.mark.parametrize(("days", "now"), [((2, 44), 45), ((30, 44), 200)], ids=["no clean-up", "an archive"])
-def test_a_first_sync_of_files_that_are_plainly_all_there_is_complete(team, days, now):
+@pytest.mark.parametrize(("days", "now"), [((2, 2.3), 7.1), ((30, 44), 200)], ids=["a new folder", "an archive"])
+def test_a_first_sync_of_a_new_folder_or_an_archive_is_complete(team, days, now):
     work(team, *days)
     sync(team, now)
     assert gaps(team, -1) == gaps(team, 0) == {}
@@ -176,7 +179,7 @@ def test_real_transcripts_that_were_copied_today_give_complete_weeks(team):
 
 
 def test_a_bad_link_costs_no_other_file_and_is_no_gap(team):
-    work(team, 1, 2, 3)
+    work(team, -1, 2, 3)
     for name in ("a", "z.jsonl"):
         (team.claude / "projects" / "-work" / name).symlink_to(name)
     assert "z.jsonl: Too many levels" in sync(team, 7.1).out
@@ -197,7 +200,7 @@ def test_files_that_cannot_be_read_are_a_gap_until_they_can(team, monkeypatch):
 
 @pytest.mark.parametrize("drift", ["usage keys", "response record"])
 def test_a_format_that_has_drifted_is_a_gap(team, drift):
-    work(team, 1)
+    work(team, -1)
     for turn in range(30):
         at = day(9) + timedelta(minutes=turn)
         answer = step(at, "new", text="An answer. " * 50)

@@ -97,7 +97,7 @@ def test_a_week_before_that_was_cleaned_up_unseen_makes_no_rise(team):
     work("early", -7)
     team.run("sync", now=(MONDAY - timedelta(days=6)).isoformat())
     (team.claude / "projects" / "-work" / "early.jsonl").unlink()
-    for day in (0, 1, 2, 26):
+    for day in (-1, 0, 1, 2, 26):
         work(f"day{day}", day)
     story = Story(report(team, MONDAY + timedelta(days=27)))
     assert story.subject == "Agents cost $3.00 in the week of Dec 14; the week before is incomplete"
