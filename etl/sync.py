@@ -12,7 +12,7 @@ from typing import Protocol
 import msgspec
 from psycopg.conninfo import make_conninfo
 
-from seatmeter.db.database import Connection, Lock, connect, cores, locked
+from seatmeter.db.database import Connection, Lock, connect, cores, locked, require_no_restore
 from seatmeter.errors import Failure
 from seatmeter.etl.attempt import Attempt, FolderState, record_attempt
 from seatmeter.etl.changes import changed_files
@@ -104,6 +104,7 @@ class Sync:
             try:
                 if not error:
                     self._read(db, machine, stored and stored.synced_at, result)
+                    require_no_restore(db)
             except Failure as failure:
                 result.attempt.error = str(failure)
             self.destination.record(db, machine.name, result.attempt)

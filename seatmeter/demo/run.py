@@ -18,12 +18,9 @@ from seatmeter.reports.compare.log import add_change
 from seatmeter.reports.periods import last_complete_week
 from seatmeter.settings.delivery import CHAT_VARIABLE
 from seatmeter.settings.file import team_zone
-from seatmeter.settings.home import Home
+from seatmeter.settings.home import DEMO_TEAM_FOLDER, Home
 from seatmeter.settings.model import Settings
 from seatmeter.settings.times import parse_time
-
-# It holds the transcripts, and shows that a home is the demo's own and may be replaced.
-_TEAM_FOLDER = "made-up-team"
 
 
 def run_demo(now: str | None, out: Path | None) -> int:
@@ -48,22 +45,20 @@ def run_demo(now: str | None, out: Path | None) -> int:
                 shutil.copy(file, out)
             print(f"Copied to: {out.absolute() / 'report.pdf'}")
     print("The mail is digest.eml beside it. To look further, for example:")
-    # With the team's own database still named, the command would store the demo's settings in it.
-    no_own_database = "SEATMETER_DATABASE_URL= " if own.database_url else ""
-    print(f"  {no_own_database}SEATMETER_HOME={shlex.quote(str(home.folder))} seatmeter explain")
+    print(f"  SEATMETER_HOME={shlex.quote(str(home.folder))} seatmeter explain")
     return status
 
 
 def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:
     if home.folder.exists() and any(home.folder.iterdir()):
-        if not (home.folder / _TEAM_FOLDER).is_dir():
+        if not (home.folder / DEMO_TEAM_FOLDER).is_dir():
             raise Failure(f"{home.folder} is not the demo's, and the demo would replace it. Move it first.")
         shutil.rmtree(home.folder)
     home.make()
-    (home.folder / _TEAM_FOLDER).mkdir()
-    truth = write_team(home.folder / _TEAM_FOLDER, end=now.astimezone(zone))
+    (home.folder / DEMO_TEAM_FOLDER).mkdir()
+    truth = write_team(home.folder / DEMO_TEAM_FOLDER, end=now.astimezone(zone))
     write_readings(truth)
-    tables = [f'[machines.{name}]\npath = "{_TEAM_FOLDER}/{name}"' for name in truth.machines]
+    tables = [f'[machines.{name}]\npath = "{DEMO_TEAM_FOLDER}/{name}"' for name in truth.machines]
     # OpenRig's names would do. The rules only shorten them.
     tables += [
         f'[[seats]]\nname = "{_short(seat)}"\nsession = "{seat}@*"' for seat in sorted({s.seat for s in truth.steps})

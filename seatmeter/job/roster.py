@@ -49,7 +49,7 @@ def hub_roster(session: Session) -> tuple[list[Machine], list[str]]:
     for name in readers:
         privacy = Privacy(rules[name])
         notes += _forgotten_in_doubt(name, privacy, forget_stored_names(db, name, privacy))
-    notes += misspelt_folders(readers) + named_elsewhere(session)
+    notes += misspelt_folders(readers)
     machines = [
         # Which folders were private on a machine that has left the settings is no longer known, so all of them are.
         _machine(name, origin, ["*"] if origin.has_private_folders and name not in listed else rules[name])

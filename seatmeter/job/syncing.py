@@ -12,7 +12,7 @@ from seatmeter.etl.inbox import INBOX
 from seatmeter.etl.machines import settle_first_syncs, settle_ties
 from seatmeter.etl.sync import Destination, Machine, Sync, SyncResult
 from seatmeter.job.progress_bar import ProgressBar
-from seatmeter.job.roster import hub_roster, laptop_roster
+from seatmeter.job.roster import hub_roster, laptop_roster, named_elsewhere
 from seatmeter.job.session import Session
 from seatmeter.job.unread_folders import unread_folders
 from seatmeter.reports.layout.words import count, size
@@ -57,6 +57,7 @@ def _sync_hub(session: Session, progress: ProgressBar) -> tuple[list[SyncResult]
     session.refresh()
     end_future_spans(db, session.now)
     settle_first_syncs(db)
+    notes += named_elsewhere(session)
     if session.settings.seats:
         from seatmeter.reports.lookup.seats import unused_seat_rules
 

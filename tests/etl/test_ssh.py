@@ -75,7 +75,7 @@ def test_a_pull_loads_the_remote_home_and_keeps_no_copy(team, build):
     build.write("s1/subagents/agent-a.jsonl", step(3, agentId="a"))
     build.write("s1/subagents/agent-a.meta.json", {"agentType": "Explore"})
     build.write("empty.jsonl")
-    before = sorted([*team.home.rglob("*"), *build.ssh.parent.rglob("*")])
+    before = sorted([*team.home.rglob("*"), team.home / "uses-server", *build.ssh.parent.rglob("*")])
 
     assert "build: read" in team.run("sync").out
 

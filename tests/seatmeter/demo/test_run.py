@@ -12,4 +12,4 @@ def test_the_demo_keeps_away_from_the_teams_own_chat_and_database(team, monkeypa
     with chat_server() as chat:
         said = team.run("demo", now="2026-12-21T12:00").out
     assert (chat.posts, team.sql("select from step")) == ([], [])
-    assert "SEATMETER_DATABASE_URL= SEATMETER_HOME=" in said
+    assert "SEATMETER_HOME=" in said

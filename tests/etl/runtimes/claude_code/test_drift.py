@@ -67,4 +67,5 @@ def test_new_kinds_of_line_a_stray_line_without_usage_and_unanswered_prompts_are
 def test_no_real_file_raises_a_false_alarm():
     folders = ("transcripts", "claude-code", "cases", "field-cases")
     paths = [path for folder in folders for path in (SHARED / folder).glob("**/projects/**/*.jsonl*")]
-    assert len(paths) > 300 and [path for path in paths if read(path.read_bytes(), str(path))[1].drift] == []
+    marked = {path: drift for path in paths if (drift := read(path.read_bytes(), str(path))[1].drift)}
+    assert len(paths) > 300 and marked == {path: "empty" for path in paths if not path.stat().st_size}
