@@ -6,14 +6,14 @@ from functools import cache
 
 from psycopg import sql
 
-from seatmeter.db.database import Connection, sql_file
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.etl.files import Entry, Job, ReadPosition
 from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.reader import job_for
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
+from seatmeter.etl.runtimes.runtime import reading_version
 
 _FILES_TO_A_LOT = 20_000
-_VERSIONS = [runtime.name for runtime in RUNTIMES], [runtime.parser_version for runtime in RUNTIMES]
 
 
 def changed_files(
@@ -45,14 +45,16 @@ def _compare(db: Connection, positions: str, machine: str, entries: Sequence[Ent
     if not entries:
         return []
     paths, sizes, stamps, _ = zip(*entries, strict=True)
+    rereadings = one(db, "select rereadings from parsing_rules").rereadings
+    versions = {runtime.name: reading_version(runtime, rereadings) for runtime in RUNTIMES}
     parameters = {
         "machine": machine,
         # Joining strings is several times quicker than sending arrays. No path holds two slashes in a row.
         "paths": privacy.hide("//".join(paths)),
         "sizes": "{" + ",".join(map(str, sizes)) + "}",
         "stamps": "{" + ",".join(map(str, stamps)) + "}",
-        "runtimes": _VERSIONS[0],
-        "versions": _VERSIONS[1],
+        "runtimes": list(versions),
+        "versions": list(versions.values()),
         "work_digest": privacy.work_digest,
     }
     jobs = []
@@ -60,7 +62,11 @@ def _compare(db: Connection, positions: str, machine: str, entries: Sequence[Ent
         entry = entries[index]
         runtime = runtime_of(entry.path)
         assert runtime
-        jobs.append(job_for(entry, ReadPosition(*stored) if stored[0] else None, runtime, privacy.digest))
+        jobs.append(
+            job_for(
+                entry, ReadPosition(*stored) if stored[0] else None, runtime, versions[runtime.name], privacy.digest
+            )
+        )
     return jobs
 
 

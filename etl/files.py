@@ -57,11 +57,11 @@ class ReadPosition(Struct):
         self.skipped_from = min(self.skipped_from or near, near)
         self.skipped_to = max(self.skipped_to or near, near)
 
-    def note_drift(self, kind: Literal["usage", "steps", "wiped", "empty"], at: datetime) -> None:
+    def note_drift(self, kind: Literal["usage", "steps", "wiped", "empty", "output"], at: datetime) -> None:
         """Widens the span of time whose work the file does not give.
 
         With `usage` and `steps` its format was not understood. A `wiped` file has lost its text, and an `empty` one
-        may never have had any.
+        may never have had any. `output` is what a client printed, which is no transcript.
         """
         self.drift = self.drift or kind
         self.drift_from = min(self.drift_from or at, at)
@@ -106,3 +106,7 @@ def printable(path: str) -> str:
 
 def unreadable(path: str, error: OSError) -> str:
     return f"{printable(path)}: {error.strerror or error}"
+
+
+def saved_output(path: str) -> str:
+    return f"{path} is a client's saved output and no transcript, so nothing was loaded from it"

@@ -13,7 +13,7 @@ from seatmeter.etl.files import Job, Opener, ReadPosition, unreadable
 from seatmeter.etl.privacy import Privacy
 from seatmeter.etl.reader import FileReader, is_compressed, resume
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
-from seatmeter.etl.runtimes.runtime import Runtime, TeamRules
+from seatmeter.etl.runtimes.runtime import Runtime, TeamRules, reading_version
 from seatmeter.etl.writer import Writer
 
 _LINES_TO_A_COMMIT = 50_000
@@ -25,12 +25,14 @@ class Loaded:
     size: int = 0
     unreadable: list[str] = field(default_factory=list)
     damaged: set[str] = field(default_factory=set)
+    saved_outputs: list[str] = field(default_factory=list)
 
     def add(self, other: "Loaded") -> None:
         self.files += other.files
         self.size += other.size
         self.unreadable += other.unreadable
         self.damaged |= other.damaged
+        self.saved_outputs += other.saved_outputs
 
 
 class Loader:
@@ -44,9 +46,11 @@ class Loader:
         self._machine = machine
         self._privacy = Privacy(private)
         self._writer = Writer(db, prefix)
-        # The hub's lists apply, so a laptop that pushes extracts just what the hub would.
+        # The hub's rules apply, so a laptop that pushes extracts just what the hub would.
+        zone, rereadings = one(db, "select zone, rereadings from parsing_rules")
         programs = dict(db.execute("select action, kind from action_kind where action like '$%'").fetchall())
-        self._rules = TeamRules(Shell(programs), ZoneInfo(one(db, "select zone from team_time_zone").zone))
+        self._rules = TeamRules(Shell(programs), ZoneInfo(zone))
+        self._versions = {runtime.name: reading_version(runtime, rereadings) for runtime in RUNTIMES}
         self._evidence = {runtime.name: Evidence(machine, runtime.name) for runtime in RUNTIMES}
         self._positions: dict[str, ReadPosition] = {}
         self._lines = 0
@@ -68,6 +72,8 @@ class Loader:
                 loaded.size += job.size
                 if position.skipped_lines or position.ends_torn:
                     loaded.damaged.add(position.path)
+                if position.drift == "output":
+                    loaded.saved_outputs.append(position.path)
             if advance:
                 advance(job.size)
         self.commit()
@@ -75,7 +81,7 @@ class Loader:
 
     def _load_file(self, source: Opener, job: Job, runtime: Runtime) -> ReadPosition:
         with source.open(job.entry.path) as file:
-            position = resume(file, job, self._machine, runtime)
+            position = resume(file, job, self._machine, runtime, self._versions[runtime.name])
             position.path = self._privacy.hide(job.entry.path)
             reread = job.stored is not None and position.read_to == 0
             self._reread |= reread
@@ -103,7 +109,7 @@ class Loader:
             for runtime in RUNTIMES:
                 evidence = self._evidence[runtime.name]
                 for table in evidence.tables():
-                    self._writer.add_evidence(table, runtime.parser_version, may_repeat=self._reread)
+                    self._writer.add_evidence(table, self._versions[runtime.name], may_repeat=self._reread)
                 self._writer.add(evidence.pending(self._reread))
                 evidence.clear()
             positions = TableRows("transcript_file", ReadPosition.__struct_fields__, self._positions.values())

@@ -25,25 +25,25 @@ def is_compressed(path: str) -> bool:
     return path.endswith((".zst", ".gz"))
 
 
-def start_of(path: str, machine: str, runtime: Runtime) -> ReadPosition:
-    return ReadPosition(machine, printable(path), runtime.name, runtime.parser_version)
+def start_of(path: str, machine: str, runtime: Runtime, version: int) -> ReadPosition:
+    return ReadPosition(machine, printable(path), runtime.name, version)
 
 
-def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime, private_rules: str = "") -> Job:
+def job_for(entry: Entry, stored: ReadPosition | None, runtime: Runtime, version: int, private_rules: str) -> Job:
     """A file is read from its start if it is compressed, or was read by another parser or under other rules."""
-    read_as = runtime.parser_version, private_rules
+    read_as = version, private_rules
     if stored and ((stored.parser_version, stored.private_rules) != read_as or is_compressed(entry.path)):
-        stored = start_of(stored.path, stored.machine, runtime)
+        stored = start_of(stored.path, stored.machine, runtime, version)
     return Job(entry, stored)
 
 
-def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime) -> ReadPosition:
+def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime, version: int) -> ReadPosition:
     """The stored position if the file has only grown since. Otherwise its start."""
     entry, stored = job.entry, job.stored
     if stored and job.may_have_grown and stored.fingerprint == _fingerprint(file, stored.read_to):
         position = replace(stored)
     else:
-        position = start_of(entry.path, machine, runtime)
+        position = start_of(entry.path, machine, runtime, version)
     position.modified_at = from_unix(entry.modified)
     position.size, position.stamp, position.ends_torn = entry.size, UNFINISHED, False
     if not position.read_to and not runtime.is_one_record(entry.path):

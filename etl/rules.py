@@ -14,7 +14,6 @@ from msgspec import Meta, Struct
 from seatmeter.db.database import Connection, Lock, locked, store_setting
 from seatmeter.etl.classify.kinds import KINDS
 from seatmeter.etl.derive import DERIVE_VERSION, mark_everything
-from seatmeter.etl.files import UNFINISHED
 from seatmeter.etl.prices import OwnRates
 
 Name = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
@@ -41,6 +40,7 @@ def store_rules(db: Connection, rules: Rules) -> None:
         "timezone": rules.timezone,
         "seats": _digest(rules.seats),
         "kinds": _digest(rules.action_kinds),
+        "programs": _digest({action: kind for action, kind in rules.action_kinds.items() if action[0] == "$"}),
         "derive_version": str(DERIVE_VERSION),
         "prices": _digest([rules.prices, rules.aliases, _price_list_stamp()]),
     }
@@ -53,6 +53,9 @@ def store_rules(db: Connection, rules: Rules) -> None:
             _store_seat_rules(db, rules.seats)
         if "kinds" in changed:
             _store_kinds(db, rules.action_kinds)
+        # Only listed programs are taken from a shell line, so the files that still exist must be read again.
+        if "programs" in changed:
+            store_setting(db, "rereadings", str(int(stored.get("rereadings", 0)) + 1))
         if changed.keys() & {"seats", "kinds", "derive_version"}:
             mark_everything(db, steps=bool(changed.keys() & {"kinds", "derive_version"}))
         if "prices" in changed:
@@ -87,11 +90,8 @@ def _regex(glob: str) -> str:
 
 
 def _store_kinds(db: Connection, action_kinds: Mapping[str, str]) -> None:
-    before = {row.action for row in db.execute("delete from action_kind returning action")}
+    db.execute("delete from action_kind")
     with db.cursor().copy("copy action_kind (action, pattern, kind, rank) from stdin") as copy:
         for action, kind in action_kinds.items():
             pattern = re.sub(r"[%_\\]", r"\\\g<0>", action).replace("*", "%") if "*" in action else None
             copy.write_row((action, pattern, kind, KINDS.index(kind)))
-    # Only listed programs are extracted, so a new one needs the files that still exist read again.
-    if any(action.startswith("$") for action in action_kinds.keys() - before):
-        db.execute("update transcript_file set stamp = %s, fingerprint = 0", [UNFINISHED])

@@ -1,8 +1,13 @@
 """A real Postgres for each test process, and a team with a database of its own for each test."""
 
+import copy
 import os
+import re
+import uuid
+from pathlib import Path
 
 import pytest
+from psycopg.conninfo import make_conninfo
 
 from seatmeter.db.cluster.private import private_cluster
 from tests.team import Server, Team
@@ -44,3 +49,38 @@ def server(tmp_path_factory):
 def team(server, tmp_path):
     with Team(server, tmp_path) as team:
         yield team
+
+
+MANUAL = Path(__file__).parents[1] / "docs" / "machines.md"
+
+
+@pytest.fixture
+def laptops(team):
+    """Makes other homes that see the hub's database, each through a login of the kind that the manual describes."""
+    team.run("sync")
+    recipe = re.search(r"```sql\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+
+    def make(name):
+        roles = {"seatmeter_push": f"push_{uuid.uuid4().hex}", "anna": f"anna_{uuid.uuid4().hex}"}
+        team.db.execute(re.sub("|".join(roles), lambda role: roles[role[0]], recipe))
+        laptop = copy.copy(team)
+        laptop.home, laptop.claude = team.folder / f"{name}-home", team.folder / f"{name}-claude"
+        laptop.home.mkdir()
+        (laptop.claude / "projects").mkdir(parents=True)
+        laptop.login = roles["anna"]
+        laptop.conninfo = make_conninfo(team.conninfo, user=laptop.login)
+        laptop.env = team.env | {
+            "SEATMETER_HOME": str(laptop.home),
+            "CLAUDE_CONFIG_DIR": str(laptop.claude),
+            "CODEX_HOME": str(team.folder / f"{name}-codex"),
+            "SEATMETER_DATABASE_URL": laptop.conninfo,
+        }
+        laptop.settings(f"[machines.{name}]")
+        return laptop
+
+    return make
+
+
+@pytest.fixture
+def laptop(laptops):
+    return laptops("laptop")

@@ -83,3 +83,8 @@ class Runtime(Protocol):
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         """A parser that goes on from `position.state`, which is '' at a file's start, and notes drift there."""
+
+
+def reading_version(runtime: Runtime, rereadings: int) -> int:
+    """It rises with a new parser and with new rules. A reading of a file replaces those of lower versions."""
+    return runtime.parser_version + rereadings

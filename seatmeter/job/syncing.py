@@ -8,6 +8,7 @@ import psycopg
 from seatmeter.db.database import one
 from seatmeter.errors import Failure
 from seatmeter.etl.attempt import end_future_spans, undo_future_syncs
+from seatmeter.etl.files import saved_output
 from seatmeter.etl.inbox import INBOX
 from seatmeter.etl.machines import settle_first_syncs, settle_ties
 from seatmeter.etl.sync import Destination, Machine, Sync, SyncResult
@@ -73,7 +74,7 @@ def _print_summary(session: Session, result: SyncResult) -> None:
         print(f"{name}: nothing new")
     if result.attempt.error:
         print(_printable(f"{name}: {result.attempt.error}"), file=sys.stderr)
-    notes = [f"could not read {path}" for path in loaded.unreadable]
+    notes = [f"could not read {path}" for path in loaded.unreadable] + list(map(saved_output, loaded.saved_outputs))
     if loaded.damaged:
         files = "damaged_file" if session.is_hub else INBOX.positions
         query = f"select * from {files} where machine = %s and path = any(%s) and skipped_lines > 0 order by path"

@@ -30,14 +30,18 @@ begin atomic
             max(effort) as effort,
             max(version) as version,
             max(miss_reason) as miss_reason,
-            string_agg(nullif(actions, ''), ',') as actions,
+            string_agg(nullif(actions, ''), ',') filter (where is_newest_reading) as actions,
             -- A copy can be stamped with its own branch or login, so the original's comes first.
             (array_agg(branch order by branch = '', remoteness, at, branch))[1] as branch,
             (array_agg(login order by login = '', remoteness, at, login))[1] as login,
             (array_agg(skill order by skill = '', remoteness, at, skill))[1] as skill,
-            (array_agg(intake order by intake = '', remoteness, length(intake) desc, intake))[1] as intake
-        from sighting
-        where step_key = key
+            (array_agg(intake order by intake = '', remoteness, parser_version desc, length(intake) desc, intake))[1] as intake
+        from (
+            -- A newer reading may know a program that an older one took for any shell command.
+            select *, parser_version = max(parser_version) filter (where actions <> '') over () as is_newest_reading
+            from sighting
+            where step_key = key
+        ) as copies
     )
     select
         seen.owner_key, seen.at, usage.output_tokens, usage.prompt_tokens, usage.input_tokens,

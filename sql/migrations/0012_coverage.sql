@@ -6,10 +6,10 @@ alter table machine
 -- A file's drift also marks a file with no text in it: see ReadPosition.note_drift in etl/files.py.
 alter table transcript_file
     drop constraint transcript_file_drift,
-    add constraint transcript_file_drift check (drift in ('usage', 'steps', 'wiped', 'empty'));
+    add constraint transcript_file_drift check (drift in ('usage', 'steps', 'wiped', 'empty', 'output'));
 alter table inbox_transcript_file
     drop constraint transcript_file_drift,
-    add constraint transcript_file_drift check (drift in ('usage', 'steps', 'wiped', 'empty'));
+    add constraint transcript_file_drift check (drift in ('usage', 'steps', 'wiped', 'empty', 'output'));
 
 -- The latest failure of each login that has tried to push, and has no machine yet.
 create table failed_push (

@@ -24,7 +24,7 @@ def read(content, path="/projects/-work/s1.jsonl", cuts=()):
     evidence, position = Evidence("box", runtime.name), None
     for size in sorted({*cuts, len(content)}):
         file, entry = io.BytesIO(content[:size]), Entry(path, size, size, 1.8e9)
-        position = resume(file, Job(entry, position), "box", runtime)
+        position = resume(file, Job(entry, position), "box", runtime, 1)
         for _ in FileReader(runtime, position, evidence, RULES).read(file, entry):
             pass
     return evidence, position

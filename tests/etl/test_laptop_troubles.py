@@ -5,11 +5,8 @@ import os
 import pytest
 
 from seatmeter.db.database import connect
-from tests.etl.test_machines import laptop, laptops  # noqa: F401
 from tests.reports.costs.test_coverage import day, gaps, sync, work
 from tests.reports.costs.test_false_claims import explained, status, weekdays
-
-# ruff: noqa: F811
 
 
 @pytest.mark.parametrize("pushes", [True, False])

@@ -1,52 +1,14 @@
-import copy
 import re
 import shutil
-import uuid
 from contextlib import ExitStack
 from datetime import timedelta
-from pathlib import Path
 
 import psycopg
 import pytest
-from psycopg.conninfo import make_conninfo
 
 from seatmeter.db import database
 from seatmeter.db.database import Lock, connect, locked
 from tests.lines import MONDAY, call, compaction, prompt, seat, step, tool_result
-
-MANUAL = Path(__file__).parents[2] / "docs" / "machines.md"
-
-
-@pytest.fixture
-def laptops(team):
-    """Makes other homes that see the hub's database, each through a login of the kind that the manual describes."""
-    team.run("sync")
-    recipe = re.search(r"```sql\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
-
-    def make(name):
-        roles = {"seatmeter_push": f"push_{uuid.uuid4().hex}", "anna": f"anna_{uuid.uuid4().hex}"}
-        team.db.execute(re.sub("|".join(roles), lambda role: roles[role[0]], recipe))
-        laptop = copy.copy(team)
-        laptop.home, laptop.claude = team.folder / f"{name}-home", team.folder / f"{name}-claude"
-        laptop.home.mkdir()
-        (laptop.claude / "projects").mkdir(parents=True)
-        laptop.login = roles["anna"]
-        laptop.conninfo = make_conninfo(team.conninfo, user=laptop.login)
-        laptop.env = team.env | {
-            "SEATMETER_HOME": str(laptop.home),
-            "CLAUDE_CONFIG_DIR": str(laptop.claude),
-            "CODEX_HOME": str(team.folder / f"{name}-codex"),
-            "SEATMETER_DATABASE_URL": laptop.conninfo,
-        }
-        laptop.settings(f"[machines.{name}]")
-        return laptop
-
-    return make
-
-
-@pytest.fixture
-def laptop(laptops):
-    return laptops("laptop")
 
 
 def machines(team):

@@ -7,7 +7,6 @@ import subprocess
 import pytest
 
 from seatmeter.etl.privacy import Privacy
-from tests.etl.test_machines import laptop, laptops  # noqa: F401
 from tests.etl.test_privacy import MARK, PRIVATE, tables_with, write_sessions
 from tests.etl.test_ssh import build, machine  # noqa: F401
 from tests.lines import prompt, step

@@ -2,7 +2,7 @@ import pytest
 
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.runtimes.registry import action_kinds
-from tests.lines import prompt, step, tool_result
+from tests.lines import call, prompt, step, tool_result
 
 ENVELOPE = "From: {}\nTo: dev-builder@shop\nSent: 09:00\n---\n{}"
 TRIGGERS = [
@@ -118,3 +118,25 @@ def test_the_settings_add_tools_and_programs_to_a_kind_for_history_too(team):
     assert [row["kind"] for row in team.json("steps")["rows"]] == ["test", "shell"]
     team.run("sync")
     assert [row["kind"] for row in team.json("steps")["rows"]] == ["test", "test"]
+
+
+@pytest.mark.parametrize("pushes", [False, True])
+def test_a_program_that_is_added_or_removed_replaces_what_the_earlier_reading_made_of_it(team, laptops, pushes):
+    machine = laptops("laptop") if pushes else team
+    lines = step(0, id="a", write=1000, tools=[call("Bash", command="./peek log")]), tool_result(1, output="x" * 9000)
+    machine.write("s1.jsonl", *lines, step(2, id="b", read=1000, write=3000))
+    # The file that holds a fork's copy of the step is gone by the time that the program is added.
+    fork = machine.write("s2.jsonl", lines[0] | {"sessionId": "s2", "requestSessionId": "s1"})
+
+    def after_a_sync_with(settings):
+        team.settings(settings)
+        for home in (team, machine, team):
+            home.run("sync")
+        [result] = [row for row in team.json("contents")["rows"] if row["source"] == "tool_result"]
+        return team.sql("select kind, actions from step order by at")[0], result["detail"]
+
+    assert after_a_sync_with("") == (("shell", "$"), "other command")
+    fork.unlink()
+    assert after_a_sync_with('[kinds.read]\nprograms = ["peek"]') == (("read", "$peek"), "peek")
+    assert after_a_sync_with("") == (("shell", "$"), "other command")
+    assert team.sql("select count(*) from sighting") == [(3,)]

@@ -8,7 +8,6 @@ import pytest
 from seatmeter.errors import Misuse
 from seatmeter.etl.privacy import Privacy
 from seatmeter.settings.file import load_settings
-from tests.etl.test_machines import laptop, laptops  # noqa: F401
 from tests.etl.test_privacy import MARK, PRIVATE, tables_with, write_sessions
 from tests.lines import step
 
@@ -115,7 +114,7 @@ def test_names_do_not_outlast_the_sync_that_renames_the_machine(team):
 
 @pytest.mark.parametrize("admitted", [True, False])
 @pytest.mark.parametrize("name", ["laptop", "anna"])
-def test_a_laptop_takes_back_names_under_its_old_name_and_those_still_in_the_inbox(team, laptop, name, admitted):  # noqa: F811
+def test_a_laptop_takes_back_names_under_its_old_name_and_those_still_in_the_inbox(team, laptop, name, admitted):
     laptop.write("s1.jsonl", step(cwd=DIARY, gitBranch=MARK))
     laptop.run("sync")
     if admitted:
@@ -125,7 +124,7 @@ def test_a_laptop_takes_back_names_under_its_old_name_and_those_still_in_the_inb
     assert team.json("usage")["total"]["steps"] == 1 and tables_with(team, MARK) == []
 
 
-def test_a_laptops_two_entries_for_one_folder_share_their_private_folders(team, laptop):  # noqa: F811
+def test_a_laptops_two_entries_for_one_folder_share_their_private_folders(team, laptop):
     laptop.write("s1.jsonl", step(cwd=DIARY, gitBranch=MARK))
     laptop.settings(f"[machines.laptop]\n{LIST}", machines={"second": laptop.claude})
     laptop.run("sync")

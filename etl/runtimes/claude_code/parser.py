@@ -55,6 +55,9 @@ class TranscriptParser:
         self._cwd_at = LATEST
 
     def add(self, record: Record) -> None:
+        if record.parent_tool_use_id is not UNSET and not record.sessionId:
+            # Such a line has only a placeholder for its output, and would take its file's name for its session.
+            return self._position.note_drift("output", self._position.modified_at)
         # A line with no parent shows that no history is missing before it.
         if record.parentUuid is None and not record.subtype and (at := if_sane(record.timestamp)):
             self._enter(record)[0].note("root", "", at)

@@ -243,6 +243,8 @@ class Record(Part):
     prRepository: str | None = None
     prUrl: str | None = None
     totalCostUSD: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    # Only in what `claude -p --output-format stream-json` prints.
+    parent_tool_use_id: str | UnsetType | None = UNSET
     # Only on the `seatmeter-reading` lines that `seatmeter statusline` writes.
     rate_limits: dict[str, Reading | None] | None = None
 

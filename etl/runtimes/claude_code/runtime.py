@@ -23,7 +23,7 @@ _APP_FOLDERS = (
 
 class ClaudeCode:
     name = "claude_code"
-    parser_version = 1
+    parser_version = 2
     cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
     subfolders: Sequence[str] = ("projects",)

@@ -14,7 +14,7 @@ _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
 class Codex:
     name = "codex"
-    parser_version = 1
+    parser_version = 2
     cleans_up = False
     remote_folders: Sequence[str] = (_FOLDER,)
     subfolders: Sequence[str] = ("sessions", "archived_sessions")

@@ -7,6 +7,7 @@ from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.delivery.deliveries import Delivery, delivery_problems, recent_deliveries
+from seatmeter.etl.files import saved_output
 from seatmeter.job.backups import BackupState, backup_state
 from seatmeter.job.channels import channel_names
 from seatmeter.job.due import next_report
@@ -88,6 +89,7 @@ def read_status(session: Session, stale_after: timedelta) -> Status:
         notes = [
             *gap_notes(machines, gaps, now),
             *(folder.note for folder in unread_folders(session)),
+            *_saved_outputs(db, now),
             *unused_seat_rules(db),
         ]
         problems = list(dict.fromkeys(problems))
@@ -99,3 +101,16 @@ def _damaged(db: Connection) -> list[Any]:
         """select machine, path, skipped_lines, oversized_lines, first_skipped_line
         from damaged_file order by machine, path"""
     ).fetchall()
+
+
+def _saved_outputs(db: Connection, now: datetime) -> list[str]:
+    """A note for each machine that has had such a file in the last two weeks."""
+    rows = db.execute(
+        """select machine, min(path) as path, count(*) - 1 as others from transcript_file
+        where drift = 'output' and modified_at > %s - interval '14 days' group by machine order by machine""",
+        [now],
+    )
+    return [
+        f"{row.machine}: {saved_output(row.path)}{f', or from {row.others:,} more' if row.others else ''}."
+        for row in rows
+    ]

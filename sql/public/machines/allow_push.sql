@@ -9,7 +9,7 @@ begin
         revoke all on all tables in schema seatmeter from %1$s;
         grant connect on database %2$I to %1$s;
         grant usage on schema seatmeter to %1$s;
-        grant select on alembic_version, action_kind, team_time_zone to %1$s;
+        grant select on alembic_version, action_kind, parsing_rules to %1$s;
         grant select on own_machine, own_transcript_file, own_project to %1$s;
         $grants$,
         pusher,
@@ -31,7 +31,7 @@ $$;
 
 -- This file runs again after every upgrade and restore, either of which can lose grants.
 -- Naming the views puts it after their own definitions.
-select from team_time_zone cross join own_machine cross join own_transcript_file cross join own_project limit 0;
+select from parsing_rules cross join own_machine cross join own_transcript_file cross join own_project limit 0;
 select allow_push(to_regrole(value))
 from setting
 where case when starts_with(name, 'push_role:') then to_regrole(value) is not null end;

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.etl.test_machines import laptops  # noqa: F401
 from tests.lines import MONDAY, step
 
 NOW = "2026-12-14T12:00"
@@ -36,7 +35,7 @@ def standing(team):
 @pytest.mark.parametrize("claimed_at", [-3600, 3600])
 def test_a_pinned_laptop_that_names_the_teams_login_moves_neither_its_meter_nor_its_cost(
     team,
-    laptops,  # noqa: F811
+    laptops,
     accounts,
     teams_account,
     claimed_at,
@@ -51,14 +50,14 @@ def test_a_pinned_laptop_that_names_the_teams_login_moves_neither_its_meter_nor_
     assert found[f"anna-{teams_account}"] == (100, 1)
 
 
-def test_a_laptop_that_is_pinned_to_the_teams_account_shares_it(team, laptops):  # noqa: F811
+def test_a_laptop_that_is_pinned_to_the_teams_account_shares_it(team, laptops):
     team.settings('[accounts.team]\n[machines.studio]\n[machines.laptop]\npush = true\naccount = "team"')
     work_as(team, TEAM_LOGIN, "hub", 0, 10)
     work_as(laptops("laptop"), TEAM_LOGIN, "own", 60, 10)
     assert standing(team) == {"team": (10, 2)}
 
 
-def test_two_pinned_laptops_cannot_reach_each_others_accounts(team, laptops):  # noqa: F811
+def test_two_pinned_laptops_cannot_reach_each_others_accounts(team, laptops):
     team.settings("\n".join(f'[machines.{name}]\npush = true\naccount = "{name}"' for name in ("ann", "bo")))
     work_as(laptops("bo"), TEAM_LOGIN, "bos", 0, 10)
     work_as(laptops("ann"), TEAM_LOGIN, "claimed", -3600, 100)

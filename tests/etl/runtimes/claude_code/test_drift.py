@@ -1,7 +1,7 @@
 """A format that is no longer understood must not pass for a quiet week."""
 
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -69,3 +69,22 @@ def test_no_real_file_raises_a_false_alarm():
     paths = [path for folder in folders for path in (SHARED / folder).glob("**/projects/**/*.jsonl*")]
     marked = {path: drift for path in paths if (drift := read(path.read_bytes(), str(path))[1].drift)}
     assert len(paths) > 300 and marked == {path: "empty" for path in paths if not path.stat().st_size}
+
+
+def stream_output(session):
+    """As `claude -p --output-format stream-json` prints it. Its output counts are placeholders."""
+    lines = [{"type": "system", "subtype": "init", "cwd": "/work/shop"}]
+    for line in (step(1, output=1, tools=[call("Read")]), tool_result(2), step(3, output=1)):
+        lines.append({key: line[key] for key in ("type", "timestamp", "message")} | {"parent_tool_use_id": None})
+    return [line | {"session_id": session} for line in (*lines, {"type": "result", "subtype": "success"})]
+
+
+def test_the_saved_output_of_a_script_is_named_and_nothing_is_loaded_from_it(team):
+    team.write("s1.jsonl", prompt(0), step(1, output=290))
+    path = team.write("out.jsonl", *stream_output("s1"))
+    now = datetime.now(UTC).isoformat()
+    assert f"{path} is a client's saved output" in team.run("sync", now=now).out
+    assert team.sql("select session_id, output_tokens from charge") == [("s1", 290)]
+    assert team.sql("select session_id from context") == [("s1",)]
+    status = team.json("status", now=now)
+    assert status["unseen"] == [] and [note for note in status["notes"] if str(path) in note]

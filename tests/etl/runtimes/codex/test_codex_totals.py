@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from tests.etl.reading import read
-from tests.etl.test_machines import laptops  # noqa: F401
 from tests.etl.test_ssh import machine  # noqa: F401
 from tests.team import SHARED, needs_shared
 
@@ -102,7 +101,7 @@ def test_rollouts_are_read_over_ssh(team, machine):  # noqa: F811
     assert_totals(team, *SMALL)
 
 
-def test_a_laptop_pushes_its_rollouts(team, laptops):  # noqa: F811
+def test_a_laptop_pushes_its_rollouts(team, laptops):
     laptop = laptops("laptop")
     copy_into(team.folder / "laptop-codex", *SMALL)
     laptop.run("sync")
