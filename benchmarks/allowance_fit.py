@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatmeter.reports.allowance.ledger import meter_ledger
-from seatmeter.reports.allowance.readings import MeterReading
-from seatmeter.reports.allowance.spend import Spend, moment_at
-from seatmeter.reports.allowance.windows import WEEK, Window
+from seatmeter.reports.allowance.estimate.ledger import meter_ledger
+from seatmeter.reports.allowance.estimate.readings import MeterReading
+from seatmeter.reports.allowance.estimate.spend import Spend, moment_at
+from seatmeter.reports.allowance.estimate.windows import WEEK, Window
 
 START = datetime(2026, 12, 10, 13, tzinfo=UTC)
 QUARTERS = 7 * 96

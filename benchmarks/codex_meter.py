@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.real_weeks import loaded
 from seatmeter.job.accounts import team_accounts
 from seatmeter.reports.allowance.audit import audits_at
-from seatmeter.reports.allowance.readings import load_readings
+from seatmeter.reports.allowance.estimate.readings import load_readings
 
 INSTANT = timedelta(microseconds=1)
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.real_weeks import loaded
-from seatmeter.reports.allowance.forecast import NEARLY_USED_PERCENT, WARNING_CHANCE, WARNING_PERCENT, forecast
-from seatmeter.reports.allowance.ledger import budget_ledger
-from seatmeter.reports.allowance.spend import Spend, moment_at
-from seatmeter.reports.allowance.windows import WEEK, Window
+from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT, WARNING_CHANCE, WARNING_PERCENT, forecast
+from seatmeter.reports.allowance.estimate.ledger import budget_ledger
+from seatmeter.reports.allowance.estimate.spend import Spend, moment_at
+from seatmeter.reports.allowance.estimate.windows import WEEK, Window
 
 # As multiples of the median week with work.
 BUDGETS = (0.5, 0.75, 1, 1.5, 2, 3)

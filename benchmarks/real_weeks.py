@@ -6,19 +6,19 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
-from seatmeter.job.opening import open_session
-from seatmeter.job.syncing import sync_machines
+from seatmeter.job.opening import open_installation
+from seatmeter.job.sync.syncing import sync_machines
 
 
 @contextmanager
 def loaded(folders):
-    """A session in which each folder is a machine, with an account of its own name."""
+    """An installation in which each folder is a machine, with an account of its own name."""
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, SEATMETER_HOME=home, HOME=home):
         for name in ("SEATMETER_DATABASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
             os.environ.pop(name, None)
         machines = [f'[machines.{f.name}]\npath = "{f.resolve()}"\naccount = "{f.name}"\n' for f in folders]
         Path(home, "seatmeter.toml").write_text('timezone = "UTC"\n' + "".join(machines))
-        with open_session(None) as session:
+        with open_installation(None) as installation:
             with redirect_stdout(None):
-                sync_machines(session)
-            yield session
+                sync_machines(installation)
+            yield installation

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.real_weeks import loaded
-from seatmeter.reports.allowance.runaway import active_contexts, find_bar, find_runaways
+from seatmeter.reports.now.runaway import active_contexts, find_bar, find_runaways
 
 # A run comes every quarter of an hour. Those with no step since the one before can find nothing new.
 RUNS = """select distinct date_bin('15 minutes', at, timestamptz '2001-01-01 00:00Z') + interval '15 minutes' as at

@@ -15,7 +15,7 @@ from psycopg.conninfo import make_conninfo
 
 from seatmeter.cli import main as cli
 from seatmeter.db.database import connect
-from seatmeter.db.schema import prepare
+from seatmeter.db.upgrade.schema import prepare
 
 SHARED = Path(__file__).parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")

@@ -19,9 +19,9 @@ from functools import partial
 from unittest import mock
 
 from seatmeter.cli import main as cli
+from seatmeter.db.backups.rotation import automatic_backups
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect
-from seatmeter.db.rotation import automatic_backups
 from seatmeter.reports.weekly import output
 from tests import lines
 from tests.mailserver import mail_server

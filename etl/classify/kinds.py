@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-# A step with several actions takes the first of these.
-KINDS = ("delegate", "ship", "edit", "test", "browser", "message", "shell", "read", "wait", "other")
-
 _PROGRAMS = {
     "ship": """git commit, git push, git merge, gh pr create, gh pr merge, gh release create, glab mr create,
         glab mr merge, npm publish, pnpm publish, yarn publish, cargo publish, uv publish, twine upload,

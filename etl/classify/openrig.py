@@ -2,7 +2,7 @@
 
 import re
 
-from seatmeter.etl.names import is_one_word
+from seatmeter.etl.rows.names import is_one_word
 
 _WATCHDOG = (
     "[OpenRig watchdog scheduler",

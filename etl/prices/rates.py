@@ -3,36 +3,21 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from msgspec import Meta, Struct, field
+from seatmeter.settings.prices import FIRST_DAY, HIGHEST_RATE, OwnRates
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
 
-_FIRST_DAY, _LAST_DAY = date(2000, 1, 1), date(9999, 1, 1)
+_LAST_DAY = date(9999, 1, 1)
 _LARGEST_PROMPT = 2**31 - 1
-_HIGHEST_RATE = 1e6
 _US_ONLY_FACTOR = 1.1
 _SEARCH_USD = 0.01
 # Anthropic asks for fast mode by `speed`, and OpenAI by `service_tier`.
 _FAST_REQUEST = {"speed": "fast", "service_tier": "priority"}
 # Fast rates that genai-prices does not carry, as multiples of the standard ones.
 _UNLISTED_FAST_FACTORS = {"claude-opus-4-6": 6.0, "claude-opus-4-7": 6.0}
-
-Rate = Annotated[float, Meta(ge=0, le=_HIGHEST_RATE)]
-
-
-class OwnRates(Struct, frozen=True, forbid_unknown_fields=True):
-    """A team's own dollars a million tokens, from a date on."""
-
-    input: Rate
-    output: Rate
-    cache_read: Rate
-    cache_write_5m: Rate | None = None
-    cache_write_1h: Rate | None = None
-    fast_multiplier: Rate | None = None
-    since: date = field(default=_FIRST_DAY, name="from")
 
 
 class ListedModel(NamedTuple):
@@ -78,7 +63,7 @@ class PriceRow(NamedTuple):
 def price_rows(listing: ListedModel | None, own: Sequence[OwnRates]) -> Iterator[PriceRow]:
     """One row for each span of days, time of day, speed, region and size of prompt that has a price."""
     constraints = _constraints(listing)
-    days = {_FIRST_DAY, _LAST_DAY, *(rates.since for rates in own)}
+    days = {FIRST_DAY, _LAST_DAY, *(rates.since for rates in own)}
     days |= {constraint.start_date for constraint in constraints if hasattr(constraint, "start_date")}
     for start, end in itertools.pairwise(datetime.combine(day, time(), UTC) for day in sorted(days)):
         mine = max((rates for rates in own if rates.since <= start.date()), key=lambda rates: rates.since, default=None)
@@ -107,7 +92,7 @@ def _constraints(listing: ListedModel | None) -> list[Any]:
 def _times_of_day(constraints: Sequence[Any]) -> list[tuple[str, str]]:
     """Cuts the day, in UTC, wherever a price starts or ends."""
     edges = [edge for each in constraints if hasattr(each, "start_time") for edge in (each.start_time, each.end_time)]
-    moments = (datetime.combine(_FIRST_DAY, edge, edge.tzinfo or UTC).astimezone(UTC) for edge in edges)
+    moments = (datetime.combine(FIRST_DAY, edge, edge.tzinfo or UTC).astimezone(UTC) for edge in edges)
     return list(itertools.pairwise(sorted({"00:00:00", "24:00:00", *(f"{moment:%H:%M:%S}" for moment in moments)})))
 
 
@@ -161,6 +146,6 @@ def _with_usual_writes(input: float, read: float, write: float | None, hour: flo
 def _rate(part: Any, prompt_tokens: int) -> Any:
     if hasattr(part, "tiers"):
         part = next((tier.price for tier in reversed(part.tiers) if prompt_tokens > tier.start), part.base)
-    if part is not None and not 0 <= part <= _HIGHEST_RATE:
+    if part is not None and not 0 <= part <= HIGHEST_RATE:
         raise ValueError("a rate is out of range")
     return None if part is None else float(part)

@@ -1,16 +1,15 @@
 """Fills the price table."""
 
-from collections.abc import Mapping, Sequence
-
 from psycopg import sql
 
 from seatmeter.db.database import Connection
-from seatmeter.etl.prices.rates import OwnRates, PriceRow, price_rows
+from seatmeter.etl.prices.rates import PriceRow, price_rows
+from seatmeter.settings.model import Settings
 
 _COPY = sql.SQL("copy price (model, {}) from stdin").format(sql.SQL(", ").join(map(sql.Identifier, PriceRow._fields)))
 
 
-def price_new_models(db: Connection, own: Mapping[str, Sequence[OwnRates]], aliases: Mapping[str, str]) -> None:
+def price_new_models(db: Connection, settings: Settings) -> None:
     """Prices each model that is new, or that was marked because the settings or the price list changed."""
     with db.transaction():
         models = [row.model for row in db.execute("update model set looked_up = true where not looked_up returning *")]
@@ -23,7 +22,8 @@ def price_new_models(db: Connection, own: Mapping[str, Sequence[OwnRates]], alia
         # The what-ifs price a cheaper model too, which nobody may have used yet.
         cheaper = db.execute("select cheaper_model(model) as model from unnest(%s::text[]) as model", [models])
         models = list({*models, *(row.model for row in cheaper if row.model)})
-        lists = price_lists(db)
+        lists, aliases = price_lists(db), settings.aliases
+        own = {model: rates if isinstance(rates, list) else [rates] for model, rates in settings.prices.items()}
         db.execute("delete from price where model = any(%s)", [models])
         with db.cursor().copy(_COPY) as copy:
             for model in models:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import ReadPosition
-from seatmeter.etl.salvage import LineDecoder
+from seatmeter.etl.rows.evidence import Evidence
+from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.runtimes.salvage import LineDecoder
 
 EARLIEST = datetime(2023, 1, 1, tzinfo=UTC)
 LATEST = datetime(2100, 1, 1, tzinfo=UTC)

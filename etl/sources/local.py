@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from stat import S_ISDIR, S_ISREG
 from typing import BinaryIO
 
-from seatmeter.etl.files import Entry, Job, unreadable
 from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
+from seatmeter.etl.sources.files import Entry, Job, unreadable
 from seatmeter.etl.sources.source import IGNORED, Walk
 
 _FILES_TO_A_BATCH = 2000

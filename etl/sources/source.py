@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from seatmeter.etl.files import Entry, Job, Opener
+from seatmeter.etl.sources.files import Entry, Job, Opener
 
 # A folder that every new disk has and only root can read, and the clients' list of typed prompts.
 IGNORED = frozenset({"lost+found", "history.jsonl", "history.jsonl.gz"})

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from seatmeter.db.database import Connection
 from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.chart import burn_up
+from seatmeter.reports.allowance.estimate.standing import Standing, find_standing, find_windows
 from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.allowance.parts import load_parts
 from seatmeter.reports.allowance.sentences import Sentences
-from seatmeter.reports.allowance.standing import Standing, find_standing, find_windows
 from seatmeter.reports.allowance.tables import AuditTables
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.periods import Period

@@ -5,10 +5,10 @@ from datetime import datetime, time, timedelta
 
 from markupsafe import Markup
 
+from seatmeter.reports.allowance.estimate.forecast import Forecast
+from seatmeter.reports.allowance.estimate.spend import Floats
 from seatmeter.reports.allowance.figures import AuditFigures
-from seatmeter.reports.allowance.forecast import Forecast
 from seatmeter.reports.allowance.sentences import Sentences
-from seatmeter.reports.allowance.spend import Floats
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.charts import ACCENT, INK, MUTED, PAGE_WIDTH, PALE, RULE, line, shape, svg, text
 

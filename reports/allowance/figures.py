@@ -5,11 +5,11 @@ from datetime import datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 from seatmeter.reports.allowance.account import Account
-from seatmeter.reports.allowance.fit import CONFIDENCE, Fit
-from seatmeter.reports.allowance.forecast import NEARLY_USED_PERCENT, Forecast
-from seatmeter.reports.allowance.ledger import Drop, Ledger
+from seatmeter.reports.allowance.estimate.fit import CONFIDENCE, Fit
+from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT, Forecast
+from seatmeter.reports.allowance.estimate.ledger import Drop, Ledger
+from seatmeter.reports.allowance.estimate.readings import MeterReading
 from seatmeter.reports.allowance.parts import WindowParts
-from seatmeter.reports.allowance.readings import MeterReading
 from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.periods import Period

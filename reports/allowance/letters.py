@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from seatmeter.letter import Letter
-from seatmeter.reports.allowance.runaway import Runaway
 from seatmeter.reports.layout.mail import letter
 from seatmeter.reports.layout.table import Table
 
@@ -22,7 +21,7 @@ def allowance_letter(audit: "Audit") -> Letter:
     used = f"{audit.used_percent:.0f}% is used, and the reset is on {says.when(audit.period.end)}."
     opening = says.outlook if says.warning == says.headline else used
     lines = [opening, says.pace, says.look_at, says.shift, outside, *says.gaps]
-    return _warning(
+    return warning_letter(
         says.warning,
         says.headline,
         [f"{says.outlook} {says.doubt}", says.pace, f"{says.shift} {outside}"],
@@ -34,13 +33,7 @@ def allowance_letter(audit: "Audit") -> Letter:
     )
 
 
-def runaway_letter(runaway: Runaway) -> Letter:
-    paragraphs = [f"{runaway.where} {runaway.evidence}", runaway.action, f"To see its steps: `{runaway.command}`"]
-    footer = "This comes once a day for each context. `runaway = false` under `[alerts]` turns it off."
-    return _warning(f"Runaway seat: {runaway.headline}", runaway.headline, paragraphs, paragraphs, footer)
-
-
-def _warning(
+def warning_letter(
     subject: str,
     headline: str,
     paragraphs: Sequence[str],

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.allowance.standing import Standing
+from seatmeter.reports.allowance.estimate.standing import Standing
 
 _DEAREST = 5
 

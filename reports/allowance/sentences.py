@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from seatmeter.reports.allowance.account import CODEX
+from seatmeter.reports.allowance.estimate.forecast import Forecast
 from seatmeter.reports.allowance.figures import AuditFigures
-from seatmeter.reports.allowance.forecast import Forecast
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.moments import moment_label
 

@@ -6,6 +6,7 @@ import typer
 
 from seatmeter.cli.options import Format, FormatOption, OutOption
 from seatmeter.errors import Misuse
+from seatmeter.etl.refresh import refresh, snapshot
 
 app = typer.Typer()
 
@@ -25,32 +26,34 @@ def meter(
     format: FormatOption = Format.table,
 ) -> None:
     """Record a reading of the weekly allowance meter, or list or remove readings."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
     if what == "remove" and number is None:
         raise Misuse("meter remove: give the reading's id. `seatmeter meter list` shows them.")
     if what != "remove" and number not in (None, "%"):
         raise Misuse(f"meter: {number!r} is one word too many. Write `seatmeter meter 25 --at TIME`.")
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.job.accounts import account_for_reading, choose_account, team_accounts
         from seatmeter.reports.allowance import typed_readings
 
-        session.refresh()
-        accounts = team_accounts(session)
+        refresh(installation)
+        accounts = team_accounts(installation)
         if what == "list":
             only = choose_account(accounts, account).name if account else None
-            return typed_readings.print_readings(session.db, accounts, only, format, session.zone)
+            return typed_readings.print_readings(installation.db, accounts, only, format, installation.zone)
         if format != Format.table:
             raise Misuse("--format: it goes with `seatmeter meter list` only. Leave it out.")
         if what == "remove":
-            return print(f"Removed reading {number}: {typed_readings.remove_reading(session.db, number or ''):g}%.")
-        percent, chosen = typed_readings.parse_percent(what), account_for_reading(session, accounts, account)
-        moment = session.time(at, "--at") if at else session.now
-        if moment > session.now:
+            return print(
+                f"Removed reading {number}: {typed_readings.remove_reading(installation.db, number or ''):g}%."
+            )
+        percent, chosen = typed_readings.parse_percent(what), account_for_reading(installation, accounts, account)
+        moment = installation.time(at, "--at") if at else installation.now
+        if moment > installation.now:
             raise Misuse(f"--at: {at!r} is in the future. Give the time at which the meter was read.")
-        added = typed_readings.add_reading(session.db, chosen, moment, percent)
+        added = typed_readings.add_reading(installation.db, chosen, moment, percent)
         whose = f" for {chosen.name}" if len(accounts) > 1 else ""
-        local = moment.astimezone(session.zone)
+        local = moment.astimezone(installation.zone)
         print(f"Recorded reading {added}: {percent:g}%{whose} at {local:%a %Y-%m-%d %H:%M}.")
 
 
@@ -92,21 +95,21 @@ def allowance(
 
     With --out, also writes allowance.pdf and allowance.json.
     """
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session, session.snapshot() as db:
+    with open_installation(context.obj) as installation, snapshot(installation) as db:
         from seatmeter.job.accounts import choose_account, team_accounts
         from seatmeter.reports.allowance.audit import audits_at
         from seatmeter.reports.allowance.output import print_audits, write_audits
 
-        moment = session.time(at, "--at") if at else session.now
-        if moment > session.now:
+        moment = installation.time(at, "--at") if at else installation.now
+        if moment > installation.now:
             raise Misuse(f"--at: {at!r} is in the future. Leave it out for the current window.")
-        accounts = team_accounts(session)
+        accounts = team_accounts(installation)
         chosen = [choose_account(accounts, account)] if account else accounts
-        audits = audits_at(db, chosen, moment, session.now, session.zone, back)
+        audits = audits_at(db, chosen, moment, installation.now, installation.zone, back)
     if out:
-        write_audits(audits, out, session.zone)
-    print_audits(audits, format, session.zone)
+        write_audits(audits, out, installation.zone)
+    print_audits(audits, format, installation.zone)
     if out and format == Format.table:
         print(f"\nWrote {out / 'allowance.pdf'}")

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from seatmeter.db.location import database_of
 from seatmeter.errors import Misuse
+from seatmeter.etl.refresh import refresh
 
 app = typer.Typer()
 
@@ -20,7 +22,7 @@ def backup(
     ] = None,
 ) -> None:
     """Write the database to a file."""
-    from seatmeter.db.backup import back_up
+    from seatmeter.db.backups.backup import back_up
     from seatmeter.reports.layout.words import size
     from seatmeter.settings.home import Home
 
@@ -37,7 +39,7 @@ def backup(
         raise Misuse(f"{file} is not an ordinary file. Name a file or a folder.")
     if file.resolve() == home.settings_file.resolve():
         raise Misuse(f"{file} is the settings file, so it was not overwritten. Name another file.")
-    with home.database() as conninfo:
+    with database_of(home) as conninfo:
         back_up(conninfo, file.resolve())
     print(f"Wrote {file} ({size(file.stat().st_size)})")
 
@@ -49,11 +51,11 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Replace the data, and keep a copy of it.")] = False,
 ) -> None:
     """Load a backup into the database."""
-    from seatmeter.db.restore import restore
+    from seatmeter.db.backups.restore import restore
     from seatmeter.settings.home import Home
 
     home = Home.from_environment()
-    with home.database() as conninfo:
+    with database_of(home) as conninfo:
         copy = restore(conninfo, file, home.safety_copy(_now(context)) if replace else None)
     print(f"Restored {file}")
     if copy:
@@ -71,22 +73,24 @@ def merge(
     ] = None,
 ) -> None:
     """Add a backup's history to the database, and replace nothing."""
-    from seatmeter.db.backup import require_hub
-    from seatmeter.job.merging import merge_backup
-    from seatmeter.job.moving import move_history
-    from seatmeter.job.session import start_session
+    from seatmeter.db.backups.backup import require_hub
+    from seatmeter.job.history.merging import merge_backup
+    from seatmeter.job.history.moving import move_history
+    from seatmeter.job.starting import start_installation
     from seatmeter.settings.home import Home
 
     home = Home.from_environment()
     if not file and not (home.database_url and home.has_unmoved_history):
         raise Misuse("There is no private database to move to a server. Name a backup, or set SEATMETER_DATABASE_URL.")
-    with home.database() as conninfo, start_session(home, conninfo, context.obj) as session:
-        require_hub(session.db)
+    with database_of(home) as conninfo, start_installation(home, conninfo, context.obj) as installation:
+        require_hub(installation.db)
         if file:
-            print(f"Added {merge_backup(session, file)} from {file}")
+            print(f"Added {merge_backup(installation, file)} from {file}")
         else:
-            print(move_history(session, is_asked=True) or "The server lacks nothing that the private database holds.")
-        session.refresh()
+            print(
+                move_history(installation, is_asked=True) or "The server lacks nothing that the private database holds."
+            )
+        refresh(installation)
 
 
 def _now(context: typer.Context) -> datetime:

@@ -8,11 +8,12 @@ import typer
 
 from seatmeter.cli.options import Format, FormatOption, OutOption, SeatOption
 from seatmeter.errors import OUTSTANDING, Misuse
+from seatmeter.etl.refresh import refresh, snapshot
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from seatmeter.job.session import Session
+    from seatmeter.installation import Installation
     from seatmeter.reports.compare.figures import BeforeAfter
     from seatmeter.reports.compare.log import Change
     from seatmeter.reports.periods import Period
@@ -30,40 +31,42 @@ def add(
     seat: Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="The one seat that it touches.")] = None,
 ) -> None:
     """Log a change to how the agents work."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
     if seat is not None and not (seat.strip() and seat.isprintable()):
         raise Misuse(f"--seat: {seat!r} is not a seat's name. `seatmeter seats` lists them.")
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.reports.compare.log import add_change
         from seatmeter.reports.compare.log_output import print_added
 
-        moment = session.now.replace(microsecond=0) if at is None else session.time(at, "--at")
-        session.refresh()
-        print_added(session.db, add_change(session.db, text, moment, seat, session.now), session.zone)
+        moment = installation.now.replace(microsecond=0) if at is None else installation.time(at, "--at")
+        refresh(installation)
+        print_added(
+            installation.db, add_change(installation.db, text, moment, seat, installation.now), installation.zone
+        )
 
 
 @change_app.command("list")
 def list_changes(context: typer.Context, format: FormatOption = Format.table) -> None:
     """Show the logged changes."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.reports.compare.log_output import print_log
 
-        print_log(session.db, format, session.zone)
+        print_log(installation.db, format, installation.zone)
 
 
 @change_app.command()
 def remove(context: typer.Context, id: Annotated[int, typer.Argument(metavar="ID", show_default=False)]) -> None:
     """Take a change out of the log."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.reports.compare.log import remove_change
         from seatmeter.reports.layout.terminal import say
 
-        say(f"Removed change {id}: {remove_change(session.db, id).text}")
+        say(f"Removed change {id}: {remove_change(installation.db, id).text}")
 
 
 @app.command()
@@ -87,70 +90,72 @@ def compare(
     send: Annotated[bool, typer.Option("--send", help="Send it by mail, with the PDF, and by chat.")] = False,
 ) -> None:
     """Before against after, with a verdict."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
     has_ranges = before is not None or after is not None
     if (change_id is not None) + (at is not None) + has_ranges > 1:
         raise Misuse("compare: give only one of --change, --at, and --before with --after.")
     if has_ranges and (before is None or after is None or days):
         raise Misuse("compare: --before and --after go together, and without --days.")
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.reports.compare.figures import before_after
         from seatmeter.reports.compare.output import print_before_after
         from seatmeter.reports.compare.windows import around, of_ranges
 
         if send:
-            from seatmeter.job.sending import require_channels
+            from seatmeter.delivery.sending import require_channels
 
-            require_channels(session)
-        with session.snapshot() as db:
+            require_channels(installation)
+        with snapshot(installation) as db:
             change = None
             if before is not None and after is not None:
-                windows = of_ranges(_range(session, before, "--before"), _range(session, after, "--after"), session.now)
+                windows = of_ranges(
+                    _range(installation, before, "--before"), _range(installation, after, "--after"), installation.now
+                )
             elif at is not None:
-                windows = around(session.time(at, "--at"), days or 7, session.now, session.zone)
+                windows = around(installation.time(at, "--at"), days or 7, installation.now, installation.zone)
             else:
-                change = _change(session, change_id)
-                windows = around(change.at, days or 7, session.now, session.zone)
-            figures = before_after(db, windows, change, seat, session.now, session.zone)
-        print_before_after(figures, format, details, session.zone)
+                change = _change(installation, change_id)
+                windows = around(change.at, days or 7, installation.now, installation.zone)
+            figures = before_after(db, windows, change, seat, installation.now, installation.zone)
+        print_before_after(figures, format, details, installation.zone)
         if out or send:
             with redirect_stdout(sys.stdout if format == Format.table else sys.stderr):
-                _deliver(session, figures, out, send)
+                _deliver(installation, figures, out, send)
 
 
-def _deliver(session: "Session", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
+def _deliver(installation: "Installation", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
     from seatmeter.reports.compare.documents import PDF_NAME, as_letter, as_pdf
     from seatmeter.reports.layout.files import write_files
 
-    pdf = as_pdf(figures, session.zone)
+    pdf = as_pdf(figures, installation.zone)
     if out:
         write_files(out, {PDF_NAME: pdf})
         print(f"Wrote {out / PDF_NAME}")
     if send:
-        from seatmeter.job.sending import send_now
+        from seatmeter.delivery.sending import send_now
 
-        if not send_now(session, as_letter(figures, pdf, session.zone)):
+        if not send_now(installation, as_letter(figures, pdf, installation.zone)):
             raise typer.Exit(OUTSTANDING)
 
 
-def _change(session: "Session", id: int | None) -> "Change":
+def _change(installation: "Installation", id: int | None) -> "Change":
     from seatmeter.reports.compare.log import all_changes, find_change
 
     if id is not None:
-        return find_change(session.db, id, "--change")
-    if made := [change for change in all_changes(session.db) if change.at <= session.now]:
+        return find_change(installation.db, id, "--change")
+    if made := [change for change in all_changes(installation.db) if change.at <= installation.now]:
         return made[-1]
     raise Misuse("compare: the log holds no change yet. Give --at TIME, or run `seatmeter change add` first.")
 
 
-def _range(session: "Session", text: str, option: str) -> "Period":
+def _range(installation: "Installation", text: str, option: str) -> "Period":
     from seatmeter.reports.periods import Period
 
     ends = text.split("..")
     if len(ends) != 2:
         raise Misuse(f"{option}: {text!r} is not a range. Write 2026-12-07..2026-12-14.")
-    period = Period(*(session.time(end, option) for end in ends))
+    period = Period(*(installation.time(end, option) for end in ends))
     if period.end <= period.start:
         raise Misuse(f"{option}: its end must be later than its start, since a range excludes its end.")
     return period

@@ -13,10 +13,11 @@ import typer
 
 from seatmeter.cli.options import SeatOption
 from seatmeter.errors import Misuse
+from seatmeter.etl.refresh import snapshot
 
 if TYPE_CHECKING:
     from seatmeter.db.database import Connection
-    from seatmeter.job.session import Session
+    from seatmeter.installation import Installation
     from seatmeter.reports.costs.scope import Scope
 
 _CLOCK_TIME = re.compile(r"\d\d?(:\d\d)? ?([ap]m)?", re.IGNORECASE)
@@ -40,29 +41,29 @@ class Filters:
     @contextmanager
     def open(self) -> "Iterator[tuple[Connection, Scope, tzinfo]]":
         """Opens the database, and checks the options against what it holds."""
-        from seatmeter.job.opening import open_session
+        from seatmeter.job.opening import open_installation
 
-        with open_session(self.context.obj) as session, session.snapshot() as db:
+        with open_installation(self.context.obj) as installation, snapshot(installation) as db:
             from seatmeter.etl.runtimes.registry import RUNTIMES
             from seatmeter.reports.costs.scope import Scope
             from seatmeter.reports.lookup.filters import require_one_of, require_scope
 
             runtime = self.runtime and self.runtime.lower().replace("-", "_")
-            scope = Scope(*self._times(session), self.seat, self.machine, runtime, self.repository, self.branch)
+            scope = Scope(*self._times(installation), self.seat, self.machine, runtime, self.repository, self.branch)
             require_one_of("runtime", runtime, [known.name for known in RUNTIMES])
             require_scope(db, scope)
-            yield db, scope, session.zone
+            yield db, scope, installation.zone
 
-    def _times(self, session: "Session") -> tuple[datetime | None, datetime | None]:
+    def _times(self, installation: "Installation") -> tuple[datetime | None, datetime | None]:
         from seatmeter.settings.times import parse_time
 
-        start = session.time(self.since, "--from") if self.since else None
-        end = session.time(self.until, "--to") if self.until else None
+        start = installation.time(self.since, "--from") if self.since else None
+        end = installation.time(self.until, "--to") if self.until else None
         if start and end and end <= start and self.until and _CLOCK_TIME.fullmatch(self.until):
             # At noon, `--from 09:00 --to 18:00` means this evening, not yesterday's.
-            end = parse_time(self.until, session.zone, "--to", start + timedelta(1))
+            end = parse_time(self.until, installation.zone, "--to", start + timedelta(1))
         if start and end and end <= start:
-            first, last = (f"{moment.astimezone(session.zone):%Y-%m-%d %H:%M}" for moment in (start, end))
+            first, last = (f"{moment.astimezone(installation.zone):%Y-%m-%d %H:%M}" for moment in (start, end))
             raise Misuse(
                 f"--to: it must be later than --from, since a range excludes its end. They read {first} and {last}."
             )

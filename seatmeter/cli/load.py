@@ -27,11 +27,11 @@ def init() -> None:
 @app.command()
 def sync(context: typer.Context) -> None:
     """Load what is new from every machine."""
-    from seatmeter.job.push_failures import open_for_sync
+    from seatmeter.job.sync.push_failures import open_for_sync
     from seatmeter.settings.home import Home
 
     with open_for_sync(context.obj, Home.from_environment()) as session:
-        from seatmeter.job.syncing import sync_machines
+        from seatmeter.job.sync.syncing import sync_machines
 
         is_complete = sync_machines(session)
     if not is_complete:

@@ -7,6 +7,7 @@ import typer
 
 from seatmeter.cli.options import Format, FormatOption
 from seatmeter.errors import OUTSTANDING
+from seatmeter.etl.refresh import snapshot
 
 app = typer.Typer()
 
@@ -14,22 +15,22 @@ app = typer.Typer()
 @app.command()
 def now(context: typer.Context, format: FormatOption = Format.table) -> None:
     """Sync, then show what is running, what it costs an hour, and where each account stands."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.job.accounts import team_accounts
-        from seatmeter.job.syncing import sync_machines
+        from seatmeter.job.sync.syncing import sync_machines
 
         # A line for each machine would push the answer off the screen. Errors are still printed.
         with redirect_stdout(io.StringIO()):
-            all_reached = sync_machines(session)
+            all_reached = sync_machines(installation)
 
         # Imported after the sync, which forks workers and is better off without NumPy's threads.
-        from seatmeter.reports.allowance.right_now import load_right_now, print_right_now
+        from seatmeter.reports.now.right_now import load_right_now, print_right_now
 
-        with session.snapshot() as db:
-            own_bar_usd = session.settings.alerts.runaway_usd_per_hour
-            state = load_right_now(db, team_accounts(session), session.now, session.zone, own_bar_usd)
-    print_right_now(state, format, session.zone)
+        with snapshot(installation) as db:
+            own_bar_usd = installation.settings.alerts.runaway_usd_per_hour
+            state = load_right_now(db, team_accounts(installation), installation.now, installation.zone, own_bar_usd)
+    print_right_now(state, format, installation.zone)
     if not all_reached:
         raise typer.Exit(OUTSTANDING)

@@ -16,7 +16,7 @@ app = typer.Typer()
 @app.command()
 def run(context: typer.Context) -> None:
     """Sync, then write, send and back up whatever is due."""
-    from seatmeter.job.push_failures import open_for_sync
+    from seatmeter.job.sync.push_failures import open_for_sync
     from seatmeter.settings.home import Home
 
     stops = _stop_on_signals(context)

@@ -3,6 +3,7 @@
 import typer
 
 from seatmeter.cli.options import Format, FormatOption
+from seatmeter.etl.refresh import refresh, snapshot
 
 app = typer.Typer()
 prices_app = typer.Typer()
@@ -14,24 +15,24 @@ def prices(context: typer.Context, format: FormatOption = Format.table) -> None:
     """The rates in use, and the models without one."""
     if context.invoked_subcommand:
         return
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session, session.snapshot() as db:
+    with open_installation(context.obj) as installation, snapshot(installation) as db:
         from seatmeter.reports.lookup.prices import print_prices
 
-        print_prices(db, session.now, format, session.zone)
+        print_prices(db, installation.now, format, installation.zone)
 
 
 @prices_app.command()
 def update(context: typer.Context) -> None:
     """Fetch the newest price list, and price all history by it."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.job.price_updates import update_prices
         from seatmeter.reports.lookup.prices import print_price_changes, rates_in_use
 
-        session.refresh()
-        before = rates_in_use(session.db, session.now)
-        update_prices(session)
-        print_price_changes(session.db, session.now, before)
+        refresh(installation)
+        before = rates_in_use(installation.db, installation.now)
+        update_prices(installation)
+        print_price_changes(installation.db, installation.now, before)

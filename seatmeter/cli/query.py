@@ -7,6 +7,7 @@ import typer
 from seatmeter.cli.filters import Filters, with_filters
 from seatmeter.cli.options import Format, FormatOption
 from seatmeter.errors import Misuse
+from seatmeter.etl.refresh import refresh, snapshot
 from seatmeter.reports.lookup.dimensions import DIMENSIONS
 
 app = typer.Typer()
@@ -57,9 +58,9 @@ def steps(
 ) -> None:
     """Single steps: the drill-down behind any figure."""
     with filters.open() as (db, scope, zone):
-        from seatmeter.etl.classify.kinds import KINDS
         from seatmeter.reports.lookup.filters import require_one_of, require_stored
         from seatmeter.reports.lookup.steps import StepChoice, print_steps
+        from seatmeter.settings.rules import KINDS
 
         require_one_of("kind", kind, [*KINDS, "answer", "compaction"])
         require_one_of("trigger", trigger, _TRIGGERS)
@@ -96,12 +97,12 @@ def contents(
 @app.command()
 def seats(context: typer.Context, format: FormatOption = Format.table) -> None:
     """Each seat, and the evidence that named it."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session, session.snapshot() as db:
+    with open_installation(context.obj) as installation, snapshot(installation) as db:
         from seatmeter.reports.lookup.seats import print_seats
 
-        print_seats(db, format, session.zone)
+        print_seats(db, format, installation.zone)
 
 
 @app.command(
@@ -113,11 +114,11 @@ def seats(context: typer.Context, format: FormatOption = Format.table) -> None:
 )
 def psql(context: typer.Context) -> None:
     """Open the database in psql. Arguments are passed on."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.db.client import run_client
 
-        session.refresh()
-        options = f"-c search_path=seatmeter,public -c timezone={session.zone.key}"
-        raise typer.Exit(run_client("psql", session.conninfo, context.args, options).returncode)
+        refresh(installation)
+        options = f"-c search_path=seatmeter,public -c timezone={installation.zone.key}"
+        raise typer.Exit(run_client("psql", installation.conninfo, context.args, options).returncode)

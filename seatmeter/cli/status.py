@@ -25,16 +25,16 @@ def status(
     alive: Annotated[bool, typer.Option("--alive", help="Check only that runs happen, end and do not fail.")] = False,
 ) -> None:
     """Show machines, runs, messages, backups and what is due. Exits 3 if any needs attention."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
     if not 0 < stale_after <= 100_000:
         raise Misuse(f"--stale-after: {stale_after:g} is out of range. Give hours, above 0 and up to 100000.")
-    with open_session(context.obj) as session:
+    with open_installation(context.obj) as installation:
         from seatmeter.job.run_log import recent_runs
         from seatmeter.job.status.problems import run_problems
 
         if alive:
-            if problem := next(run_problems(recent_runs(session.db), session.now), None):
+            if problem := next(run_problems(recent_runs(installation.db), installation.now), None):
                 raise Failure(problem)
             return
 
@@ -42,7 +42,7 @@ def status(
         from seatmeter.job.status.terminal import print_status
         from seatmeter.reports.layout.formats import print_as
 
-        found, zone = read_status(session, timedelta(hours=stale_after)), session.zone
+        found, zone = read_status(installation, timedelta(hours=stale_after)), installation.zone
         print_as(
             format, zone, terminal=lambda: print_status(found, zone, every_file), columns=[], rows=[], document=found
         )

@@ -7,9 +7,10 @@ import typer
 
 from seatmeter.cli.options import Format, FormatOption, SeatOption, WeekOption
 from seatmeter.errors import Misuse
+from seatmeter.etl.refresh import refresh, snapshot
 
 if TYPE_CHECKING:
-    from seatmeter.job.session import Session
+    from seatmeter.installation import Installation
 
 app = typer.Typer()
 
@@ -29,13 +30,13 @@ def what_if(
     format: FormatOption = Format.table,
 ) -> None:
     """Replay a week's steps under other policies, and price them."""
-    from seatmeter.job.opening import open_session
+    from seatmeter.job.opening import open_installation
 
     compaction = int(_amount(compact_at, "--compact-at", 50_000, 10_000_000))
     cut = _amount(less_output, "--less-output", 1, 100) / 100
     handed_over = int(_amount(handover, "--handover", 0, 1_000_000))
-    with open_session(context.obj) as session:
-        from seatmeter.job.reporting import chosen_week
+    with open_installation(context.obj) as installation:
+        from seatmeter.job.weekly.reporting import chosen_week
         from seatmeter.reports.advice.output import print_policy_sessions, print_what_if
         from seatmeter.reports.advice.policies.policy import Parameters
         from seatmeter.reports.advice.savings import Savings
@@ -44,28 +45,28 @@ def what_if(
         from seatmeter.reports.lookup.filters import require_stored
         from seatmeter.reports.periods import Period
 
-        chosen = chosen_week(session, week)
-        period = Period(chosen.start, min(chosen.end, session.now))
+        chosen = chosen_week(installation, week)
+        period = Period(chosen.start, min(chosen.end, installation.now))
         # The prices of a model that is only being tried are not kept.
-        with session.snapshot() as db, db.transaction(force_rollback=True):
+        with snapshot(installation) as db, db.transaction(force_rollback=True):
             require_stored(db, "seat", seat)
             if model is not None:
-                _look_up_prices(session, model)
+                _look_up_prices(installation, model)
             replayed = replay(db, period, Parameters(compaction, cut, handed_over, model=model), seat)
             if show is None:
-                return print_what_if(replayed, period, format, session.zone)
+                return print_what_if(replayed, period, format, installation.zone)
             if show not in replayed.policies:
                 raise Misuse(f"--show: there is no policy {show!r}. Choose from {', '.join(replayed.policies)}.")
             savings = replayed.savings.get(show, Savings([]))
             sessions = sessions_of(db, period, [saving.context_key for saving in savings.contexts])
-        print_policy_sessions(replayed.policies[show], savings, sessions, period, format, session.zone)
+        print_policy_sessions(replayed.policies[show], savings, sessions, period, format, installation.zone)
 
 
-def _look_up_prices(session: "Session", model: str) -> None:
+def _look_up_prices(installation: "Installation", model: str) -> None:
     if model.isprintable():
-        session.db.execute("insert into model (model) values (%s) on conflict do nothing", [model])
-        session.refresh()
-    if not model.isprintable() or not session.db.execute("select from price where model = %s", [model]).rowcount:
+        installation.db.execute("insert into model (model) values (%s) on conflict do nothing", [model])
+        refresh(installation)
+    if not model.isprintable() or not installation.db.execute("select from price where model = %s", [model]).rowcount:
         raise Misuse(f"--model: {model!r} has no price. Give a full id, such as claude-sonnet-4-6 or gpt-5.4-mini.")
 
 

@@ -185,12 +185,12 @@ def sql_file(name: str) -> bytes:
     return (SQL / "queries" / f"{name}.sql").read_bytes()
 
 
-def setting(db: Connection, name: str) -> str | None:
+def stored_value(db: Connection, name: str) -> str | None:
     row = db.execute("select value from setting where name = %s", [name]).fetchone()
     return row.value if row else None
 
 
-def store_setting(db: Connection, name: str, value: str) -> None:
+def store_value(db: Connection, name: str, value: str) -> None:
     db.execute(
         "insert into setting values (%s, %s) on conflict (name) do update set value = excluded.value",
         [name, value],

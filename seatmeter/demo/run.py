@@ -12,8 +12,8 @@ from seatmeter.demo import Truth, write_team
 from seatmeter.demo.readings import write_readings
 from seatmeter.errors import Failure
 from seatmeter.job import run as job
-from seatmeter.job.issuing import report_folder
-from seatmeter.job.opening import open_session
+from seatmeter.job.opening import open_installation
+from seatmeter.job.weekly.issuing import report_folder
 from seatmeter.reports.compare.log import add_change
 from seatmeter.reports.periods import last_complete_week
 from seatmeter.settings.delivery import CHAT_VARIABLE
@@ -35,11 +35,11 @@ def run_demo(now: str | None, out: Path | None) -> int:
     with exclusively(own.folder / "demo.lock"):
         print("Writing eight weeks of transcripts for a made-up team.", flush=True)
         truth = _make_up(home, moment, zone)
-        with open_session(moment.isoformat(), home) as session:
+        with open_installation(moment.isoformat(), home) as installation:
             if change := truth.change:
-                add_change(session.db, change.text, change.at, _short(change.seat), logged_at=change.at)
-            status = job.run(session)
-            folder = report_folder(session, last_complete_week(moment, zone))
+                add_change(installation.db, change.text, change.at, _short(change.seat), logged_at=change.at)
+            status = job.run(installation)
+            folder = report_folder(installation, last_complete_week(moment, zone))
         if out:
             for file in folder.iterdir():
                 shutil.copy(file, out)

@@ -4,19 +4,19 @@ from dataclasses import replace
 from datetime import timedelta
 
 from seatmeter.errors import Misuse
-from seatmeter.job.account_rules import CLAUDE_CODE, KEY, Assignment, find_assignment, is_plan, login_names
-from seatmeter.job.session import Session
+from seatmeter.etl.transform.accounts import CLAUDE_CODE, KEY, Assignment, find_assignment, is_plan, login_names
+from seatmeter.installation import Installation
 from seatmeter.reports.allowance.account import CODEX, DEFAULT, Account
 from seatmeter.reports.layout.words import listed
 from seatmeter.settings.allowance import AccountSettings
 from seatmeter.settings.times import parse_weekly
 
 
-def team_accounts(session: Session) -> list[Account]:
+def team_accounts(installation: Installation) -> list[Account]:
     """Those of the settings come first."""
-    found = find_assignment(session.db, session.settings)
+    found = find_assignment(installation.db, installation.settings)
     names = [*found.named, *(found.account_of[payer] for payer in found.seen), *found.account_of.values()]
-    accounts = [_account(session, found, name) for name in dict.fromkeys(names or [found.default])]
+    accounts = [_account(installation, found, name) for name in dict.fromkeys(names or [found.default])]
     return [replace(account, label=_label(account, accounts)) for account in accounts]
 
 
@@ -28,11 +28,11 @@ def choose_account(accounts: list[Account], name: str) -> Account:
     raise Misuse(f"--account: there is no account {name!r}. Use {known}, or add it to the settings.")
 
 
-def account_for_reading(session: Session, accounts: list[Account], name: str | None) -> Account:
+def account_for_reading(installation: Installation, accounts: list[Account], name: str | None) -> Account:
     """The account that a typed reading is for. Codex logs its own, and a login unused for a week is not meant."""
     if name is None and len(accounts) > 1:
-        rows = session.db.execute(
-            "select distinct account from charges(%s, %s)", [session.now - timedelta(7), session.now]
+        rows = installation.db.execute(
+            "select distinct account from charges(%s, %s)", [installation.now - timedelta(7), installation.now]
         )
         used = {row.account for row in rows}
         metered = [account for account in accounts if account.has_meter and account.runtime != CODEX] or accounts
@@ -50,8 +50,8 @@ def account_for_reading(session: Session, accounts: list[Account], name: str | N
     return account
 
 
-def _account(session: Session, found: Assignment, name: str) -> Account:
-    own = session.settings.accounts.get(name, AccountSettings())
+def _account(installation: Installation, found: Assignment, name: str) -> Account:
+    own = installation.settings.accounts.get(name, AccountSettings())
     payers = [payer for payer, account in found.account_of.items() if account == name]
     seen = [payer for payer in found.seen if found.account_of[payer] == name]
     logins = sorted({payer.login for payer in seen if not is_plan(payer)} - {"", KEY})

@@ -15,10 +15,10 @@ import msgspec
 
 from seatmeter.db.database import Busy
 from seatmeter.delivery.channel import pack
+from seatmeter.delivery.configured import envelope_of, open_channels
+from seatmeter.delivery.sending import print_result
 from seatmeter.errors import Misuse
-from seatmeter.job.channels import envelope_of, open_channels
 from seatmeter.job.run_log import cause_of
-from seatmeter.job.sending import print_result
 from seatmeter.letter import plain_letter
 from seatmeter.settings.home import Home
 from seatmeter.settings.model import Settings

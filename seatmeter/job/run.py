@@ -6,76 +6,78 @@ from contextlib import suppress
 
 from seatmeter.db.database import Lock, locked
 from seatmeter.delivery.channel import NOUNS, VERBS
+from seatmeter.delivery.configured import Channels, envelope_of, open_channels
 from seatmeter.delivery.outbox import LetterKind, Outbox, SendAttempt, find_letter
 from seatmeter.delivery.receipts import Receipts
+from seatmeter.delivery.sending import print_result
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
-from seatmeter.job.backups import back_up_if_due, backup_folders
-from seatmeter.job.channels import Channels, envelope_of, open_channels
+from seatmeter.installation import Installation
 from seatmeter.job.clock import clock_has_jumped
-from seatmeter.job.due import monday_of
-from seatmeter.job.issuing import issue_what_is_due, print_latest_work
+from seatmeter.job.history.backups import back_up_if_due, backup_folders
+from seatmeter.job.history.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.price_updates import update_prices_if_due
-from seatmeter.job.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.run_log import RunEntry, logged_run
-from seatmeter.job.sending import print_result
-from seatmeter.job.session import Session
-from seatmeter.job.syncing import sync_machines
+from seatmeter.job.sync.syncing import sync_machines
+from seatmeter.job.weekly.due import monday_of
+from seatmeter.job.weekly.issuing import issue_what_is_due, print_latest_work
 from seatmeter.letter import plain_letter
 from seatmeter.reports.periods import last_complete_week, week_of
 
 
-def run(session: Session) -> int:
+def run(installation: Installation) -> int:
     """Returns the exit status."""
-    if not session.is_hub:
-        return 0 if sync_machines(session) else OUTSTANDING
-    with logged_run(session.db, session.now) as entry:
-        if not sync_machines(session):
+    if not installation.is_hub:
+        return 0 if sync_machines(installation) else OUTSTANDING
+    with logged_run(installation.db, installation.now) as entry:
+        if not sync_machines(installation):
             entry.add_trouble(OUTSTANDING, "a machine was not reached")
         # A restored database lacks the runs since its backup, which would look like a jump.
-        if clock_has_jumped(session.db, entry.id, session.now) and not has_just_recovered(session):
+        if clock_has_jumped(installation.db, entry.id, installation.now) and not has_just_recovered(installation):
             print("The clock has jumped since the last run. In case it is wrong, reports wait for the next run.")
             entry.notes.append("the clock jumped, so it only synced")
         else:
-            update_prices_if_due(session)
-            _do_what_is_due(session, entry)
-    if entry.exit_status == 0 and session.settings.heartbeat_url:
-        from seatmeter.job.heartbeat import call_heartbeat
+            update_prices_if_due(installation)
+            _do_what_is_due(installation, entry)
+    if entry.exit_status == 0 and installation.settings.heartbeat_url:
+        from seatmeter.delivery.heartbeat import call_heartbeat
 
-        call_heartbeat(session.settings.heartbeat_url)
+        call_heartbeat(installation.settings.heartbeat_url)
     return entry.exit_status
 
 
-def _do_what_is_due(session: Session, entry: RunEntry) -> None:
-    settings, home, zone = session.settings, session.home, session.zone
+def _do_what_is_due(installation: Installation, entry: RunEntry) -> None:
+    settings, home, zone = installation.settings, installation.home, installation.zone
     channels = open_channels(settings, home)
     for mistake in channels.mistakes:
         print(f"{home.settings_file}: {mistake}", file=sys.stderr)
         entry.add_trouble(Misuse.exit_status, mistake.rstrip("."))
     receipts = Receipts([home.folder, *backup_folders(home, settings.backup)[:-1]])
-    outbox = Outbox(session.db, channels.usable, envelope_of(settings), receipts, session.now.astimezone(zone))
+    outbox = Outbox(
+        installation.db, channels.usable, envelope_of(settings), receipts, installation.now.astimezone(zone)
+    )
     try:
-        with locked(session.db, Lock.RUN):
+        with locked(installation.db, Lock.RUN):
             # The week's letter goes first, so that no fault in a forecast can hold it up.
-            report = issue_what_is_due(session, outbox, entry)
-            _note_attempts(outbox.deliver_week(monday_of(last_complete_week(session.now, zone), zone)), entry)
-            pass_on_recovery(session, outbox, entry)
-            _queue_warnings(session, outbox, channels)
+            report = issue_what_is_due(installation, outbox, entry)
+            _note_attempts(outbox.deliver_week(monday_of(last_complete_week(installation.now, zone), zone)), entry)
+            pass_on_recovery(installation, outbox, entry)
+            _queue_warnings(installation, outbox, channels)
             _note_attempts(outbox.deliver_others(), entry)
     except Exception:
         # A report that fails week after week must not stop the backups.
         with suppress(Exception):
-            back_up_if_due(session)
+            back_up_if_due(installation)
         raise
-    _back_up(session, outbox, entry)
+    _back_up(installation, outbox, entry)
     if sys.stdout.isatty():
-        print_latest_work(session, report)
+        print_latest_work(installation, report)
 
 
-def _queue_warnings(session: Session, outbox: Outbox, channels: Channels) -> None:
+def _queue_warnings(installation: Installation, outbox: Outbox, channels: Channels) -> None:
     """A warning waits only for as long as it holds. With no channel it is printed, once."""
-    from seatmeter.job.allowance_warning import due_warnings
+    from seatmeter.job.warnings.due import due_warnings
 
-    warnings = due_warnings(session, outbox.settled_warnings())
+    warnings = due_warnings(installation, outbox.settled_warnings())
     for key, letter in warnings:
         if not channels.usable:
             print(letter.subject, *letter.lines, sep="\n  ")
@@ -84,17 +86,17 @@ def _queue_warnings(session: Session, outbox: Outbox, channels: Channels) -> Non
     outbox.drop_other_warnings([key for key, _ in warnings])
 
 
-def _back_up(session: Session, outbox: Outbox, entry: RunEntry) -> None:
+def _back_up(installation: Installation, outbox: Outbox, entry: RunEntry) -> None:
     try:
-        if back_up_if_due(session):
+        if back_up_if_due(installation):
             entry.notes.append("backed up")
     except Failure as failure:
         print(failure, file=sys.stderr)
         entry.add_trouble(OUTSTANDING, str(failure).rstrip("."))
-        key = f"backup {monday_of(week_of(session.now, session.zone), session.zone)}"
+        key = f"backup {monday_of(week_of(installation.now, installation.zone), installation.zone)}"
         letter = plain_letter("Seatmeter's backup failed", str(failure), "This is sent at most once a week.")
-        with locked(session.db, Lock.RUN):
-            if not find_letter(session.db, LetterKind.notice, key):
+        with locked(installation.db, Lock.RUN):
+            if not find_letter(installation.db, LetterKind.notice, key):
                 outbox.queue(LetterKind.notice, key, letter)
                 _note_attempts(outbox.deliver_others(), entry)
 

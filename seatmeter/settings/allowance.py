@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from seatmeter.etl.rules import Name
-from seatmeter.settings.table import SettingsTable
+from seatmeter.settings.table import Name, SettingsTable
 
 Dollars = Annotated[float, Meta(gt=0, le=1e9)]
 

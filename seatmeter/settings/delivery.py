@@ -2,8 +2,7 @@
 
 from msgspec import field
 
-from seatmeter.etl.rules import Name
-from seatmeter.settings.table import SettingsTable
+from seatmeter.settings.table import Name, SettingsTable
 from seatmeter.settings.times import parse_weekly
 
 CHAT_VARIABLE = "SEATMETER_CHAT_URLS"

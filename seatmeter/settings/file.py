@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 
 from seatmeter.errors import Misuse
-from seatmeter.etl.classify.kinds import KINDS
 from seatmeter.settings.model import Settings
+from seatmeter.settings.rules import KINDS
 from seatmeter.settings.times import parse_weekly
 
 # Postgres takes these names for fixed offsets, with no summer time.

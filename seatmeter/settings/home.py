@@ -1,14 +1,11 @@
-"""Seatmeter's home folder, and the database that goes with it."""
+"""Seatmeter's home folder, and what lies in it."""
 
-import importlib
 import os
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from seatmeter.db.cluster.private import private_cluster
 from seatmeter.errors import Misuse
 
 # It holds the demo's transcripts, and shows that a home is the demo's own.
@@ -85,19 +82,3 @@ class Home:
 
     def make(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-    def database(self) -> AbstractContextManager[str]:
-        """The connection string, with the private cluster up for as long as the block lasts."""
-        if self.database_url:
-            return nullcontext(self.database_url)
-        if self.uses_server.exists():
-            raise Misuse(
-                "This hub keeps its history on a Postgres server, but SEATMETER_DATABASE_URL is not set. Set it, in "
-                f"the crontab too. To go back to a private database, run `seatmeter backup FILE` with it set, remove "
-                f"{self.uses_server}, and run `seatmeter restore FILE --replace` without it."
-            )
-        self.make()
-        # These are imported while the server starts, which hides the time that they take.
-        first_use = ["genai_prices.data"]
-        slow = ["seatmeter.job.session", *([] if self.cluster.exists() else first_use)]
-        return private_cluster(self.cluster, lambda: list(map(importlib.import_module, slow)))

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from seatmeter.etl.rules import Name
 from seatmeter.settings.private import private_globs, repository_names
-from seatmeter.settings.table import SettingsTable
+from seatmeter.settings.table import Name, SettingsTable
 
 Folder = Annotated[str, Meta(pattern=r"^[^\x00]+$")]
 

@@ -1,19 +1,12 @@
 """What seatmeter.toml can say. docs/settings.md describes each key."""
 
-from seatmeter.etl.prices import OwnRates
-from seatmeter.etl.repositories import RepositoryRule
-from seatmeter.etl.rules import Name, SeatRule
 from seatmeter.settings.allowance import AccountSettings, AlertSettings
 from seatmeter.settings.backup import BackupSettings
 from seatmeter.settings.delivery import ChatSettings, MailSettings
 from seatmeter.settings.machines import MachineSettings
-from seatmeter.settings.price_list import PriceListSettings
-from seatmeter.settings.table import SettingsTable
-
-
-class KindSettings(SettingsTable, frozen=True):
-    tools: list[Name] = []
-    programs: list[Name] = []
+from seatmeter.settings.prices import OwnRates, PriceListSettings
+from seatmeter.settings.rules import KindSettings, RepositoryRule, SeatRule
+from seatmeter.settings.table import Name, SettingsTable
 
 
 class Settings(SettingsTable, frozen=True):

@@ -1,4 +1,4 @@
--- Removes the stored names of a machine's sessions that ran in these folders, as etl/privacy.py does for new rows.
+-- Removes the stored names of a machine's sessions that ran in these folders, as etl/load/privacy.py does for new rows.
 -- It looks only at evidence, since derived rows lag behind a load or a machine's new name.
 create or replace function forget_folders(of_machine text, folders text[]) returns void
 language plpgsql

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import asdict
 
-from seatmeter.etl.privacy import Privacy
+from seatmeter.etl.load.privacy import Privacy
 from seatmeter.etl.runtimes.registry import runtime_of
 from tests.etl.reading import as_bytes, read
 from tests.lines import attachment, call, compaction, prompt, pull_request_link, seat, shape, step, tool_result

@@ -5,11 +5,11 @@ import json
 from datetime import UTC
 
 from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import Entry, Job
-from seatmeter.etl.reader import FileReader, resume
+from seatmeter.etl.load.reader import FileReader, resume
+from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.runtimes.registry import action_kinds, runtime_of
 from seatmeter.etl.runtimes.runtime import TeamRules
+from seatmeter.etl.sources.files import Entry, Job
 
 RULES = TeamRules(Shell({action: kind for action, kind in action_kinds({}, {}).items() if action[0] == "$"}), UTC)
 

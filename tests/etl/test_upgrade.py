@@ -5,7 +5,7 @@ evidence-0004.sql holds the rows that the released parser stored for the files o
 
 from pathlib import Path
 
-from seatmeter.db.migrate import migrate
+from seatmeter.db.upgrade.migrate import migrate
 from tests.lines import attachment, call, prompt, seat, step, tool_result
 from tests.team import Team
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from seatmeter.db.client import run_client
-from seatmeter.db.migrate import migrate
+from seatmeter.db.upgrade.migrate import migrate
 from tests.lines import step
 from tests.team import Team
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from seatmeter.db import schema
 from seatmeter.db.client import run_client
-from seatmeter.db.definitions import Definition, from_files
+from seatmeter.db.upgrade import schema
+from seatmeter.db.upgrade.definitions import Definition, from_files
 from seatmeter.errors import Failure
 from tests.lines import step
 from tests.team import Team

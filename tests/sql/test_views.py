@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from psycopg.rows import tuple_row
 
-from seatmeter.db.definitions import from_files
+from seatmeter.db.upgrade.definitions import from_files
 from seatmeter.demo import write_team
 from tests.team import Team
 

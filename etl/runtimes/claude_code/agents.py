@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from seatmeter.etl.evidence import AgentReport, Evidence
-from seatmeter.etl.names import clean, context_key
+from seatmeter.etl.rows.evidence import AgentReport, Evidence
+from seatmeter.etl.rows.names import clean, context_key
 from seatmeter.etl.runtimes.claude_code.billing import counts
 from seatmeter.etl.runtimes.claude_code.records import SIDECARS, Block, Sidecar, ToolResult, input_of
 

@@ -4,7 +4,7 @@ import json
 
 from msgspec import UNSET
 
-from seatmeter.etl.names import clean
+from seatmeter.etl.rows.names import clean
 from seatmeter.etl.runtimes.claude_code.records import Iteration, Tokens, Usage
 
 # Output, prompt, input, read, write, 1-hour write, searches, fast, US only and extra calls, as in a Sighting.

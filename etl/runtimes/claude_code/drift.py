@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Literal
 
-from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.claude_code.records import Record
 from seatmeter.etl.runtimes.claude_code.state import FileState, Unanswered
 from seatmeter.etl.runtimes.runtime import if_sane

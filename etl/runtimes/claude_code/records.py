@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from seatmeter.etl.names import clean
+from seatmeter.etl.rows.names import clean
 from seatmeter.etl.runtimes.fields import Count, Percent, Time, UnixTime
-from seatmeter.etl.salvage import LineDecoder
+from seatmeter.etl.runtimes.salvage import LineDecoder
 
 
 class Part(Struct, gc=False):

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from seatmeter.etl import names
 from seatmeter.etl.classify import git
 from seatmeter.etl.classify.mcp import result_label
 from seatmeter.etl.classify.shell import OTHER_COMMAND, Shell
-from seatmeter.etl.evidence import PART_OF_A_FILE, WHOLE_FILE, Evidence, Sighting
-from seatmeter.etl.names import clean, clean_label
+from seatmeter.etl.rows import names
+from seatmeter.etl.rows.evidence import PART_OF_A_FILE, WHOLE_FILE, Evidence, Sighting
+from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.runtimes.claude_code import agents, intake
 from seatmeter.etl.runtimes.claude_code.billing import bill, counts
 from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, Usage, input_of

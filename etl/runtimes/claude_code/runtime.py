@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.rows.evidence import Evidence
+from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.runtime import Parser, TeamRules
 
 _TRANSCRIPTS = (".jsonl", ".jsonl.gz")

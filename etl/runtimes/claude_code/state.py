@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from seatmeter.etl.evidence import label_without_names
+from seatmeter.etl.rows.evidence import label_without_names
 
 _MOST_REMEMBERED = 100
 

@@ -3,8 +3,8 @@
 import re
 
 from seatmeter.etl.classify import openrig
-from seatmeter.etl.evidence import Context
-from seatmeter.etl.names import clean, is_one_word
+from seatmeter.etl.rows.evidence import Context
+from seatmeter.etl.rows.names import clean, is_one_word
 from seatmeter.etl.runtimes.claude_code.records import Record
 from seatmeter.etl.runtimes.claude_code.state import Thread
 

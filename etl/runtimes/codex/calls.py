@@ -9,11 +9,11 @@ import msgspec
 from seatmeter.etl.classify import git
 from seatmeter.etl.classify.mcp import as_in_a_tools_name, result_label
 from seatmeter.etl.classify.shell import OTHER_COMMAND, UNKNOWN, Shell
-from seatmeter.etl.evidence import MCP_SERVER, WorkEvent, piece_label
-from seatmeter.etl.names import clean, clean_label, pull_request_in
+from seatmeter.etl.rows.evidence import MCP_SERVER, WorkEvent, piece_label
+from seatmeter.etl.rows.names import clean, clean_label, pull_request_in
 from seatmeter.etl.runtimes.codex.records import Arguments, Payload
 from seatmeter.etl.runtimes.codex.state import OpenCall, ParserState
-from seatmeter.etl.salvage import DECODE_ERRORS
+from seatmeter.etl.runtimes.salvage import DECODE_ERRORS
 
 _SHELL_TOOLS = frozenset({"exec_command", "shell", "shell_command", "local_shell", "container.exec"})
 _WITH_ARGUMENTS = _SHELL_TOOLS | {"write_stdin", "wait", "spawn_agent"}

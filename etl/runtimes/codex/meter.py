@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from seatmeter.etl.names import clean_label
+from seatmeter.etl.rows.names import clean_label
 from seatmeter.etl.runtimes.codex.records import LimitWindow, RateLimits
 from seatmeter.etl.runtimes.codex.state import MeterValue
 

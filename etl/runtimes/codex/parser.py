@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from seatmeter.etl.evidence import Evidence
-from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.rows.evidence import Evidence
+from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.codex import items, turns, usage, wake_ups
 from seatmeter.etl.runtimes.codex.records import LINES, Line, Payload
 from seatmeter.etl.runtimes.codex.scan import Scan

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Raw, Struct
 
 from seatmeter.etl.runtimes.fields import Count, Percent, Time, UnixTime
-from seatmeter.etl.salvage import LineDecoder
+from seatmeter.etl.runtimes.salvage import LineDecoder
 
 
 class Fields(Struct, gc=False):

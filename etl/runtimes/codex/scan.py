@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from seatmeter.etl.classify.shell import Shell
-from seatmeter.etl.evidence import Context, Evidence
-from seatmeter.etl.files import ReadPosition
+from seatmeter.etl.rows.evidence import Context, Evidence
+from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.codex.state import RolloutThread, load
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
-from seatmeter.etl.evidence import Sighting, label_without_names
+from seatmeter.etl.rows.evidence import Sighting, label_without_names
 
 
 class RolloutThread(Struct, omit_defaults=True):

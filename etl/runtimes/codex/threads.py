@@ -4,8 +4,8 @@ import os
 import re
 from datetime import datetime
 
-from seatmeter.etl.evidence import Context, Evidence
-from seatmeter.etl.names import clean, clean_label
+from seatmeter.etl.rows.evidence import Context, Evidence
+from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.runtimes.codex.records import Payload, SubagentSource, ThreadSource
 from seatmeter.etl.runtimes.codex.state import RolloutThread
 

@@ -2,7 +2,7 @@
 
 import os
 
-from seatmeter.etl.names import clean, clean_label
+from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.runtimes.codex import intake, meter, threads, usage
 from seatmeter.etl.runtimes.codex.records import Payload, TurnError
 from seatmeter.etl.runtimes.codex.scan import Scan

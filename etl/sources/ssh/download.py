@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import asyncssh
 
-from seatmeter.etl.files import SAMPLE_BYTES, Job
+from seatmeter.etl.sources.files import SAMPLE_BYTES, Job
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link
 
 _WINDOW = 4 << 20

@@ -13,8 +13,8 @@ from typing import Any
 import asyncssh
 from asyncssh.constants import FILEXFER_TYPE_DIRECTORY, FILEXFER_TYPE_REGULAR, FILEXFER_TYPE_SYMLINK
 
-from seatmeter.etl.files import Entry, unreadable
 from seatmeter.etl.runtimes.registry import runtime_of
+from seatmeter.etl.sources.files import Entry, unreadable
 from seatmeter.etl.sources.source import IGNORED, Walk
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link, file_error
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from seatmeter.etl.files import Entry, Job
 from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.etl.sources.files import Entry, Job
 from seatmeter.etl.sources.source import Walk
 from seatmeter.etl.sources.ssh.download import Downloads
 from seatmeter.etl.sources.ssh.link import Link

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.delivery.configured import channel_names
 from seatmeter.delivery.deliveries import Delivery, delivery_problems, recent_deliveries
-from seatmeter.etl.files import saved_output
-from seatmeter.job.backups import BackupState, backup_state
-from seatmeter.job.channels import channel_names
-from seatmeter.job.due import next_report
+from seatmeter.etl.machines.unread_folders import unread_folders
+from seatmeter.etl.refresh import snapshot
+from seatmeter.etl.sources.files import saved_output
+from seatmeter.installation import Installation
+from seatmeter.job.history.backups import BackupState, backup_state
 from seatmeter.job.run_log import Run, recent_runs
-from seatmeter.job.session import Session
 from seatmeter.job.status.problems import gap_notes, machine_problems, never_synced, run_problems, spent_allowances
-from seatmeter.job.unread_folders import unread_folders
+from seatmeter.job.weekly.due import next_report
 from seatmeter.reports.costs.coverage import Unseen, unseen
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout.moments import moment_label
@@ -57,38 +58,42 @@ class Status:
         return {"ok": not self.problems, **vars(self), "backups": backups}
 
 
-def read_status(session: Session, stale_after: timedelta) -> Status:
+def read_status(installation: Installation, stale_after: timedelta) -> Status:
     """Wrong mail settings show through the last run, since a monitor may not be given the password."""
-    now, channels = session.now, channel_names(session.settings)
-    with session.snapshot() as db:
+    now, channels = installation.now, channel_names(installation.settings)
+    with snapshot(installation) as db:
         gaps = unseen(
-            db, Period(span_of(week_of(now, session.zone), session.zone).start, now), now, session.zone, stale_after
+            db,
+            Period(span_of(week_of(now, installation.zone), installation.zone).start, now),
+            now,
+            installation.zone,
+            stale_after,
         )
         silent = [gap.machine for gap in gaps if gap.cause == "silent"]
         machines = db.execute(sql_file("machines/machine_states"), {"silent": silent}).fetchall()
         unpriced = db.execute(sql_file("machines/unpriced_models")).fetchall()
         letters = recent_deliveries(db)
-        runs, backups, due = recent_runs(db), backup_state(session), next_report(session, bool(channels))
+        runs, backups, due = recent_runs(db), backup_state(installation), next_report(installation, bool(channels))
         upcoming = NextReport(due.week, due.at, "mail" in channels, list(due.waits_for)) if due else None
 
-        problems = [*never_synced(session, machines), *machine_problems(machines, gaps, now)]
+        problems = [*never_synced(installation, machines), *machine_problems(machines, gaps, now)]
         # A team that only syncs and asks for reports by hand has no schedule to miss.
         if runs or channels:
             problems += run_problems(runs, now)
         if runs and due and due.at + _LATE_REPORT < now:
-            since = moment_label(due.at, session.zone)
+            since = moment_label(due.at, installation.zone)
             problems.append(f"A report has been due since {since}. `seatmeter run` writes it.")
         problems += [
             *delivery_problems(letters, channels),
             *(backups.problems if backups else []),
-            *spent_allowances(session, db),
+            *spent_allowances(installation, db),
         ]
         if in_use := [row.model for row in unpriced if row.is_in_use]:
             problems.append(f"There is no price for {listed(in_use, 3)}. {price_remedy(db, now)}")
 
         notes = [
             *gap_notes(machines, gaps, now),
-            *(folder.note for folder in unread_folders(session)),
+            *(folder.note for folder in unread_folders(installation)),
             *_saved_outputs(db, now),
             *unused_seat_rules(db),
         ]

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from seatmeter.db.database import Connection
+from seatmeter.installation import Installation
 from seatmeter.job.run_log import Run
-from seatmeter.job.session import Session
 from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.layout.moments import ago
 from seatmeter.reports.layout.words import count
@@ -60,24 +60,24 @@ def _needs_action(gap: Unseen, machines: Sequence[Any], now: datetime) -> bool:
     return gap.cause in _WITH_A_REMEDY and not is_retired and (gap.end or now) > now - _STILL_GOING_ON
 
 
-def spent_allowances(session: Session, db: Connection) -> list[str]:
+def spent_allowances(installation: Installation, db: Connection) -> list[str]:
     """A sentence for each account that is used up now."""
     from seatmeter.job.accounts import team_accounts
-    from seatmeter.job.allowance_check import can_run_out
+    from seatmeter.job.warnings.allowance_check import can_run_out
 
-    accounts = [account for account in team_accounts(session) if can_run_out(db, account, session.now)]
+    accounts = [account for account in team_accounts(installation) if can_run_out(db, account, installation.now)]
     if not accounts:
         return []
     from seatmeter.reports.allowance.audit import audits_at
 
-    audits = audits_at(db, accounts, session.now, session.now, session.zone)
+    audits = audits_at(db, accounts, installation.now, installation.now, installation.zone)
     return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
 
 
-def never_synced(session: Session, machines: list[Any]) -> list[str]:
+def never_synced(installation: Installation, machines: list[Any]) -> list[str]:
     known = {row.machine for row in machines}
     return [
         f"{name}: it has never been synced. Run `seatmeter sync`."
-        for name, machine in session.settings.machines.items()
+        for name, machine in installation.settings.machines.items()
         if name not in known and not machine.retired
     ]

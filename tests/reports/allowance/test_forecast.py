@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from seatmeter.reports.allowance.forecast import forecast
-from seatmeter.reports.allowance.ledger import budget_ledger
-from seatmeter.reports.allowance.spend import Spend
-from seatmeter.reports.allowance.windows import Window
+from seatmeter.reports.allowance.estimate.forecast import forecast
+from seatmeter.reports.allowance.estimate.ledger import budget_ledger
+from seatmeter.reports.allowance.estimate.spend import Spend
+from seatmeter.reports.allowance.estimate.windows import Window
 from tests import lines
 from tests.meter import THURSDAY, audit, hour, hours_in
 

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from seatmeter.reports.allowance.forecast import forecast
-from seatmeter.reports.allowance.ledger import meter_ledger
-from seatmeter.reports.allowance.readings import MeterReading
-from seatmeter.reports.allowance.spend import Spend
-from seatmeter.reports.allowance.windows import lay_out, split_at_early_resets
+from seatmeter.reports.allowance.estimate.forecast import forecast
+from seatmeter.reports.allowance.estimate.ledger import meter_ledger
+from seatmeter.reports.allowance.estimate.readings import MeterReading
+from seatmeter.reports.allowance.estimate.spend import Spend
+from seatmeter.reports.allowance.estimate.windows import lay_out, split_at_early_resets
 from tests.meter import hour
 
 SINCE, NOW = -168, 300

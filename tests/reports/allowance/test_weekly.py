@@ -1,7 +1,7 @@
 from unittest import mock
 
 from seatmeter.job.accounts import team_accounts
-from seatmeter.job.opening import open_session
+from seatmeter.job.opening import open_installation
 from seatmeter.reports.allowance.audit import weekly_audits
 from seatmeter.reports.layout.render import render
 from seatmeter.reports.periods import week_of
@@ -10,9 +10,9 @@ from tests.meter import THURSDAY, hour, typed, work
 
 def carried(team, in_week, now):
     team.run("sync", now=hour(now))
-    with mock.patch.dict("os.environ", team.env), open_session(str(hour(now))) as session:
-        week = week_of(hour(in_week), session.zone)
-        return weekly_audits(session.db, team_accounts(session), week, session.now, session.zone)
+    with mock.patch.dict("os.environ", team.env), open_installation(str(hour(now))) as installation:
+        week = week_of(hour(in_week), installation.zone)
+        return weekly_audits(installation.db, team_accounts(installation), week, installation.now, installation.zone)
 
 
 def summaries(audits):

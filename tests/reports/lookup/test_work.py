@@ -5,9 +5,10 @@ from datetime import UTC, timedelta
 
 import pytest
 
-from seatmeter.etl.repositories import Folder, RepositoryRule, repositories_of
+from seatmeter.etl.transform.repositories import Folder, repositories_of
 from seatmeter.reports.costs.work import cost_by, earlier_median_usd, work_in
 from seatmeter.reports.periods import week_of
+from seatmeter.settings.rules import RepositoryRule
 from tests.lines import MONDAY, seat, step, tool_result
 from tests.team import SHARED, needs_shared
 

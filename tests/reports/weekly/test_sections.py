@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 
 from seatmeter.job.accounts import team_accounts
-from seatmeter.job.opening import open_session
+from seatmeter.job.opening import open_installation
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.bought import bought_sentence, dearest_work
 from seatmeter.reports.weekly.carried import carried_bar, dearest_context
@@ -126,8 +126,8 @@ def with_a_budget(team, usd):
     team.settings(f"[accounts.team]\nweekly_budget_usd = {usd}")
     team.write("s1.jsonl", step(60, **DOLLAR))
     team.run("sync", now=NOW.isoformat())
-    with mock.patch.dict(os.environ, team.env), open_session(NOW.isoformat()) as session:
-        return weekly_report(session.db, week_of(MONDAY, UTC), NOW, UTC, team_accounts(session))
+    with mock.patch.dict(os.environ, team.env), open_installation(NOW.isoformat()) as installation:
+        return weekly_report(installation.db, week_of(MONDAY, UTC), NOW, UTC, team_accounts(installation))
 
 
 def test_the_tile_does_not_round_a_budget_up_to_all_of_it(team):

@@ -5,7 +5,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from seatmeter.db.client import run_client
-from seatmeter.db.migrate import migrate
+from seatmeter.db.upgrade.migrate import migrate
 from tests.lines import prompt, seat, step
 from tests.team import Team
 
@@ -97,7 +97,7 @@ def test_a_backup_that_cannot_be_read_back_does_not_appear(team, dump, monkeypat
         draft.write_bytes(draft.read_bytes()[:-20])
         return done
 
-    monkeypatch.setattr("seatmeter.db.backup.run_client", on_a_bad_disk)
+    monkeypatch.setattr("seatmeter.db.backups.backup.run_client", on_a_bad_disk)
     assert "No backup was written" in team.run("backup", team.folder / "new.dump", status=1).err
     assert not (team.folder / "new.dump").exists()
 

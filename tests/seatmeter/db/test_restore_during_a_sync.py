@@ -8,10 +8,11 @@ import uuid
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from seatmeter.db import definitions, restore
+from seatmeter.db.backups import restore
 from seatmeter.db.database import connect
-from seatmeter.db.schema import upgrade
-from seatmeter.etl import sync
+from seatmeter.db.upgrade import definitions
+from seatmeter.db.upgrade.schema import upgrade
+from seatmeter.etl.machines import sync
 from tests.lines import step
 from tests.team import COMMAND, Team
 

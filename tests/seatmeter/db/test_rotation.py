@@ -1,6 +1,6 @@
 from datetime import UTC, date, datetime
 
-from seatmeter.db.rotation import AutomaticBackup, automatic_backups, rotate
+from seatmeter.db.backups.rotation import AutomaticBackup, automatic_backups, rotate
 
 JANUARY, JUNE = date(2026, 1, 5), date(2026, 6, 1)
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from seatmeter.delivery.channel import Parcel
-from seatmeter.delivery.chat import ChatChannel
+from seatmeter.delivery.chat.channel import ChatChannel
 from tests.chatserver import chat_server
 
 SECRET = "s3cret" * 10

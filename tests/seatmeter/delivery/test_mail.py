@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 from email import message_from_string, policy
 
 from seatmeter.delivery.channel import pack
-from seatmeter.delivery.mail import MailChannel
-from seatmeter.delivery.smtp_server import SmtpServer
+from seatmeter.delivery.mail.channel import MailChannel
+from seatmeter.delivery.mail.smtp_server import SmtpServer
 from seatmeter.letter import Envelope, plain_letter
 from tests.mailserver import mail_server
 

@@ -4,8 +4,8 @@ from base64 import b64encode
 import pytest
 
 from seatmeter.delivery.channel import SendResult
-from seatmeter.delivery.smtp import send
-from seatmeter.delivery.smtp_server import SmtpServer
+from seatmeter.delivery.mail.smtp import send
+from seatmeter.delivery.mail.smtp_server import SmtpServer
 from seatmeter.errors import Misuse
 from tests.mailserver import mail_server
 

@@ -4,7 +4,7 @@ import pytest
 
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect
-from seatmeter.db.schema import prepare
+from seatmeter.db.upgrade.schema import prepare
 from seatmeter.letter import Letter
 from seatmeter.reports.weekly import output as files
 from tests.chatserver import chat_server

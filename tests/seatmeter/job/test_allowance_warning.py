@@ -109,7 +109,7 @@ def test_a_quiet_run_does_not_import_the_forecast(team):
     work(team, 0, 1)
     work(team, 24, 25)
     team.run("run", now=hour(2))
-    with mock.patch.dict(sys.modules, {"seatmeter.job.window_warnings": None}):
+    with mock.patch.dict(sys.modules, {"seatmeter.job.warnings.windows": None}):
         team.run("run", now=hour(24))
         with pytest.raises(ImportError):
             team.run("run", now=hour(25))

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from seatmeter.db.backup import script_command
+from seatmeter.db.backups.backup import script_command
 from tests.lines import step
 
 MONDAY, TUESDAY = "2026-12-21T08:00", "2026-12-22T08:00"

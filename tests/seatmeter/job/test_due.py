@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from seatmeter.job.due import send_time
+from seatmeter.job.weekly.due import send_time
 from seatmeter.reports.periods import week_of
 from seatmeter.settings.times import Weekly
 from tests.lines import step

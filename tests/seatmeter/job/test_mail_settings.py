@@ -1,6 +1,6 @@
 import pytest
 
-from seatmeter.job.channels import open_channels
+from seatmeter.delivery.configured import open_channels
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
 from tests.lines import step

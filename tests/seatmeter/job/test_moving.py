@@ -7,8 +7,8 @@ import uuid
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from seatmeter.db.backups.rotation import automatic_backups
 from seatmeter.db.cluster import datadir
-from seatmeter.db.rotation import automatic_backups
 from tests.lines import step
 from tests.team import Team
 

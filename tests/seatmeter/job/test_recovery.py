@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from seatmeter.db.backups.rotation import automatic_backups
 from seatmeter.db.cluster import datadir
-from seatmeter.db.rotation import automatic_backups
 from tests.lines import step
 
 RESTORED = "Seatmeter restored its database from a backup"

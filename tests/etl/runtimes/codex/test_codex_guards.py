@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from seatmeter.etl import compressed, reader
+from seatmeter.etl.load import compressed, reader
 from tests.etl.fuzzing import check_any_bytes
 from tests.etl.reading import read
 from tests.rollouts import Rollout, uuid7

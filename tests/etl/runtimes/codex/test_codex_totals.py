@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from tests.etl.reading import read
-from tests.etl.test_ssh import machine  # noqa: F401
+from tests.etl.sources.test_ssh import machine  # noqa: F401
 from tests.team import SHARED, needs_shared
 
 pytestmark = needs_shared

@@ -1,0 +1,1 @@
+"""Reads a machine's changed files, takes out private names, and writes the rows."""

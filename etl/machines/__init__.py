@@ -1,0 +1,1 @@
+"""Which machines there are, syncing them, and what was seen of each."""

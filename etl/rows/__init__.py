@@ -1,0 +1,1 @@
+"""The rows that loading stores, each declared once."""

@@ -1,0 +1,1 @@
+"""From evidence to steps, accounts, repositories, pull requests and daily sums."""

@@ -1,0 +1,1 @@
+"""What is running, and whether any of it is running away."""

@@ -1,0 +1,1 @@
+"""Writes, restores and rotates backups."""

@@ -1,0 +1,1 @@
+"""Brings the tables, views and functions up to this release's."""

@@ -1,0 +1,47 @@
+"""The channels that the settings name."""
+
+import os
+from dataclasses import dataclass, field
+
+from seatmeter.delivery.channel import Channel
+from seatmeter.errors import Misuse
+from seatmeter.letter import Envelope
+from seatmeter.settings.delivery import CHAT_VARIABLE, ChatSettings
+from seatmeter.settings.home import Home
+from seatmeter.settings.model import Settings
+
+
+@dataclass
+class Channels:
+    """A mistake in one channel's settings costs only that channel, and is named in `mistakes`."""
+
+    usable: list[Channel] = field(default_factory=list)
+    mistakes: list[str] = field(default_factory=list)
+
+
+def channel_names(settings: Settings) -> list[str]:
+    """It reads no secret, so a monitor that is not given any can call it."""
+    has_chat = settings.chat is not None or os.environ.get(CHAT_VARIABLE, "").strip()
+    return [name for name, is_set in (("mail", settings.mail), ("chat", has_chat)) if is_set]
+
+
+def open_channels(settings: Settings, home: Home) -> Channels:
+    """It contacts no server."""
+    channels = Channels()
+    for name in channel_names(settings):
+        try:
+            if name == "chat":
+                from seatmeter.delivery.chat.configured import chat_channel
+
+                channels.usable.append(chat_channel(settings.chat or ChatSettings(), home))
+            elif settings.mail:
+                from seatmeter.delivery.mail.configured import mail_channel
+
+                channels.usable.append(mail_channel(settings.mail, home))
+        except Misuse as error:
+            channels.mistakes.append(str(error))
+    return channels
+
+
+def envelope_of(settings: Settings) -> Envelope | None:
+    return Envelope(settings.mail.sender, settings.mail.recipients) if settings.mail else None

@@ -1,0 +1,1 @@
+"""Keeps the history safe: daily backups, recovery, merging, and the move to a server."""

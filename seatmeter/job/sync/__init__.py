@@ -1,0 +1,1 @@
+"""Runs a sync, and tells the user how it went."""

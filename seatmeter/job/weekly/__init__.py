@@ -1,0 +1,1 @@
+"""When the weekly report is due, and issuing it."""

@@ -1,0 +1,119 @@
+"""Writes the weekly report that is due, and puts its letter in the outbox."""
+
+import hashlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from seatmeter.db.database import one, store_value, stored_value
+from seatmeter.delivery.outbox import LetterKind, Outbox, find_letter
+from seatmeter.delivery.queries import query
+from seatmeter.installation import Installation
+from seatmeter.job.run_log import RunEntry
+from seatmeter.job.weekly.due import PREVIEWED_WEEK, Due, basis_of, monday_of, needs_correction, next_report
+from seatmeter.reports.layout.moments import moment_label
+from seatmeter.reports.layout.words import listed
+from seatmeter.reports.periods import Period, last_complete_week
+
+if TYPE_CHECKING:
+    from seatmeter.reports.weekly.figures import Report
+
+
+def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> "Report | None":
+    """Returns the report that it wrote for a week with work, if it wrote one."""
+    query(installation.db, "forget_premature", now=installation.now)
+    due = next_report(installation, bool(outbox.channels))
+    last_week = last_complete_week(installation.now, installation.zone)
+    if due is None:
+        print("No steps were found, so there is no report yet. `seatmeter demo` shows what one looks like.")
+        return None
+    if due.at <= installation.now:
+        report = _issue(installation, due.week, outbox)
+        entry.notes.append(f"wrote {due.week.label(installation.zone)}")
+        return report
+    if outbox.channels and needs_correction(installation, last_week):
+        report = _issue(installation, last_week, outbox, again=True)
+        entry.notes.append(f"corrected {last_week.label(installation.zone)}")
+        return report
+    preview = _preview(installation, due.week) if due.previews else None
+    _say_what_is_next(installation, due, outbox)
+    return preview
+
+
+def print_latest_work(installation: Installation, report: "Report | None") -> None:
+    """The headline, causes and findings of the latest week with work. `report` may be that week's already."""
+    from seatmeter.job.weekly.reporting import build, latest_week_with_work
+    from seatmeter.reports.weekly.terminal import print_brief
+
+    if week := latest_week_with_work(installation):
+        print()
+        print_brief(report if report and report.week == week else build(installation, week))
+
+
+def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool = False) -> "Report | None":
+    """A week with no steps is still sent. Where there is no channel, it gets no files."""
+    from seatmeter.job.weekly.reporting import build
+    from seatmeter.reports.weekly.issued import record
+    from seatmeter.reports.weekly.output import write_report
+
+    db, monday = installation.db, monday_of(week, installation.zone)
+    first = find_letter(db, LetterKind.week, monday.isoformat())
+    # A letter that has reached nobody needs no correction. Its text is replaced.
+    corrected = bool(again and first and first.reached_someone)
+    basis, report, letter = basis_of(installation, week), build(installation, week), None
+    if basis.steps or outbox.channels:
+        letter = write_report(report, report_folder(installation, week), outbox.envelope, corrected=corrected)
+    with db.transaction():
+        if again:
+            db.execute("delete from issued_report where week_start = %s", [monday])
+        record(db, report)
+        if letter and outbox.channels:
+            outbox.queue(LetterKind.correction if corrected else LetterKind.week, monday.isoformat(), letter, basis)
+    if not basis.steps:
+        print(f"No steps were recorded for {week.label(installation.zone)}.")
+        return _write_latest_work(installation)
+    print(f"Report for {week.label(installation.zone)}: {report_folder(installation, week) / 'report.pdf'}")
+    return report
+
+
+def _write_latest_work(installation: Installation) -> "Report | None":
+    from seatmeter.job.weekly.reporting import build, latest_week_with_work
+    from seatmeter.reports.weekly.output import write_report
+
+    week, report = latest_week_with_work(installation), None
+    if week:
+        folder = report_folder(installation, week)
+        if not (folder / "report.pdf").exists():
+            write_report(report := build(installation, week), folder, None)
+        print(f"Report for {week.label(installation.zone)}, the latest week with work: {folder / 'report.pdf'}")
+    return report
+
+
+def _preview(installation: Installation, week: Period) -> "Report | None":
+    """Writes the week so far, unless neither the steps nor the settings have changed since last time."""
+    db, folder, report = installation.db, report_folder(installation, week), None
+    steps = one(db, "select count(*) as rows, sum(output_tokens) as output from step where at < %s", [installation.now])
+    state = hashlib.sha256(repr((steps, installation.settings)).encode()).hexdigest()
+    if stored_value(db, "previewed_state") != state or not (folder / "report.pdf").exists():
+        from seatmeter.job.weekly.reporting import build
+        from seatmeter.reports.weekly.output import write_report
+
+        write_report(report := build(installation, week), folder, None)
+        store_value(db, PREVIEWED_WEEK, monday_of(week, installation.zone).isoformat())
+        store_value(db, "previewed_state", state)
+    print(f"Report for the week so far: {folder / 'report.pdf'}")
+    return report
+
+
+def _say_what_is_next(installation: Installation, due: Due, outbox: Outbox) -> None:
+    zone = installation.zone
+    today = installation.now.astimezone(zone).date().isoformat()
+    written = [file for file in installation.home.reports.glob("*/report.pdf") if file.parent.name <= today]
+    if written and not due.previews:
+        print(f"Latest report: {max(written)}")
+    noun = "mail" if any(channel.name == "mail" for channel in outbox.channels) else "report"
+    when = f"waits for {listed(due.waits_for)} until" if due.waits_for else "is due"
+    print(f"The {noun} for {due.week.label(zone)} {when} {moment_label(due.at, zone)}.")
+
+
+def report_folder(installation: Installation, week: Period) -> Path:
+    return installation.home.reports / monday_of(week, installation.zone).isoformat()
