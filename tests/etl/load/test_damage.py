@@ -117,7 +117,7 @@ def test_every_frame_of_a_compressed_file_is_read_and_one_that_is_cut_short_is_t
 
 
 def test_a_file_that_unpacks_to_far_too_much_is_refused_before_any_of_it_is_read():
-    text = unpacked(io.BytesIO(zstandard.compress(b"x\n" * (40 << 20))))
+    text = unpacked(io.BytesIO(zstandard.compress(b"x\n" * (40 << 20))), "x.zst")
     with pytest.raises(OSError, match="over 1000 times its size"):
         text.readline()
 
