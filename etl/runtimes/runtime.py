@@ -5,6 +5,7 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from seatmeter.client import Client
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
@@ -52,6 +53,8 @@ class Parser(Protocol):
 
 class Runtime(Protocol):
     name: str
+    # What the rest of Seatmeter knows about the client. It has the same name.
+    client: Client
     # Raise it when a release gets more from a line. Files that are still on disk are then read again.
     parser_version: int
     # Whether the client deletes its old transcripts.

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from seatmeter.db.database import Connection, Lock, locked, store_value
-from seatmeter.etl.runtimes.registry import action_kinds
+from seatmeter.etl.runtimes.registry import RUNTIMES, action_kinds
 from seatmeter.etl.transform.derive import DERIVE_VERSION, mark_everything
 from seatmeter.settings.model import Settings
 from seatmeter.settings.rules import KINDS, SeatRule
@@ -31,6 +31,7 @@ def store_rules(db: Connection, settings: Settings, zone: ZoneInfo) -> None:
         "programs": _digest({action: kind for action, kind in kinds.items() if action[0] == "$"}),
         "derive_version": str(DERIVE_VERSION),
         "prices": _digest([settings.prices, settings.aliases, _price_list_stamp()]),
+        **{f"client:{runtime.name}": msgspec.json.encode(runtime.client).decode() for runtime in RUNTIMES},
     }
     stored = dict(db.execute("select name, value from setting").fetchall())
     changed = {name: value for name, value in wanted.items() if stored.get(name) != value}

@@ -1,3 +1,20 @@
-"""What people call each runtime."""
+"""The clients' records, as the last sync stored them."""
+
+import msgspec
+
+from seatmeter.client import Client
+from seatmeter.db.database import Connection
 
 CLIENT_NAMES = {"claude_code": "Claude Code", "codex": "Codex"}
+
+
+class Clients(dict[str, Client]):
+    """By runtime. History can come from a runtime that has no record here, which then has only its name."""
+
+    def __missing__(self, runtime: str) -> Client:
+        return Client(name=runtime, title=runtime)
+
+
+def read_clients(db: Connection) -> Clients:
+    rows = db.execute("select runtime, record from client order by runtime")
+    return Clients({row.runtime: msgspec.convert(row.record, Client) for row in rows})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.runtimes.claude_code.client import CLIENT
 from seatmeter.etl.runtimes.runtime import Parser, TeamRules
 
 _TRANSCRIPTS = (".jsonl", ".jsonl.gz")
@@ -22,7 +23,7 @@ _APP_FOLDERS = (
 
 
 class ClaudeCode:
-    name = "claude_code"
+    name, client = CLIENT.name, CLIENT
     parser_version = 2
     cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)

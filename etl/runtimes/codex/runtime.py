@@ -6,6 +6,7 @@ from pathlib import Path
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.runtimes.codex.client import CLIENT
 from seatmeter.etl.runtimes.runtime import Parser, TeamRules
 
 _FOLDER = "~/.codex"
@@ -13,7 +14,7 @@ _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
 
 class Codex:
-    name = "codex"
+    name, client = CLIENT.name, CLIENT
     parser_version = 2
     cleans_up = False
     remote_folders: Sequence[str] = (_FOLDER,)
