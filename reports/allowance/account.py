@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import time
+from datetime import datetime, time
+
+from seatmeter.db.database import Connection, sql_file
 
 DEFAULT = "default"
 CODEX = "codex"
@@ -44,3 +46,11 @@ class Account:
         if self.label == self.name:
             return f"the {noun} of {self.name}"
         return f"the {self.label} {noun}" if self.label else f"the {noun}"
+
+
+def can_run_out(db: Connection, account: Account, now: datetime) -> bool:
+    """Whether it has a budget, or a meter that was read lately."""
+    if not account.has_meter:
+        return bool(account.budget_usd)
+    parameters = {"account": account.name, "typed_names": account.typed_names, "now": now}
+    return bool(db.execute(sql_file("allowance/recent_reading"), parameters).rowcount)

@@ -81,9 +81,7 @@ def statusline(
 @app.command()
 def allowance(
     context: typer.Context,
-    at: Annotated[
-        str | None, typer.Option("--at", "--window", metavar="TIME", help="The window that holds this time.")
-    ] = None,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="The window that holds this time.")] = None,
     back: Annotated[
         int, typer.Option(min=0, max=60, metavar="N", help="So many windows earlier; 1 is the last one.")
     ] = 0,

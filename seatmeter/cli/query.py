@@ -112,13 +112,21 @@ def seats(context: typer.Context, format: FormatOption = Format.table) -> None:
         "help_option_names": ["--help"],
     }
 )
-def psql(context: typer.Context) -> None:
+def psql(
+    context: typer.Context,
+    as_is: Annotated[bool, typer.Option("--as-is", help="Do not upgrade it or bring its figures up to date.")] = False,
+) -> None:
     """Open the database in psql. Arguments are passed on."""
+    from seatmeter.db.client import run_client
+    from seatmeter.db.location import database_of
     from seatmeter.job.opening import open_installation
+    from seatmeter.settings.home import Home
 
+    options = "-c search_path=seatmeter,public"
+    if as_is:
+        with database_of(Home.from_environment()) as conninfo:
+            raise typer.Exit(run_client("psql", conninfo, context.args, options).returncode)
     with open_installation(context.obj) as installation:
-        from seatmeter.db.client import run_client
-
         refresh(installation)
-        options = f"-c search_path=seatmeter,public -c timezone={installation.zone.key}"
+        options += f" -c timezone={installation.zone.key}"
         raise typer.Exit(run_client("psql", installation.conninfo, context.args, options).returncode)

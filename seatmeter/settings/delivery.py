@@ -18,7 +18,6 @@ class MailSettings(SettingsTable, frozen=True):
     password_file: str | None = None
     token_command: str | None = None
     ca_file: str | None = None
-    allowance_warning: bool = True
 
     @property
     def recipients(self) -> list[str]:

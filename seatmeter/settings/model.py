@@ -24,8 +24,3 @@ class Settings(SettingsTable, frozen=True):
     prices: dict[Name, OwnRates | list[OwnRates]] = {}
     aliases: dict[Name, Name] = {}
     kinds: dict[Name, KindSettings] = {}
-
-    @property
-    def warns_of_allowance(self) -> bool:
-        """Either of two keys turns these warnings off."""
-        return self.alerts.allowance and (self.mail is None or self.mail.allowance_warning)

@@ -47,6 +47,15 @@ def test_format_0011_opens_whole_and_a_users_views_on_ours_survive(empty):
     assert empty.sql(views) == [before] and all(before)
 
 
+def test_a_users_view_on_a_removed_function_stops_the_upgrade_until_it_is_dropped(empty):
+    load_frozen(empty, "0011")
+    empty.db.execute("create view mine as select seat, fresh_usd from what_if('-infinity', 'infinity')")
+    assert "something of your own uses what_if, which this version no longer has" in empty.run("usage", status=1).err
+    assert empty.sql("select from mine")
+    empty.run("psql", "--as-is", "-c", "drop view mine")
+    assert_usage_is_as_released(empty, "week,seat,runtime,branch", "format-0011.csv")
+
+
 def test_the_first_released_format_opens_whole_and_a_users_view_on_ours_survives(empty):
     load_frozen(empty, "0004")
     rows = empty.json("usage", "--by", "seat,trigger,rebuild_cause")["rows"]

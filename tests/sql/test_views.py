@@ -53,7 +53,6 @@ def test_wake_ups_rebuilds_and_unseen_runs_are_the_generators(loaded):
         f"select sum(cost_usd) from session_costs({ALL})",
         "select sum(cost_usd) from week_over_week",
         f"select sum(usd) from components({ALL}, null, null)",
-        f"select sum(cost_usd) from what_if({ALL})",
         f"select sum(cost_usd) from breakdown({ALL}) group by dimension",
         f"select sum(cost_usd) from totals({ALL}, '{{context,day,kind,position,rebuild_cause}}')",
     ],

@@ -63,7 +63,7 @@ def _needs_action(gap: Unseen, machines: Sequence[Any], now: datetime) -> bool:
 def spent_allowances(installation: Installation, db: Connection) -> list[str]:
     """A sentence for each account that is used up now."""
     from seatmeter.job.accounts import team_accounts
-    from seatmeter.job.warnings.allowance_check import can_run_out
+    from seatmeter.reports.allowance.account import can_run_out
 
     accounts = [account for account in team_accounts(installation) if can_run_out(db, account, installation.now)]
     if not accounts:

@@ -2,24 +2,17 @@
 
 from collections.abc import Container
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import TYPE_CHECKING
 
 from seatmeter.db.database import Connection
-from seatmeter.job.warnings.allowance_check import remember_all_quiet
+from seatmeter.letter import Letter
 from seatmeter.reports.allowance.account import Account
-from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT, WARNING_PERCENT
+from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT
 from seatmeter.reports.allowance.estimate.standing import Standing, find_standing, find_windows
-
-if TYPE_CHECKING:
-    from seatmeter.letter import Letter
-
-# The forecast is made again once so many more points are used.
-_POINTS_BETWEEN_LOOKS = 2
 
 
 def window_warnings(
     db: Connection, account: Account, told: Container[str], now: datetime, zone: tzinfo
-) -> list[tuple[str, "Letter"]]:
+) -> list[tuple[str, Letter]]:
     """At most one, since a letter says all there is to say about the window."""
     standing = find_standing(db, account, find_windows(db, account, now, now, zone), now, now, zone)
     untold = [key for key in _keys(db, standing, _kinds_that_hold(standing), now) if key not in told]
@@ -28,11 +21,6 @@ def window_warnings(
         from seatmeter.reports.allowance.letters import allowance_letter
 
         return [(untold[0], allowance_letter(prepare_audit(db, standing, now, zone)))]
-    ledger, used = standing.ledger, standing.ledger.used or 0
-    to_next = [mark - used for mark in (WARNING_PERCENT, NEARLY_USED_PERCENT, 100) if mark > used]
-    spare_usd = min([_POINTS_BETWEEN_LOOKS, *to_next]) * ledger.fit.usd_per_point if ledger.fit else float("inf")
-    cost_usd = ledger.spend.between(ledger.window.start, now)
-    remember_all_quiet(db, account, now, ledger.window.start, cost_usd, spare_usd)
     return []
 
 

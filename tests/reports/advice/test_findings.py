@@ -99,9 +99,6 @@ def test_the_effort_answer_counts_carried_output_and_estimates_placeholders(team
     cost, written, carried = savings(team)["cost_usd"], 10 * 0.25, 9 * 0.1 + 36 * 0.005
 
     assert savings(team)["less_output_usd"] == approx(0.3 * (written + carried), rel=0.01)
-    assert team.sql("select sum(less_output_usd) from what_if('2026-12-14', '2026-12-21')")[0].sum == approx(
-        savings(team)["less_output_usd"]
-    )
     whole = cost + written
     assert advice(team).effort == (
         f"Yes. Writing output, thinking included, took an estimated {written / whole:.0%} of the cost, and carrying it "

@@ -1,6 +1,3 @@
-import sys
-from unittest import mock
-
 import pytest
 
 from tests import lines
@@ -56,7 +53,7 @@ def test_a_warning_that_the_server_puts_off_goes_out_with_the_next_run(team, pos
 
 
 def test_the_warning_can_be_turned_off(team, post):
-    post.settings(THURSDAY, allowance_warning=False)
+    post.settings(f"{THURSDAY}[alerts]\nallowance = false")
     work(team, 0, 24)
     typed(team, (24, 25))
     team.run("run", now=hour(24))
@@ -102,14 +99,3 @@ def test_a_warning_keeps_its_key_when_the_database_has_forgotten_it(team, post):
     team.db.execute("delete from allowance_warning")
     team.run("run", now=hour(30))
     assert len(warnings(post)) == 1
-
-
-def test_a_quiet_run_does_not_import_the_forecast(team):
-    team.settings(f"{THURSDAY}weekly_budget_usd = 9600")
-    work(team, 0, 1)
-    work(team, 24, 25)
-    team.run("run", now=hour(2))
-    with mock.patch.dict(sys.modules, {"seatmeter.job.warnings.windows": None}):
-        team.run("run", now=hour(24))
-        with pytest.raises(ImportError):
-            team.run("run", now=hour(25))
