@@ -30,3 +30,10 @@ def test_whatever_the_settings_every_step_has_an_account_and_the_two_clients_sha
     account_of = find_assignment(db, Settings(machines=listed, accounts=accounts)).account_of
     of_codex = {account_of[payer] for payer in seen if payer.runtime == "codex"}
     assert not of_codex & {account_of[payer] for payer in seen if payer.runtime == "claude_code"}
+
+
+def test_a_login_goes_to_the_account_that_lists_most_of_its_id():
+    payer = Payer("claude_code", "a", "anna-2")
+    listed = {name: AccountSettings(logins=[start]) for name, start in {"x": "an", "y": "anna-", "z": "a"}.items()}
+    db = mock.Mock(**{"execute.side_effect": [[payer], []]})
+    assert find_assignment(db, Settings(accounts=listed)).account_of[payer] == "y"

@@ -185,6 +185,19 @@ def test_the_pieces_sum_to_the_inputs_cost_for_any_period_seat_branch_and_contex
         assert {row[0]: row[1] for row in pieces if row[1] > 1e-9} == approx({c: usd for c, usd in paid if usd > 1e-9})
 
 
+def test_what_comes_in_after_a_prompt_has_shrunk_pays_for_its_full_size(team):
+    team.write(
+        "s1.jsonl",
+        step(1, write=40_000, output=0),
+        step(2, read=20_000, output=0, tools=[call("a", "Read", file_path="cart.py")]),
+        result(3, "a", 27_000),
+        step(4, read=20_000, write=10_000, output=0),
+        step(5, read=30_000, output=0),
+    )
+    team.run("sync")
+    assert costs(team)["tool_result Read whole file"] == approx(10_000 * 10.5e-6)
+
+
 def test_a_prompt_that_shrinks_without_end_still_adds_up(team):
     team.write("s1.jsonl", *(step(n, read=[200_000, 2][n % 2], output=0) for n in range(400)))
     team.run("sync")

@@ -41,6 +41,14 @@ def test_a_lost_cluster_comes_back_whoever_opens_it_first_and_repeats_no_mail(te
     assert f"{latest.file} could not be restored" in post.messages[-1].get_body(["plain"]).get_content()
 
 
+def test_a_backup_made_by_hand_is_preferred_to_an_earlier_automatic_one(team, private):
+    team.run("run", now="2026-12-21T08:00")
+    team.run("meter", 25, now="2026-12-21T09:00")
+    team.run("backup", now="2026-12-21T09:05")
+    shutil.rmtree(team.home / "postgres")
+    assert "25%" in team.run("meter", "list").out
+
+
 def test_a_cluster_whose_postgres_is_gone_is_kept_and_replaced_only_if_there_is_a_backup(team, post, private):
     team.run("run", now="2026-12-21T08:00")
     (team.claude / "projects/-work/old.jsonl").unlink()

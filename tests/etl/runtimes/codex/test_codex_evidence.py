@@ -267,3 +267,11 @@ def test_a_conversation_under_new_types_is_still_a_change_of_format(renamed):
     for name in renamed:
         content = content.replace(f'"{name}"'.encode(), f'"new_{name}"'.encode())
     assert read(content, thread.name)[1].drift == "steps"
+
+
+def test_a_usage_record_of_another_thread_is_no_step_of_this_one():
+    thread = Rollout().turn()
+    for thread_id, output in ((uuid7(99), 7), (thread.id, 5)):
+        usage = {"input_tokens": 10_000, "output_tokens": output}
+        thread.line("token_usage_record", thread_id=thread_id, response_id=f"resp_{output}", usage=usage)
+    assert [step.output_tokens for step in thread.evidence().sightings] == [5]
