@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 
 from seatmeter.db.database import Connection, Lock, locked
 from seatmeter.etl.prices.table import price_new_models
-from seatmeter.etl.push.admission import admit_pushes
 from seatmeter.etl.transform.accounts import assign_accounts
 from seatmeter.etl.transform.derive import derive
 from seatmeter.etl.transform.summaries import summarise
@@ -16,7 +15,10 @@ def refresh(installation: Installation) -> None:
     """Derives and prices whatever was loaded, by anyone. A machine that pushes leaves that to the hub."""
     if not installation.is_hub:
         return
-    admit_pushes(installation.db, installation.conninfo, installation.now)
+    if installation.db.execute("select from waiting_sender limit 1").rowcount:
+        from seatmeter.etl.push.admission import admit_pushes
+
+        admit_pushes(installation.db, installation.conninfo, installation.now)
     with locked(installation.db, Lock.DERIVE):
         derive(installation.db, installation.conninfo)
         assign_accounts(installation.db, installation.settings)

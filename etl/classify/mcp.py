@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from seatmeter.etl.rows.evidence import MCP_SERVER, IntakeSource, piece_label
+from seatmeter.etl.rows.tables import MCP_SERVER, IntakeSource, piece_label
 
 
 def server_of(tool: str) -> str:

@@ -8,7 +8,6 @@ from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, LiteralString
 
-from msgspec.structs import replace
 from psycopg import sql
 
 from seatmeter.db.database import Connection
@@ -21,19 +20,19 @@ from seatmeter.etl.classify.worktrees import (
     tools_worktree,
 )
 from seatmeter.etl.load.folder_globs import folder_pattern, last_names, project_pattern
-from seatmeter.etl.rows.evidence import Evidence, label_without_names
+from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.rows.tables import AGENT_TYPE_FACTS, EVIDENCE, NAMELESS_FACTS
+from seatmeter.etl.rows.without_names import without_names
+from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.etl.runtimes.runtime import Runtime
 from seatmeter.etl.sources.files import printable
 
 # A rule that starts with this marks a tool's worktree as work. A repository's name or a worktree's path follows it.
 WORK = "!"
+BUILT_IN_AGENTS = [name for runtime in RUNTIMES for name in runtime.client.built_in_agents]
 
-# sql/derive/forget_folders.sql does the same to rows that are stored already, and has these two lists too.
-_NAMELESS_FACTS = ("root", "account", "login", "warmup", "forked_from", "parent")
-_BUILT_IN_AGENTS = ("general-purpose", "Explore", "Plan", "fork", "default", "explorer", "worker", "review")
 
-_MCP_TOOL = re.compile("mcp__[^,]*")
 # A Claude Code project's folder, in a transcript's path or in a message that starts with a path and a colon.
 _PROJECT = re.compile("(?<=/)(?:-|[A-Za-z]--)[^/:]*(?=/[^/]|:)")
 _WORKTREES_PROJECT = re.compile(PROJECT_WORDS, re.IGNORECASE)
@@ -124,7 +123,9 @@ class Privacy:
 def forget_stored_names(db: Connection, machine: str, privacy: Privacy) -> list[str]:
     """Removes the names that were stored before their folders became private. Returns those folders."""
     if folders := _private_folders(db, "stored_folder", "transcript_file", [machine], privacy):
-        db.execute("select forget_folders(%s, %s)", [machine, folders])
+        from seatmeter.etl.load.forgetting import forget_folders
+
+        forget_folders(db, machine, folders, BUILT_IN_AGENTS)
     return folders
 
 
@@ -162,31 +163,22 @@ def _private_folders(db: Connection, folders: str, files: str, machines: Sequenc
 
 
 def _remove_names(found: Evidence, *, mark: bool) -> None:
+    """etl/load/forgetting.py does the same to rows that are stored already."""
     for context in found.contexts.values():
         context.facts = {
             (kind, value): at
             for (kind, value), at in context.facts.items()
-            if kind in _NAMELESS_FACTS or (kind in ("agent_type", "attribution") and value in _BUILT_IN_AGENTS)
+            if kind in NAMELESS_FACTS or (kind in AGENT_TYPE_FACTS and value in BUILT_IN_AGENTS)
         }
         if mark:
             context.note("private")
-    for step in found.sightings:
-        step.branch = step.skill = ""
-        step.actions = _MCP_TOOL.sub("mcp__private", step.actions)
-        pieces = (line.partition("\t") for line in step.intake.split("\n") if line)
-        step.intake = "\n".join(f"{chars}\t{label_without_names(label)}" for chars, _, label in pieces)
-    found.work_events = {replace(event, branch="") for event in found.work_events if event.kind == "commit"}
-    found.agent_reports = {
-        replace(
-            report,
-            agent_type=report.agent_type if report.agent_type in _BUILT_IN_AGENTS else None,
-            teammate=None,
-            team=None,
-        )
-        for report in found.agent_reports
-        # A teammate's id is its name.
-        if report.source != "teammate"
-    }
+    found.sightings = [without_names(step, BUILT_IN_AGENTS) for step in found.sightings]
+    for table in EVIDENCE:
+        if rows := found.sets.get(table.row):
+            column, values = table.private_rows or ("context_key", ())
+            kept = [without_names(row, BUILT_IN_AGENTS) for row in rows if getattr(row, column) not in values]
+            rows.clear()
+            rows.update(kept)
 
 
 def _is_among(name: str, patterns: Iterable[str]) -> bool:

@@ -9,17 +9,7 @@ from psycopg import sql
 
 from seatmeter.db.database import Connection, require_no_restore
 from seatmeter.etl.rows.evidence import TableRows
-
-# Each table of evidence, with the columns of the index by which a row that is stored already is found.
-EVIDENCE_LOOKUPS = {
-    "context_fact": ("session_id",),
-    "sighting": ("context_key", "at"),
-    "event": ("context_key", "at"),
-    "step_mark": ("context_key",),
-    "work_event": ("context_key",),
-    "agent_report": ("context_key",),
-    "meter_sighting": ("context_key",),
-}
+from seatmeter.etl.rows.tables import EVIDENCE
 
 _STAGED = sql.Identifier("staged")
 _STAGE = sql.SQL("create temp table staged as select {columns} from {table} limit 0")
@@ -72,7 +62,7 @@ class Writer:
         # A laptop may not read the tables that it writes to, so there the hub drops the repeats.
         if self._prefix or not may_repeat:
             return self._copy(sql.Identifier(table), table, columns, rows)
-        key = sql.Identifier(EVIDENCE_LOOKUPS[table][0])
+        key = sql.Identifier(next(each.lookup[0] for each in EVIDENCE if each.name == table))
         with self._staged(table, columns, rows):
             self._db.execute(_INSERT.format(**names) + _UNLESS_STORED.format(**names, key=key))
 

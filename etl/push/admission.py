@@ -4,7 +4,7 @@ A login speaks only for its own machines. Whatever it says about a step that ano
 and if its rows cannot be derived, they are dropped and its machine is marked as failing.
 """
 
-from collections.abc import Sequence
+import json
 from datetime import datetime
 
 import msgspec
@@ -12,18 +12,19 @@ import psycopg
 from psycopg import sql
 
 from seatmeter.db.database import Connection, Lock, locked, one, sql_file
-from seatmeter.etl.load.writer import EVIDENCE_LOOKUPS
+from seatmeter.etl.load.forgetting import forget_folders
+from seatmeter.etl.load.privacy import BUILT_IN_AGENTS
 from seatmeter.etl.machines.attempt import Attempt, LostSpan, end_future_spans, record_attempt
 from seatmeter.etl.machines.known import rename, settle_first_syncs
+from seatmeter.etl.push import sent
+from seatmeter.etl.rows.columns import columns_of
 from seatmeter.etl.rows.names import context_key
+from seatmeter.etl.rows.tables import EVIDENCE, Sighting
+from seatmeter.etl.rows.without_names import empty_value
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.etl.sources.files import from_unix
 from seatmeter.etl.transform.derive import derive
 
-_TABLES = (*EVIDENCE_LOOKUPS, "pending", "transcript_file", "attempt", "private_folder", "claim", "failure")
-# A status line's readings and an agent's sidecar lie in files of their own, which say nothing else of their context.
-_MAY_COME_ALONE = ("meter_sighting", "agent_report")
-_SENDERS = " union ".join(f"select pushed_by from inbox_{table}" for table in _TABLES) + " order by 1"
 _FAILURES = {
     "name": "it may not push under the name {machine}. Run `seatmeter sync` there to see how to mend that.",
     "format": "its Seatmeter and the hub's have different database formats. Install the same release on both.",
@@ -33,21 +34,20 @@ _FAILURES = {
 
 
 def admit_pushes(db: Connection, conninfo: str, now: datetime) -> None:
-    if not db.execute(_SENDERS.encode()).rowcount:
-        return
     with locked(db, Lock.DERIVE):
         # The rules look up who holds a context in the derived table.
         derive(db, conninfo)
-        for (login,) in db.execute(_SENDERS.encode()).fetchall():
+        for (login,) in db.execute("select login from waiting_sender order by login").fetchall():
             with db.transaction():
-                _take(db, login)
+                sent.take(db, login)
                 for claim in db.execute("select machine, renamed_from from sent_claim order by id").fetchall():
                     _grant_name(db, login, claim.machine, claim.renamed_from)
                 try:
                     with db.transaction():
                         _admit(db, login, now)
                         derive(db, conninfo)
-                        if db.execute(sql_file("inbox/forget_private_folders")).rowcount:
+                        for machine, folders in db.execute(sql_file("inbox/folders_to_forget")).fetchall():
+                            forget_folders(db, machine, folders, BUILT_IN_AGENTS)
                             derive(db, conninfo)
                 except (psycopg.Error, ValueError, msgspec.DecodeError) as error:
                     if _is_the_servers_fault(error):
@@ -67,25 +67,13 @@ def _is_the_servers_fault(error: Exception) -> bool:
     return isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith("54")
 
 
-def _take(db: Connection, login: str) -> None:
-    """Moves the login's rows to temporary sent_ tables. One statement sees each of its commits whole or not at all."""
-    create = "create temp table sent_{0} on commit drop as select * from inbox_{0} limit 0"
-    db.execute("; ".join(map(create.format, _TABLES)).encode())
-    move = (
-        "taken_{0} as (delete from inbox_{0} where pushed_by = %(login)s returning *), "
-        "kept_{0} as (insert into sent_{0} select * from taken_{0})"
-    )
-    db.execute(f"with {', '.join(map(move.format, _TABLES))} select".encode(), {"login": login})
-
-
 def _grant_name(db: Connection, login: str, machine: str, renamed_from: str | None) -> None:
     if one(db, "select push_refusal(%s, %s, %s) as why", [login, machine, renamed_from]).why:
         return
     is_own = db.execute("select from machine where machine = %s and login = %s", [renamed_from, login]).rowcount
     if renamed_from and is_own and renamed_from != machine:
         rename(db, renamed_from, machine)
-        for table in ("context_fact", "meter_sighting", "transcript_file", "attempt"):
-            db.execute(f"update sent_{table} set machine = %s where machine = %s".encode(), [machine, renamed_from])
+        sent.rename_machine(db, renamed_from, machine)
     db.execute(
         "insert into machine (machine, pushes, login) values (%s, true, %s) "
         "on conflict (machine) do update set login = excluded.login",
@@ -95,16 +83,13 @@ def _grant_name(db: Connection, login: str, machine: str, renamed_from: str | No
 
 def _admit(db: Connection, login: str, now: datetime) -> None:
     db.execute("select set_config('seatmeter.pusher', %s, true)", [login])
-    db.execute(sql_file("inbox/keep_own_rows"))
-    for table in ("context_fact", "meter_sighting", "transcript_file"):
-        db.execute(f"delete from sent_{table} where runtime <> all(%s)".encode(), [[r.name for r in RUNTIMES]])
+    db.execute(sql_file("inbox/create_own"))
+    sent.keep_own_rows(db, [runtime.name for runtime in RUNTIMES])
     _place_contexts(db, login)
-    db.execute(sql_file("inbox/protect_other_machines"))
+    no_names = {c.name: empty_value(c) for c in columns_of(Sighting) if c.type is str and c.may_hold_a_name}
+    db.execute(sql.SQL(sql_file("inbox/protect_other_machines").decode()).format(no_names=json.dumps(no_names)))
     db.execute(sql_file("inbox/mark_pending"))
-    for table, lookup in EVIDENCE_LOOKUPS.items():
-        key = sql.SQL(", ").join(map(sql.Identifier, lookup))
-        db.execute(_template("add_new_rows").format(**_identifiers(db, table), key=key))
-    db.execute(_template("store_positions").format(**_identifiers(db, "transcript_file")))
+    sent.store(db)
     for machine, text in db.execute("select machine, attempt::text from sent_attempt order by id").fetchall():
         record_attempt(db, machine, _believable(msgspec.json.decode(text, type=Attempt), now))
         db.execute("delete from failed_push where login = %s", [login])
@@ -119,29 +104,13 @@ def _place_contexts(db: Connection, login: str) -> None:
     with db.cursor().copy(
         "copy placed (sent_key, context_key, session_id, agent_id, machine, is_copy) from stdin"
     ) as copy:
-        for sent in contexts:
-            session = f"{sent.session_id}@{login}" if sent.is_copy else sent.session_id
-            key = context_key(session, sent.agent_id)
-            copy.write_row((sent.sent_key, key, session, sent.agent_id, sent.machine, sent.is_copy))
-    place_rows = _template("place_rows")
-    for table in (*EVIDENCE_LOOKUPS, "pending"):
-        db.execute(place_rows.format(sent=sql.Identifier(f"sent_{table}"), may_come_alone=table in _MAY_COME_ALONE))
-
-
-def _template(name: str) -> sql.SQL:
-    return sql.SQL(sql_file(f"inbox/{name}").decode())
-
-
-def _identifiers(db: Connection, table: str) -> dict[str, sql.Composable]:
-    """What a template needs to move rows from a sent_ table into the table of that name."""
-    described = db.execute(sql.SQL("select * from {} limit 0").format(sql.Identifier(f"sent_{table}"))).description
-    columns: Sequence[str] = [column.name for column in described or () if column.name not in ("id", "pushed_by")]
-    return {
-        "table": sql.Identifier(table),
-        "sent": sql.Identifier(f"sent_{table}"),
-        "columns": sql.SQL(", ").join(map(sql.Identifier, columns)),
-        "excluded": sql.SQL(", ").join(sql.Identifier("excluded", column) for column in columns),
-    }
+        for context in contexts:
+            session = f"{context.session_id}@{login}" if context.is_copy else context.session_id
+            key = context_key(session, context.agent_id)
+            copy.write_row((context.sent_key, key, session, context.agent_id, context.machine, context.is_copy))
+    place_rows = sql.SQL(sql_file("inbox/place_rows").decode())
+    for table, may_come_alone in [*((table.name, table.may_come_alone) for table in EVIDENCE), ("pending", False)]:
+        db.execute(place_rows.format(sent=sql.Identifier(f"sent_{table}"), may_come_alone=may_come_alone))
 
 
 def _believable(attempt: Attempt, now: datetime) -> Attempt:

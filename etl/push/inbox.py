@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 
 from seatmeter.db.database import Connection, one
-from seatmeter.db.upgrade.migrate import migrations
+from seatmeter.db.upgrade.schema import formats
 from seatmeter.errors import Misuse
 from seatmeter.etl.machines.attempt import Attempt
 from seatmeter.etl.machines.sync import Destination
@@ -43,7 +43,7 @@ def send_failure(db: Connection, error: Exception, at: datetime) -> None:
     machine = None
     if isinstance(error, NameRefused):
         cause, machine = "name", error.machine
-    elif one(db, "select max(version_num) as format from alembic_version").format != max(migrations()):
+    elif one(db, "select max(version_num) as format from alembic_version").format != formats()[-1]:
         cause = "format"
     else:
         cause = "settings" if isinstance(error, Misuse) else "other"

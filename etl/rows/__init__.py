@@ -1,1 +1,1 @@
-"""The rows that loading stores, each declared once."""
+"""The rows that loading stores, each declared once. Their tables, inbox checks and privacy all follow from here."""

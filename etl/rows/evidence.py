@@ -1,118 +1,24 @@
-"""Rows of evidence on their way to Postgres, the same for every runtime. Fields are named as their columns are."""
+"""Collects the rows that parsers find, until the loader commits them."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from functools import lru_cache
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from seatmeter.etl.rows.names import clean, context_key
-
-# The details of a piece of intake.
-WHOLE_FILE, PART_OF_A_FILE, MCP_SERVER = "whole file", "part of a file", "MCP server"
-
-IntakeSource = Literal["boot", "summary", "prompt", "skill", "tool_result", "other"]
-
-
-class Sighting(Struct, gc=False):
-    """One sight of a model's response. `input_tokens` leaves out cache reads and writes; `prompt_tokens` has all."""
-
-    context_key: int
-    step_key: int
-    at: datetime
-    message_id: str
-    model: str
-    output_tokens: int = 0
-    prompt_tokens: int = 0
-    input_tokens: int = 0
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-    cache_write_1h_tokens: int = 0
-    searches: int = 0
-    fast: bool = False
-    us_only: bool = False
-    extra_calls: str = ""
-    remoteness: int = 0
-    effort: str = ""
-    version: str = ""
-    branch: str = ""
-    skill: str = ""
-    login: str = ""
-    intake: str = ""
-    # Sorted, and joined by commas.
-    actions: str = ""
-    reply_chars: int = 0
-    output_chars: int = 0
-    finished: bool = False
-    miss_reason: str = ""
-    is_reading: bool = False
-    implicit_cache: bool = False
-
-
-class Row(Struct, frozen=True, gc=False):
-    context_key: int
-
-
-class Event(Row, frozen=True):
-    at: datetime
-    kind: str
-
-
-class ContextFact(Row, frozen=True):
-    session_id: str
-    agent_id: str
-    machine: str
-    runtime: str
-    kind: str
-    value: str
-    at: datetime | None
-
-
-class StepMark(Row, frozen=True):
-    step_key: int
-    mark: Literal["compaction", "inherited"]
-
-
-class WorkEvent(Row, frozen=True):
-    at: datetime
-    kind: Literal["commit", "pull_request_opened", "pull_request_linked"]
-    identity: str
-    branch: str = ""
-    pull_request: str | None = None
-
-
-class AgentReport(Row, frozen=True):
-    source: str
-    agent_id: str | None = None
-    call_id: str | None = None
-    at: datetime | None = None
-    agent_type: str | None = None
-    teammate: str | None = None
-    team: str | None = None
-    tokens: int | None = None
-    duration_ms: int | None = None
-
-
-class MeterSighting(Row, frozen=True):
-    machine: str
-    runtime: str
-    at: datetime
-    source: Literal["statusline", "limit_hit", "transcript"]
-    limit_type: str
-    used_percent: float | None
-    resets_at: datetime | None
-    login: str = ""
-    limit_name: str = ""
-
-
-class Pending(Struct, frozen=True, gc=False):
-    context_key: int | None = None
-    session_id: str | None = None
-    agent_id: str | None = None
-    reread: bool = False
-    since: datetime | None = None
+from seatmeter.etl.rows.tables import (
+    EVIDENCE,
+    AgentReport,
+    ContextFact,
+    Event,
+    MeterSighting,
+    Pending,
+    Sighting,
+    StepMark,
+    WorkEvent,
+)
 
 
 class Context(Struct, gc=False):
@@ -149,11 +55,15 @@ class Evidence:
     def clear(self) -> None:
         self.contexts: dict[tuple[str, str], Context] = {}
         self.sightings: list[Sighting] = []
-        self.events: set[Event] = set()
-        self.step_marks: set[StepMark] = set()
-        self.work_events: set[WorkEvent] = set()
-        self.agent_reports: set[AgentReport] = set()
-        self.meter_sightings: set[MeterSighting] = set()
+        # The rows of each other table, but for the facts, which lie with their contexts.
+        self.sets: dict[type[Struct], set[Any]] = {
+            t.row: set() for t in EVIDENCE if t.row not in (Sighting, ContextFact)
+        }
+        self.events: set[Event] = self.sets[Event]
+        self.step_marks: set[StepMark] = self.sets[StepMark]
+        self.work_events: set[WorkEvent] = self.sets[WorkEvent]
+        self.agent_reports: set[AgentReport] = self.sets[AgentReport]
+        self.meter_sightings: set[MeterSighting] = self.sets[MeterSighting]
 
     def context(self, session_id: str, agent_id: str = "") -> Context:
         """The context with these ids. Asking for it is what makes it known to the database."""
@@ -171,23 +81,13 @@ class Evidence:
             if taken.claimed_cost is not None:
                 context.claimed_cost = max(context.claimed_cost or 0, taken.claimed_cost)
         self.sightings += other.sightings
-        self.events |= other.events
-        self.step_marks |= other.step_marks
-        self.work_events |= other.work_events
-        self.agent_reports |= other.agent_reports
-        self.meter_sightings |= other.meter_sightings
+        for row, rows in self.sets.items():
+            rows |= other.sets[row]
         other.clear()
 
     def tables(self) -> list[TableRows]:
-        return [
-            TableRows("sighting", Sighting.__struct_fields__, self.sightings),
-            TableRows("event", Event.__struct_fields__, self.events),
-            TableRows("context_fact", ContextFact.__struct_fields__, list(self._facts())),
-            TableRows("step_mark", StepMark.__struct_fields__, self.step_marks),
-            TableRows("work_event", WorkEvent.__struct_fields__, self.work_events),
-            TableRows("agent_report", AgentReport.__struct_fields__, self.agent_reports),
-            TableRows("meter_sighting", MeterSighting.__struct_fields__, self.meter_sightings),
-        ]
+        rows: dict[type[Struct], Iterable[Struct]] = {Sighting: self.sightings, ContextFact: list(self._facts())}
+        return [TableRows(t.name, t.row.__struct_fields__, (rows | self.sets)[t.row]) for t in EVIDENCE]
 
     def pending(self, reread: bool) -> TableRows:
         """What `derive` has to look at. A context with nothing new but facts needs only its labels redone."""
@@ -218,15 +118,3 @@ class Evidence:
             for (kind, value), at in context.facts.items():
                 if kind != "cwd":
                     yield ContextFact(*ids, kind, value, at)
-
-
-@lru_cache(maxsize=4096)
-def piece_label(source: IntakeSource, name: str = "", detail: str = "") -> str:
-    """A line of a sighting's intake is a length, a tab and this label. Lines are joined by newlines."""
-    return f"{source}\t{clean(name)}\t{clean(detail)}"
-
-
-def label_without_names(label: str) -> str:
-    """The label, less the name of a skill or a server."""
-    source, _, detail = label.split("\t")
-    return f"{source}\t\t{detail}" if source == "skill" or detail == MCP_SERVER else label

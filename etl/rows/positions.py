@@ -1,39 +1,46 @@
 """How far a transcript file has been read."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from seatmeter.etl.rows.columns import UNCHECKED, Hash, Large, MachineName, Nameless, Small
+
 # The stamp of a file whose reading has not reached the end.
 UNFINISHED = -1
+
+Drift = Literal["usage", "steps", "wiped", "empty", "output"]
 
 
 class ReadPosition(Struct):
     """A row of transcript_file. `read_to` is the end of the last line that had its newline."""
 
-    machine: str
-    path: str
-    runtime: str
-    parser_version: int
-    size: int = 0
-    stamp: int = UNFINISHED
+    machine: MachineName
+    # Privacy.hide() takes a private folder's name out of it.
+    path: Annotated[Nameless, UNCHECKED]
+    runtime: Nameless
+    parser_version: Small
+    size: Large = 0
+    stamp: Hash = UNFINISHED
     modified_at: datetime = datetime.fromtimestamp(0, UTC)
-    read_to: int = 0
-    lines: int = 0
-    fingerprint: int = 0
-    state: str = ""
-    skipped_lines: int = 0
-    oversized_lines: int = 0
-    first_skipped_line: int | None = None
+    read_to: Large = 0
+    lines: Large = 0
+    fingerprint: Hash = 0
+    # What the parser needs to go on from `read_to`, as JSON.
+    state: Annotated[Nameless, UNCHECKED] = ""
+    skipped_lines: Large = 0
+    oversized_lines: Large = 0
+    first_skipped_line: Large | None = None
     skipped_from: datetime | None = None
     skipped_to: datetime | None = None
     ends_torn: bool = False
-    drift: str | None = None
+    drift: Drift | None = None
     drift_from: datetime | None = None
     drift_to: datetime | None = None
+    # Whether a line was in a private folder, and a digest of the rules that this was judged by.
     private: bool = False
-    private_rules: str = ""
+    private_rules: Nameless = ""
 
     def note_skipped(self, line: int, near: datetime | None) -> None:
         """Counts a line that lost something. `near` is the time of a line before it."""
@@ -43,7 +50,7 @@ class ReadPosition(Struct):
         self.skipped_from = min(self.skipped_from or near, near)
         self.skipped_to = max(self.skipped_to or near, near)
 
-    def note_drift(self, kind: Literal["usage", "steps", "wiped", "empty", "output"], at: datetime) -> None:
+    def note_drift(self, kind: Drift, at: datetime) -> None:
         """Widens the span of time whose work the file does not give.
 
         With `usage` and `steps` its format was not understood. A `wiped` file has lost its text, and an `empty` one

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from seatmeter.db.database import Connection, Lock, locked, store_value
+from seatmeter.etl.rows.tables import EVIDENCE
 from seatmeter.etl.runtimes.registry import RUNTIMES, action_kinds
 from seatmeter.etl.transform.derive import DERIVE_VERSION, mark_everything
 from seatmeter.settings.model import Settings
@@ -24,11 +25,12 @@ def store_rules(db: Connection, settings: Settings, zone: ZoneInfo) -> None:
         {kind: added.tools for kind, added in settings.kinds.items()},
         {kind: added.programs for kind, added in settings.kinds.items()},
     )
+    programs = {action: kind for action, kind in kinds.items() if action[0] == "$"}
     wanted = {
         "timezone": zone.key,
         "seats": _digest(seats),
         "kinds": _digest(kinds),
-        "programs": _digest({action: kind for action, kind in kinds.items() if action[0] == "$"}),
+        "extracted": _digest([programs, [table.row.__struct_fields__ for table in EVIDENCE]]),
         "derive_version": str(DERIVE_VERSION),
         "prices": _digest([settings.prices, settings.aliases, _price_list_stamp()]),
         **{f"client:{runtime.name}": msgspec.json.encode(runtime.client).decode() for runtime in RUNTIMES},
@@ -42,8 +44,8 @@ def store_rules(db: Connection, settings: Settings, zone: ZoneInfo) -> None:
             _store_seat_rules(db, seats)
         if "kinds" in changed:
             _store_kinds(db, kinds)
-        # Only listed programs are taken from a shell line, so the files that still exist must be read again.
-        if "programs" in changed:
+        # With another list of programs or a new column of evidence, the files that still exist must be read again.
+        if "extracted" in changed:
             store_value(db, "rereadings", str(int(stored.get("rereadings", 0)) + 1))
         if changed.keys() & {"seats", "kinds", "derive_version"}:
             mark_everything(db, steps=bool(changed.keys() & {"kinds", "derive_version"}))

@@ -3,22 +3,8 @@ create or replace function add_batch_steps() returns void
 language sql
 begin atomic
     with added as (
-        insert into step (
-            context_key, step_key, at, part, input_tokens, cache_read_tokens, cache_write_tokens,
-            cache_write_1h_tokens, output_tokens, prompt_tokens, searches, rebuilt_tokens, previous_prompt_tokens,
-            inherited_tokens, carried_output_tokens, earlier_output_tokens, output_chars, cycle, position, wake_up,
-            task, fast, us_only, finished, idle, starts_wake_up, starts_task, kept_warm, hour_cache, implicit_cache,
-            has_shipped, model, kind, trigger, effort, version, message_id, actions, extra_calls, branch, skill,
-            login, intake, gap, rebuild_cause
-        )
-        select
-            context_key, step_key, at, 0 as part, input_tokens, cache_read_tokens, cache_write_tokens,
-            cache_write_1h_tokens, output_tokens, prompt_tokens, searches, rebuilt_tokens, previous_prompt_tokens,
-            inherited_tokens, carried_output_tokens, earlier_output_tokens, output_chars, cycle, position, wake_up,
-            task, fast, us_only, finished, idle, starts_wake_up, starts_task, kept_warm, hour_cache, implicit_cache,
-            has_shipped, model, kind, trigger, effort, version, message_id, actions, extra_calls, branch, skill,
-            login, intake, gap, rebuild_cause
-        from batch_step
+        insert into step ({{ step | names }})
+        select {{ step | names }} from batch_step
         returning context_key, at, login
     ),
     by_login as (

@@ -10,6 +10,9 @@ select
     lag(effort) over history as previous_effort,
     lag(version) over history as previous_version,
     lag(wake_up) over history as previous_wake_up,
+    -- A compaction starts a new cycle but no new wake-up, so this looks back across cycles.
+    wake_up is distinct from lag(wake_up) over (partition by context_key order by cycle, at, prompt_tokens, step_key)
+        as starts_wake_up,
     lag(branch) over history as previous_branch,
     coalesce(sum(output_tokens) over history, 0) as earlier_output_tokens,
     coalesce(max(wake_up) filter (where kind = 'ship') over history, -1) as last_shipping_wake_up,

@@ -12,7 +12,7 @@ select
         "trigger": "unknown", "cycle": 0, "position": 0, "wake_up": 0, "task": 0, "previous_prompt_tokens": 0,
         "inherited_tokens": 0, "carried_output_tokens": 0, "earlier_output_tokens": 0, "has_shipped": false
     }' else to_jsonb(call) - '{branch, skill, login, effort}'::text[] end || jsonb_build_object(
-        'context_key', call.owner_key, 'step_key', marked.step_key, 'part', 1, 'kind', 'compaction',
+        'part', 1, 'kind', 'compaction',
         'step_model', call.model, 'gap', null, 'idle', false, 'hour_cache', call.cache_write_1h_tokens > 0
     ) as fields
 from (
@@ -23,8 +23,8 @@ from (
 cross join lateral merged_sighting(marked.step_key) as call
 left join lateral (
     select step, step_key from step
-    where context_key = call.owner_key and part = 0 and at <= call.at
+    where context_key = call.context_key and part = 0 and at <= call.at
     order by at desc, position desc
     limit 1
 ) as host on true
-where call.owner_key = marked.context_key and call.at > marked.after;
+where call.context_key = marked.context_key and call.at > marked.after;

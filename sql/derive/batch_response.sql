@@ -14,19 +14,13 @@ with held as materialized (
     join sighting on sighting.context_key = batch.context_key and sighting.at > batch.after
 )
 -- Nearly every response is sighted once, and needs no merging.
-select
-    context_key, step_key, true as is_own, at, output_tokens, prompt_tokens, input_tokens, cache_read_tokens,
-    cache_write_tokens, cache_write_1h_tokens, searches, reply_chars, output_chars, remoteness, fast, us_only,
-    implicit_cache, finished, extra_calls, model, message_id, effort, version, miss_reason, actions, branch, skill,
-    login, intake
+select context_key, true as is_own, {{ sighting | names(without="context_key") }}
 from held
 where repeated is null
+
 union all
-select
-    context_key, step_key, owner_key = context_key, at, output_tokens, prompt_tokens, input_tokens, cache_read_tokens,
-    cache_write_tokens, cache_write_1h_tokens, searches, reply_chars, output_chars, remoteness, fast, us_only,
-    implicit_cache, finished, extra_calls, model, message_id, effort, version, miss_reason, actions, branch, skill,
-    login, intake
-from (select distinct context_key, step_key, after from held where repeated) as repeats
-cross join lateral merged_sighting(step_key) as merged
+
+select holder_key as context_key, context_key = holder_key as is_own, {{ sighting | names(without="context_key") }}
+from (select distinct context_key as holder_key, step_key as key, after from held where repeated) as repeats
+cross join lateral merged_sighting(key) as merged
 where at > after;

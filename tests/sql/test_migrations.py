@@ -68,7 +68,7 @@ def test_the_first_released_format_opens_whole_and_a_users_view_on_ours_survives
 
 
 def test_first_use_migrates_from_nothing_or_from_an_earlier_revision_into_a_schema_of_its_own(empty):
-    migrate(empty.db, "0001")
+    migrate(empty.db, "0004")
     empty.db.execute("insert into machine (machine, retired) values ('old', true)")
     empty.write("s1.jsonl", step())
     empty.run("sync")

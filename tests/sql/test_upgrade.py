@@ -76,7 +76,7 @@ def test_an_old_shape_is_kept_only_while_a_users_view_calls_it(used):
 
 def test_a_migration_may_alter_any_table(used, monkeypatch):
     alter = "alter table price alter model type varchar(500); alter table step alter at type timestamptz(3)"
-    monkeypatch.setattr(schema, "migrate", lambda db: db.execute(alter))
+    monkeypatch.setattr("seatmeter.db.upgrade.migrate.migrate", lambda db: db.execute(alter))
     schema.upgrade(used.db, from_files())
     assert costs(used) == pytest.approx([1.0025] * 4)
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from seatmeter.etl.rows.evidence import AgentReport, Evidence
+from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.names import clean, context_key
+from seatmeter.etl.rows.tables import AgentReport
 from seatmeter.etl.runtimes.claude_code.billing import counts
 from seatmeter.etl.runtimes.claude_code.records import SIDECARS, Block, Sidecar, ToolResult, input_of
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from msgspec import Raw
 
 from seatmeter.etl.classify.mcp import as_in_a_tools_name, definitions_label, server_of
-from seatmeter.etl.rows.evidence import IntakeSource, piece_label
 from seatmeter.etl.rows.names import is_one_word
+from seatmeter.etl.rows.tables import IntakeSource, piece_label
 from seatmeter.etl.runtimes.claude_code.records import Attachment, Block, Part, Record, ResultBlock
 from seatmeter.etl.runtimes.claude_code.state import Thread, remember
 from seatmeter.etl.runtimes.salvage import LineDecoder

@@ -4,9 +4,10 @@ import msgspec
 from msgspec import Struct
 
 from seatmeter.etl.rows import names
-from seatmeter.etl.rows.evidence import Evidence, Sighting, StepMark
+from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.rows.tables import Sighting, StepMark
 from seatmeter.etl.runtimes.claude_code.agents import ids_in_path
 from seatmeter.etl.runtimes.claude_code.billing import bill, lacks_counts
 from seatmeter.etl.runtimes.claude_code.records import RECORDS, Record, Sent, branch_of

@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from msgspec import UNSET
 
 from seatmeter.etl.classify import openrig
-from seatmeter.etl.rows.evidence import Context, Event, Evidence, MeterSighting, piece_label
+from seatmeter.etl.rows.evidence import Context, Evidence
 from seatmeter.etl.rows.names import clean, context_key
 from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.rows.tables import Event, MeterSighting, piece_label
 from seatmeter.etl.runtimes.claude_code import agents, intake, state, triggers, work
 from seatmeter.etl.runtimes.claude_code.billing import lacks_counts
 from seatmeter.etl.runtimes.claude_code.drift import DriftWatch

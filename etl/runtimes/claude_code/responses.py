@@ -9,8 +9,9 @@ from seatmeter.etl.classify import git
 from seatmeter.etl.classify.mcp import result_label
 from seatmeter.etl.classify.shell import OTHER_COMMAND, Shell
 from seatmeter.etl.rows import names
-from seatmeter.etl.rows.evidence import PART_OF_A_FILE, WHOLE_FILE, Evidence, Sighting
+from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.names import clean, clean_label
+from seatmeter.etl.rows.tables import PART_OF_A_FILE, WHOLE_FILE, Sighting
 from seatmeter.etl.runtimes.claude_code import agents, intake
 from seatmeter.etl.runtimes.claude_code.billing import bill, counts
 from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, Usage, input_of
@@ -24,22 +25,11 @@ _PARTIAL_READ = Call(result_label("Read", PART_OF_A_FILE))
 
 
 class _Response(Struct, gc=False):
-    step_key: int
-    at: datetime
-    message_id: str
-    model: str
+    """`step` gets its counts from `usage` and its actions from `actions` at the end, when all lines are in."""
+
+    step: Sighting
     usage: Usage
-    effort: str
-    version: str
-    branch: str
-    skill: str
-    login: str
-    intake: str
     actions: set[str] = set()
-    reply_chars: int = 0
-    output_chars: int = 0
-    finished: bool = False
-    miss_reason: str = ""
 
 
 class Responses:
@@ -60,16 +50,20 @@ class Responses:
         usage: Usage,
     ) -> None:
         identity = message.id or ""
-        step = self._seen.get((key, identity, remoteness))
-        if step is None and not (_is_anthropic_id(identity) or _is_long_and_random(identity)):
+        response = self._seen.get((key, identity, remoteness))
+        if response is None and not (_is_anthropic_id(identity) or _is_long_and_random(identity)):
             identity = _gateway_identity(key, thread, at, record, message, usage)
-            step = self._seen.get((key, identity, remoteness))
-        if step is None:
-            step = self._seen[key, identity, remoteness] = _begin(identity, thread, at, login, record, message, usage)
+            response = self._seen.get((key, identity, remoteness))
+        if response is None:
+            step = _begin(key, identity, thread, at, record, message)
+            step.remoteness, step.login = remoteness, login
+            response = self._seen[key, identity, remoteness] = _Response(step, usage)
         else:
-            _merge(step, at, record, message, usage)
+            step = response.step
+            _merge(response, at, record, message, usage)
             if step.step_key != thread.step_key:
                 _make_latest(thread, step.step_key, at, step.model)
+
         if message.stop_reason:
             step.finished = True
         if message.diagnostics and (reason := message.diagnostics.cache_miss_reason):
@@ -85,7 +79,7 @@ class Responses:
                 reply_chars += len(block.text)
             elif block.name:
                 other_chars += len(block.input)
-                remember(thread.calls, block.id or "", self._call(key, at, step, block.name, block))
+                remember(thread.calls, block.id or "", self._call(key, at, response, block.name, block))
             elif block.thinking:
                 other_chars += len(block.thinking)
         if reply_chars > step.reply_chars:
@@ -94,16 +88,16 @@ class Responses:
         if step.output_chars < thread.output_chars < _MOST_CHARS:
             step.output_chars = thread.output_chars
 
-    def _call(self, key: int, at: datetime, step: _Response, tool: str, block: Block) -> Call:
+    def _call(self, key: int, at: datetime, response: _Response, tool: str, block: Block) -> Call:
         """Notes the call as an action of its step, and returns what its result will need."""
         if tool == "Bash":
             line = input_of(block).command or ""
             actions = self._shell.actions(line)
-            step.actions |= actions
+            response.actions |= actions
             label = result_label(tool, self._shell.program(actions))
             return Call(label, "", git.commits(line, actions), git.opens_pull_request(actions))
         tool = clean_label(tool)
-        step.actions.add(tool)
+        response.actions.add(tool)
         if tool == "Read":
             given = input_of(block)
             return _PARTIAL_READ if given.limit or given.pages else _WHOLE_READ
@@ -116,29 +110,15 @@ class Responses:
         return Call(result_label(tool, OTHER_COMMAND if tool == "PowerShell" else ""))
 
     def finish(self) -> None:
-        self._evidence.sightings += [
-            Sighting(
-                key,
-                step.step_key,
-                step.at,
-                step.message_id,
-                step.model,
-                *bill(step.usage, step.model),
-                remoteness,
-                step.effort,
-                step.version,
-                step.branch,
-                step.skill,
-                step.login,
-                step.intake,
-                ",".join(sorted(step.actions)),
-                step.reply_chars,
-                step.output_chars,
-                step.finished,
-                step.miss_reason,
-            )
-            for (key, _, remoteness), step in self._seen.items()
-        ]
+        for response in self._seen.values():
+            step = response.step
+            (
+                step.output_tokens, step.prompt_tokens, step.input_tokens, step.cache_read_tokens,
+                step.cache_write_tokens, step.cache_write_1h_tokens, step.searches, step.fast, step.us_only,
+                step.extra_calls,
+            ) = bill(response.usage, step.model)  # fmt: skip
+            step.actions = ",".join(sorted(response.actions))
+            self._evidence.sightings.append(step)
 
 
 def _is_long_and_random(message_id: str) -> bool:
@@ -167,9 +147,8 @@ def _gateway_identity(key: int, thread: Thread, at: datetime, record: Record, me
     return identity
 
 
-def _begin(
-    identity: str, thread: Thread, at: datetime, login: str, record: Record, message: Message, usage: Usage
-) -> _Response:
+def _begin(key: int, identity: str, thread: Thread, at: datetime, record: Record, message: Message) -> Sighting:
+    """What a response's first line says about its step."""
     step_key, model, came_in = names.key(identity.encode()), clean_label(message.model) or "unknown", ""
     # An earlier stretch of the file may have held the first lines of this response, and so its intake.
     if step_key != thread.step_key:
@@ -179,9 +158,17 @@ def _begin(
     if record.attributionSkill:
         # A client that names the skill itself also knows when it ends.
         skill, thread.skill = intake.skill_name(record.attributionSkill), ""
-    effort, version = clean_label(record.effort), clean_label(record.version)
-    return _Response(
-        step_key, at, clean(message.id or ""), model, usage, effort, version, thread.branch, skill, login, came_in
+    return Sighting(
+        key,
+        step_key,
+        at,
+        clean(message.id or ""),
+        model,
+        effort=clean_label(record.effort),
+        version=clean_label(record.version),
+        branch=thread.branch,
+        skill=skill,
+        intake=came_in,
     )
 
 
@@ -191,16 +178,17 @@ def _make_latest(thread: Thread, step_key: int, at: datetime, model: str) -> Non
         thread.loading = []
 
 
-def _merge(step: _Response, at: datetime, record: Record, message: Message, usage: Usage) -> None:
+def _merge(response: _Response, at: datetime, record: Record, message: Message, usage: Usage) -> None:
+    step = response.step
     if at < step.at:
         step.at = at
     if record.effort and record.effort != step.effort:
         step.effort = max(step.effort, clean_label(record.effort))
     if record.version and record.version != step.version:
         step.version = max(step.version, clean_label(record.version))
-    if usage != step.usage or message.model != step.model:
+    if usage != response.usage or message.model != step.model:
         model = clean_label(message.model) or "unknown"
         # Output leads a bill, so it nearly always settles which is greater.
-        grew = (usage.output_tokens or 0) - (step.usage.output_tokens or 0)
-        if grew > 0 or (grew == 0 and (bill(usage, model), model) > (bill(step.usage, step.model), step.model)):
-            step.usage, step.model = usage, model
+        grew = (usage.output_tokens or 0) - (response.usage.output_tokens or 0)
+        if grew > 0 or (grew == 0 and (bill(usage, model), model) > (bill(response.usage, step.model), step.model)):
+            response.usage, step.model = usage, model

@@ -1,13 +1,14 @@
 """What the parser remembers from one line to the next. It is stored as JSON, so each part of it has a bound."""
 
-from collections import Counter
 from datetime import datetime
-from typing import NamedTuple, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from seatmeter.etl.rows.evidence import label_without_names
+from seatmeter.etl.rows.columns import HOLDS_NO_NAME, InPrivate, Nameless
+from seatmeter.etl.rows.tables import IN_A_LABEL, Labels
+from seatmeter.etl.rows.without_names import without_names as cleared
 
 _MOST_REMEMBERED = 100
 
@@ -18,19 +19,19 @@ Value = TypeVar("Value")
 class Call(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A tool's call whose result has not come yet."""
 
-    label: str
-    skill: str = ""
+    label: Labels
+    skill: Annotated[str, InPrivate(".+", "private")] = ""
     commits: bool = False
     opens_pull_request: bool = False
 
 
-class GatewayResponse(NamedTuple):
+class GatewayResponse(Struct, frozen=True, array_like=True, gc=False):
     """The latest response, where its id is not enough to tell it from the next."""
 
-    message_id: str
-    input_counts: str
+    message_id: Nameless
+    input_counts: Nameless
     only_begun: bool
-    identity: str
+    identity: Nameless
 
 
 class Thread(Struct, omit_defaults=True, gc=False):
@@ -39,7 +40,7 @@ class Thread(Struct, omit_defaults=True, gc=False):
     # The latest step.
     step_key: int = 0
     at: datetime | None = None
-    model: str = ""
+    model: Nameless = ""
     output_chars: int = 0
     gateway: GatewayResponse | None = None
     # False before the first step, and again after a compaction.
@@ -48,13 +49,13 @@ class Thread(Struct, omit_defaults=True, gc=False):
     # The skill in force, and those whose text is about to be loaded.
     skill: str = ""
     loading: list[str] = []
-    calls: dict[str, Call] = {}
+    calls: Annotated[dict[str, Call], HOLDS_NO_NAME] = {}
     # The length and label of each piece that came in since the latest step.
-    intake: list[tuple[int, str]] = []
+    intake: Annotated[list[tuple[int, str]], IN_A_LABEL] = []
     # The length of each part of the boot that is sent with every request, by its label.
-    shape: dict[str, int] = {}
+    shape: Annotated[dict[str, int], IN_A_LABEL] = {}
     # The latest long results, by the end of their call's id, in case the client clears them.
-    results: dict[str, tuple[int, str]] = {}
+    results: Annotated[dict[str, tuple[int, str]], IN_A_LABEL] = {}
     linked: dict[str, bool] = {}
     has_seat: bool = False
 
@@ -71,7 +72,7 @@ class Unanswered(Struct, omit_defaults=True, gc=False):
 
 class FileState(Struct, omit_defaults=True, gc=False):
     threads: dict[int, Thread] = {}
-    account: str = ""
+    account: Nameless = ""
     paid_by_key: bool = False
     unanswered: Unanswered | None = None
 
@@ -90,29 +91,13 @@ def dump(state: FileState) -> str:
     return msgspec.json.encode(state).decode()
 
 
-def without_names(stored: str) -> str:
-    state = load(stored)
-    for thread in state.threads.values():
-        thread.branch, thread.skill, thread.linked = "", "", {}
-        thread.loading = [""] * len(thread.loading)
-        thread.calls = {
-            call_id: msgspec.structs.replace(
-                call, label=label_without_names(call.label), skill=call.skill and "private"
-            )
-            for call_id, call in thread.calls.items()
-        }
-        thread.intake = [(chars, label_without_names(label)) for chars, label in thread.intake]
-        thread.results = {end: (chars, label_without_names(label)) for end, (chars, label) in thread.results.items()}
-        shape: Counter[str] = Counter()
-        for label, chars in thread.shape.items():
-            shape[label_without_names(label)] += chars
-        thread.shape = dict(shape)
-    # The state of a file of model calls has no threads, and no names.
-    return dump(state) if state.threads else stored
-
-
 def remember(memory: dict[Key, Value], key: Key, value: Value) -> None:
     """Adds an entry, and forgets the oldest if there are too many."""
     memory[key] = value
     if len(memory) > _MOST_REMEMBERED:
         del memory[next(iter(memory))]
+
+
+def without_names(stored: str) -> str:
+    # The state of a file of model calls has no threads, and no names.
+    return dump(cleared(state)) if (state := load(stored)).threads else stored

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from seatmeter.etl.classify import git
-from seatmeter.etl.rows.evidence import WorkEvent
 from seatmeter.etl.rows.names import clean, pull_request_in
+from seatmeter.etl.rows.tables import WorkEvent
 from seatmeter.etl.runtimes.claude_code.records import Block, GitOperation, Record, text_of
 from seatmeter.etl.runtimes.claude_code.state import Call, Thread, remember
 

@@ -9,8 +9,8 @@ import msgspec
 from seatmeter.etl.classify import git
 from seatmeter.etl.classify.mcp import as_in_a_tools_name, result_label
 from seatmeter.etl.classify.shell import OTHER_COMMAND, UNKNOWN, Shell
-from seatmeter.etl.rows.evidence import MCP_SERVER, WorkEvent, piece_label
 from seatmeter.etl.rows.names import clean, clean_label, pull_request_in
+from seatmeter.etl.rows.tables import MCP_SERVER, WorkEvent, piece_label
 from seatmeter.etl.runtimes.codex.records import Arguments, Payload
 from seatmeter.etl.runtimes.codex.state import OpenCall, ParserState
 from seatmeter.etl.runtimes.salvage import DECODE_ERRORS

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from seatmeter.etl.classify.mcp import definitions_label, server_of
-from seatmeter.etl.rows.evidence import piece_label
+from seatmeter.etl.rows.tables import piece_label
 from seatmeter.etl.runtimes.codex.records import Fields, Payload, Text, text_of
 from seatmeter.etl.runtimes.codex.state import ParserState
 from seatmeter.etl.runtimes.salvage import DECODE_ERRORS

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from seatmeter.etl.rows.evidence import AgentReport
 from seatmeter.etl.rows.names import clean
+from seatmeter.etl.rows.tables import AgentReport
 from seatmeter.etl.runtimes.codex import calls, intake, steps, wake_ups
 from seatmeter.etl.runtimes.codex.records import Payload, text_of
 from seatmeter.etl.runtimes.codex.scan import Scan

@@ -1,22 +1,25 @@
 """What the parser remembers from a rollout's earlier lines. It is stored beside the read position."""
 
 from datetime import datetime
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct
 
-from seatmeter.etl.rows.evidence import Sighting, label_without_names
+from seatmeter.etl.rows.columns import HOLDS_NO_NAME, Nameless
+from seatmeter.etl.rows.tables import IN_A_LABEL, IN_AN_ACTION, Labels, Sighting
+from seatmeter.etl.rows.without_names import without_names as cleared
 
 
 class RolloutThread(Struct, omit_defaults=True):
     """What a rollout's opening line says."""
 
-    id: str = ""
+    id: Nameless = ""
     # A subagent has its root thread, or else its parent, as its session, and its own thread as its agent id.
-    session_id: str = ""
-    agent_id: str = ""
-    version: str = ""
-    login: str = ""
+    session_id: Nameless = ""
+    agent_id: Nameless = ""
+    version: Nameless = ""
+    login: Nameless = ""
     by_script: bool = False
     # A fork's file can open with a copy of its ancestors' history, which we call the replay.
     is_fork: bool = False
@@ -27,7 +30,7 @@ class RolloutThread(Struct, omit_defaults=True):
 class OpenCall(Struct, omit_defaults=True):
     """A tool call that awaits its result. `label` is how that result will be named in a step's intake."""
 
-    label: str
+    label: Labels
     commits: bool = False
     opens_pull_request: bool = False
     names_branch: bool = False
@@ -38,15 +41,15 @@ class OpenCall(Struct, omit_defaults=True):
 class OpenResponse(Struct, omit_defaults=True):
     """What the model has put out since the last step, and what came in before that."""
 
-    intake: list[tuple[int, str]]
-    actions: set[str] = set()
+    intake: Annotated[list[tuple[int, str]], IN_A_LABEL]
+    actions: Annotated[set[str], IN_AN_ACTION] = set()
     reply_chars: int = 0
     output_chars: int = 0
 
 
 class MeterValue(Struct):
-    limit_name: str
-    limit_type: str
+    limit_name: Nameless
+    limit_type: Nameless
     used_percent: float
     resets_at: datetime | None
     at: datetime
@@ -55,10 +58,10 @@ class MeterValue(Struct):
 class ParserState(Struct, omit_defaults=True):
     thread: RolloutThread | None = None
     branch: str = ""
-    model: str = ""
-    turn_effort: str = ""
-    configured_effort: str = ""
-    service_tier: str = ""
+    model: Nameless = ""
+    turn_effort: Nameless = ""
+    configured_effort: Nameless = ""
+    service_tier: Nameless = ""
     skill: str = ""
 
     replaying: bool = False
@@ -67,7 +70,7 @@ class ParserState(Struct, omit_defaults=True):
     # A fork starts with its parent's counter, so its readings are not its own until the model has answered it.
     inheriting: bool = False
 
-    turn_id: str = ""
+    turn_id: Nameless = ""
     # Old clients log no turns, and log a step's usage before its calls.
     has_turns: bool = False
     has_woken: bool = False
@@ -79,16 +82,16 @@ class ParserState(Struct, omit_defaults=True):
     booting: bool = False
     base_instruction_chars: int = 0
     # The pieces that the next response will take in, each as a length and a label.
-    intake: list[tuple[int, str]] = []
+    intake: Annotated[list[tuple[int, str]], IN_A_LABEL] = []
     response: OpenResponse | None = None
     step_before_its_calls: Sighting | None = None
-    calls: dict[str, OpenCall] = {}
+    calls: Annotated[dict[str, OpenCall], HOLDS_NO_NAME] = {}
     # Commands that outlived their call, by the id under which the model polls them.
-    running: dict[str, OpenCall] = {}
+    running: Annotated[dict[str, OpenCall], HOLDS_NO_NAME] = {}
 
-    last_reading: str = ""
+    last_reading: Nameless = ""
     last_record: tuple[int, int, int] | None = None
-    meter: dict[str, MeterValue] = {}
+    meter: Annotated[dict[str, MeterValue], HOLDS_NO_NAME] = {}
     unknown_lines: int = 0
     unknown_since: datetime | None = None
 
@@ -102,15 +105,4 @@ def dump(state: ParserState) -> str:
 
 
 def without_names(text: str) -> str:
-    """The state as it may be stored for a private folder."""
-    state = load(text)
-    state.branch = state.skill = ""
-    state.intake = [(chars, label_without_names(label)) for chars, label in state.intake]
-    for call in (*state.calls.values(), *state.running.values()):
-        call.label, call.agent_type = label_without_names(call.label), None
-    if response := state.response:
-        response.intake = [(chars, label_without_names(label)) for chars, label in response.intake]
-        response.actions = {"mcp__private" if action.startswith("mcp__") else action for action in response.actions}
-    if step := state.step_before_its_calls:
-        step.branch = step.skill = step.intake = step.actions = ""
-    return dump(state)
+    return dump(cleared(load(text)))

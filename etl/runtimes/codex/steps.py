@@ -4,8 +4,8 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from seatmeter.etl.rows.evidence import Sighting
 from seatmeter.etl.rows.names import key
+from seatmeter.etl.rows.tables import Sighting
 from seatmeter.etl.runtimes.codex.records import RunningTotal, TokenUsage
 from seatmeter.etl.runtimes.codex.state import OpenResponse, ParserState, RolloutThread
 

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from seatmeter.etl.rows.evidence import Event, MeterSighting, StepMark
 from seatmeter.etl.rows.names import clean, clean_label
+from seatmeter.etl.rows.tables import Event, MeterSighting, StepMark
 from seatmeter.etl.runtimes.codex import intake, meter, steps
 from seatmeter.etl.runtimes.codex.records import Payload, TokenUsage
 from seatmeter.etl.runtimes.codex.scan import Scan

@@ -1,7 +1,7 @@
 """The prompts and messages that wake a thread."""
 
 from seatmeter.etl.classify import openrig
-from seatmeter.etl.rows.evidence import Event
+from seatmeter.etl.rows.tables import Event
 from seatmeter.etl.runtimes.codex import intake
 from seatmeter.etl.runtimes.codex.records import Payload, text_of
 from seatmeter.etl.runtimes.codex.scan import Scan

@@ -10,8 +10,7 @@ from psycopg import sql
 from seatmeter.db.backups.backup import back_up, first_error, format_of, require_hub, script_command, server_major
 from seatmeter.db.client import start_client
 from seatmeter.db.database import Connection, Lock, connect, locked, sql_file
-from seatmeter.db.upgrade.migrate import migrations
-from seatmeter.db.upgrade.schema import holds_data, prepare, table_names
+from seatmeter.db.upgrade.schema import formats, holds_data, prepare, table_names
 from seatmeter.errors import Failure
 
 _LOCK_TIMEOUT = "2min"
@@ -22,7 +21,7 @@ def restore(conninfo: str, file: Path, safety_copy: Path | None) -> Path | None:
     with connect(conninfo) as db, ExitStack() as locks:
         require_hub(db)
         major = server_major(db)
-        if (stored_format := format_of(file, major)) not in migrations():
+        if (stored_format := format_of(file, major)) not in formats():
             raise Failure(f"{file} has format {stored_format}, from a newer Seatmeter. Upgrade Seatmeter first.")
         _hold_off_writers(db, locks)
         has_data = holds_data(db)

@@ -49,7 +49,9 @@ def from_files() -> Definitions:
 
 
 def digest(definitions: Definitions) -> str:
-    return hashlib.sha256("".join(definition.text for definition in definitions.values()).encode()).hexdigest()
+    """It covers the rows too, since lists of columns and the inbox's checks come from them."""
+    rows = b"".join(path.read_bytes() for path in sorted((SQL.parent / "etl" / "rows").glob("*.py")))
+    return hashlib.sha256("".join(each.text for each in definitions.values()).encode() + rows).hexdigest()
 
 
 @contextmanager

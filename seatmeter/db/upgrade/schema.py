@@ -2,15 +2,19 @@
 
 from psycopg import sql
 
-from seatmeter.db.database import Connection, Lock, locked, one, store_value, stored_value
+from seatmeter.db.database import SQL, Connection, Lock, locked, one, store_value, stored_value
 from seatmeter.db.upgrade import definitions
-from seatmeter.db.upgrade.migrate import migrate, migrations
 from seatmeter.errors import Failure
 
 # What a user could lose. The other tables follow from these and from the settings.
 _DATA_TABLES = {
     "sighting", "inbox_sighting", "agent_report", "meter_sighting", "typed_reading", "change", "issued_report",
 }  # fmt: skip
+
+
+def formats() -> list[str]:
+    """The number of each migration, in order. The last is this release's format."""
+    return sorted(path.name[:4] for path in (SQL / "migrations").glob("[0-9]*.py"))
 
 
 def is_hub(db: Connection) -> bool:
@@ -32,7 +36,7 @@ def holds_data(db: Connection) -> bool:
 
 def prepare(db: Connection) -> bool:
     """Makes the schema current and returns True on the hub. A role that only pushes gets False."""
-    revisions = list(migrations())
+    revisions = formats()
     stored = _stored_format(db)
     if stored and stored not in revisions:
         raise Failure(
@@ -60,8 +64,12 @@ def prepare(db: Connection) -> bool:
 
 def upgrade(db: Connection, wanted: definitions.Definitions) -> None:
     """Migrates the tables and remakes the views and functions. If any of it fails, nothing has changed."""
+    from seatmeter.db.upgrade.migrate import migrate
+    from seatmeter.db.upgrade.templates import rendered
+
+    filled_in = {name: each._replace(text=rendered(each.text)) for name, each in wanted.items()}
     with db.transaction():
-        with definitions.remade(db, wanted, is_new=_stored_format(db) is None):
+        with definitions.remade(db, filled_in, is_new=_stored_format(db) is None):
             migrate(db)
         store_value(db, "definitions", definitions.digest(wanted))
 
@@ -74,4 +82,4 @@ def _stored_format(db: Connection) -> str | None:
 
 
 def _is_current(db: Connection, wanted: definitions.Definitions) -> bool:
-    return _stored_format(db) == max(migrations()) and stored_value(db, "definitions") == definitions.digest(wanted)
+    return _stored_format(db) == formats()[-1] and stored_value(db, "definitions") == definitions.digest(wanted)

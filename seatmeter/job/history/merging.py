@@ -12,14 +12,14 @@ from seatmeter.db.backups.restore import restore
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import Connection, Lock, connect, locked, one, sql_file
 from seatmeter.db.upgrade.schema import prepare
-from seatmeter.etl.load.writer import EVIDENCE_LOOKUPS
-from seatmeter.etl.push.admission import admit_pushes
+from seatmeter.etl.rows.tables import EVIDENCE
 from seatmeter.etl.transform.rules import store_rules
 from seatmeter.installation import Installation
 from seatmeter.reports.layout.words import count, listed
 
 _COUNTED = ("sighting", "change", "typed_reading")
-_HISTORY = (*EVIDENCE_LOOKUPS, "change", "typed_reading", "machine", "lost_span")
+_EVIDENCE = [table.name for table in EVIDENCE]
+_HISTORY = (*_EVIDENCE, "change", "typed_reading", "machine", "lost_span")
 _HUB_RECORDS = ("transcript_file", "issued_report", "allowance_warning", "price_list", "outbox", "delivery")
 
 
@@ -38,6 +38,8 @@ class Missing(NamedTuple):
 @contextmanager
 def other_database(installation: Installation, cluster: Path, backup: Path | None = None) -> Iterator[Connection]:
     """Opens a private cluster, loaded with `backup` if one is given, and brings it to this database's format."""
+    from seatmeter.etl.push.admission import admit_pushes
+
     with private_cluster(cluster) as conninfo:
         if backup:
             restore(conninfo, backup, None)
@@ -61,7 +63,7 @@ def merge(db: Connection, other: Connection, *, is_same_hub: bool) -> Missing:
             # This hub must not start to read folders or hosts that another's settings named.
             db.execute("update other_machine set origin = null, retired = retired or not pushes")
         db.execute(sql_file("restore/merge_history"))
-        for table in EVIDENCE_LOOKUPS:
+        for table in _EVIDENCE:
             db.execute(f"insert into {table} select * from other_{table} except select * from {table}".encode())
             db.execute(f"analyze {table}".encode())
         if is_same_hub:

@@ -2,17 +2,13 @@
 create or replace view own_transcript_file with (security_barrier) as
 select distinct on (machine, path) *
 from (
-    select id, machine, path, runtime, parser_version, size, stamp, modified_at, read_to, lines,
-        fingerprint, state, skipped_lines, oversized_lines, first_skipped_line, skipped_from, skipped_to, ends_torn,
-        drift, drift_from, drift_to, private, private_rules
+    select id, {{ tables.transcript_file.c | names }}
     from inbox_transcript_file
     where pushed_by = session_user
 
     union all
 
-    select 0 as id, machine, path, runtime, parser_version, size, stamp, modified_at, read_to, lines,
-        fingerprint, state, skipped_lines, oversized_lines, first_skipped_line, skipped_from, skipped_to, ends_torn,
-        drift, drift_from, drift_to, private, private_rules
+    select 0 as id, {{ tables.transcript_file.c | names }}
     from transcript_file
     where machine = any(array(select machine from machine where login = session_user))
 ) as positions

@@ -3,8 +3,8 @@
 create or replace view limit_hit as
 select distinct
     at,
-    machine,
-    limit_type,
+    machine collate "default" as machine,
+    limit_type collate "default" as limit_type,
     resets_at,
     account,
     limit_name

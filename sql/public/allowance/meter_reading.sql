@@ -16,11 +16,11 @@ union all
 select
     at,
     least(used_percent, 100) as used_percent,
-    source,
+    source collate "default" as source,
     resets_at,
     null as id,
     account collate "default" as account,
-    machine,
+    machine collate "default" as machine,
     context_key,
     session_started_at
 from account_sighting

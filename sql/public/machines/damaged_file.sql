@@ -9,7 +9,7 @@ with counted as (
 )
 
 select
-    machine,
+    machine collate "default" as machine,
     path,
     skipped_lines + abandoned::integer as skipped_lines,
     oversized_lines,

@@ -31,9 +31,7 @@ insert into sent_sighting
 select (
     jsonb_populate_record(
         null::sent_sighting,
-        to_jsonb(held)
-            || jsonb_build_object('context_key', r.context_key, 'remoteness', 100)
-            || '{"branch": "", "skill": "", "actions": "", "intake": ""}'
+        to_jsonb(held) || jsonb_build_object('context_key', r.context_key, 'remoteness', 100) || {no_names}::jsonb
     )
 ).*
 from (select distinct context_key, step_key from replaced) as r

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from seatmeter.etl.load import reader
 from seatmeter.etl.load.compressed import unpacked
-from seatmeter.etl.load.writer import EVIDENCE_LOOKUPS
 from seatmeter.etl.rows.evidence import Evidence
+from seatmeter.etl.rows.tables import EVIDENCE
 from seatmeter.etl.runtimes.claude_code.records import RECORDS
 from seatmeter.etl.runtimes.salvage import ShortenedLine
 from seatmeter.etl.sources.local import LocalSource
@@ -182,4 +182,7 @@ def test_the_evidence_that_a_rewritten_file_may_repeat_is_found_through_an_index
     """Otherwise each file that is read again would cost a scan of all history."""
     indexes = "\n".join(row.indexdef for row in team.sql("select indexdef from pg_indexes"))
     for table in Evidence("box", "claude_code").tables():
-        assert f".{table.name} USING btree ({', '.join(EVIDENCE_LOOKUPS[table.name])})\n" in indexes + "\n"
+        assert (
+            f".{table.name} USING btree ({', '.join(next(t.lookup for t in EVIDENCE if t.name == table.name))})\n"
+            in indexes + "\n"
+        )

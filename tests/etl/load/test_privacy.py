@@ -3,10 +3,19 @@
 import json
 import shutil
 
+import msgspec
 import pytest
+from sqlalchemy import MetaData
 
+from seatmeter.db.tables.evidence import table_columns
+from seatmeter.etl.load import forgetting
 from seatmeter.etl.load.privacy import Privacy
-from tests.etl.reading import as_bytes
+from seatmeter.etl.rows.columns import Nameless, columns_of
+from seatmeter.etl.rows.evidence import Evidence
+from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.rows.tables import EVIDENCE, Sighting
+from seatmeter.etl.runtimes.registry import runtime_of
+from tests.etl.reading import as_bytes, evidence_of
 from tests.lines import attachment, call, compaction, prompt, pull_request_link, seat, shape, step, tool_result
 from tests.rollouts import Rollout
 
@@ -151,3 +160,39 @@ def test_a_glob_takes_in_a_folder_all_inside_it_and_its_name_in_a_path(glob, fol
     hidden = privacy.hide(f"/home/ann/.claude/projects/{project}/s-1.jsonl")
     assert hidden.startswith("/home/ann/.claude/projects/") and hidden.endswith("/s-1.jsonl")
     assert not (private and project in hidden)
+
+
+class Later(Sighting):
+    """A sighting as a later release might declare it."""
+
+    ticket: str = ""
+    note: str | None = None
+    speed: Nameless = ""
+
+
+def test_a_new_text_field_is_empty_for_a_private_folder_unless_it_is_marked_as_holding_no_name(team, monkeypatch):
+    [step_row] = evidence_of(step(cwd="/home/me/diary")).sightings
+    later = Later(*msgspec.structs.astuple(step_row), "DIARY-1", "the diary", "fast")
+    found = Evidence("studio", "claude_code")
+    found.context("s1").note("cwd", "/home/me/diary", later.at)
+    found.sightings.append(later)
+    position = ReadPosition("studio", "/s1.jsonl", "claude_code", 1)
+    Privacy(["*"]).screen(found, position, position.path, runtime_of(position.path))
+    assert msgspec.structs.astuple(found.sightings[0])[-3:] == ("", None, "fast")
+
+    # The same holds for rows that were stored before their folder became private.
+    team.write("s1.jsonl", step(cwd="/home/me/diary"))
+    team.run("sync")
+    team.db.execute("alter table sighting add ticket text default 'DIARY-1', add note text default 'the diary'")
+    team.db.execute("alter table sighting add speed text default 'fast'")
+    tables = MetaData()
+    for table in forgetting.metadata.tables.values():
+        table.to_metadata(tables)
+    for column in table_columns(columns_of(Later)[-3:]):
+        tables.tables["sighting"].append_column(column)
+    monkeypatch.setattr(forgetting, "metadata", tables)
+    monkeypatch.setattr(forgetting, "EVIDENCE", [t._replace(row=Later) if t.row is Sighting else t for t in EVIDENCE])
+    team.settings('[machines.studio]\nprivate = ["/home/me/diary"]')
+    team.write("s1.jsonl").unlink()
+    team.run("sync", status=None)
+    assert team.sql("select ticket, note, speed from sighting") == [("", None, "fast")]

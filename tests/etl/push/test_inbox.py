@@ -114,8 +114,8 @@ def test_rows_about_another_machine_change_nothing(team, laptop):
         db.execute("insert into inbox_event (context_key, at, kind) values (%s, %s, 'compaction')", [key, MONDAY])
         for session, machine in (("s1", "studio"), ("own", "laptop")):
             db.execute(
-                """insert into inbox_context_fact (context_key, session_id, agent_id, machine, kind, value)
-                values (%s, %s, '', %s, 'agent_setting', 'renamed')""",
+                """insert into inbox_context_fact (context_key, session_id, agent_id, machine, runtime, kind, value)
+                values (%s, %s, '', %s, 'claude_code', 'agent_setting', 'renamed')""",
                 [key, session, machine],
             )
     assert steps(team) == {"studio": 2}
@@ -222,7 +222,7 @@ def test_an_idle_laptop_still_reports(team, laptop):
 
 def test_grants_come_back_when_an_upgrade_remakes_a_table_or_a_view(team, laptop):
     team.db.execute(
-        """create table remade (like inbox_event including all); drop table inbox_event;
+        """create table remade (like inbox_event including all); drop table inbox_event cascade;
         alter table remade rename to inbox_event; drop view own_machine;
         update setting set value = 'older' where name = 'definitions'"""
     )
@@ -242,7 +242,7 @@ def test_a_laptop_can_push_after_a_restore_but_cannot_restore(team, laptop):
 
 
 @pytest.mark.parametrize(
-    ("format", "remedy"), [("9999", "Upgrade Seatmeter on this machine"), ("0001", "Upgrade the hub")]
+    ("format", "remedy"), [("9999", "Upgrade Seatmeter on this machine"), ("0011", "Upgrade the hub")]
 )
 def test_a_laptop_of_the_wrong_version_is_told_so(team, laptop, format, remedy):
     team.db.execute("update alembic_version set version_num = %s", [format])

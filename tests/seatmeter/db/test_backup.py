@@ -120,7 +120,7 @@ def test_a_role_that_owns_only_the_schema_can_restore(team, dump, empty):
 
 
 def test_an_older_formats_backup_is_migrated(team, empty):
-    migrate(empty.db, "0001")
+    migrate(empty.db, "0004")
     empty.db.execute("insert into machine (machine) values ('old')")
     empty.run("backup", team.folder / "old.dump")
     current = team.sql("select * from alembic_version")
