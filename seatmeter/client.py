@@ -12,6 +12,31 @@ class Client(Struct, frozen=True, kw_only=True):
     title: str
     # The agent types that it comes with. These are kept in a private folder, since they name nothing of the team's.
     built_in_agents: tuple[str, ...] = ()
+    # Of those, the one with every tool, and one with a smaller boot that can only read.
+    wide_agent: str = ""
+    narrow_agent: str = ""
+    # The tools whose results belong to each of GROUPS in reports/costs/contents.py. The rest are "other tools".
+    tool_groups: dict[str, tuple[str, ...]] = {}
+    # Whether its transcripts show every use of a skill, so that we can call a skill list unused.
+    logs_skills: bool = False
+
+    # What a user runs in a shell: before a session's id, before an agent's name, and to give one prompt from a script.
+    resume_command: str = ""
+    agent_command: str = ""
+    script_command: str = ""
+    # What a user types in a session: to empty its context, to compact it, and to interrupt the agent.
+    fresh_command: str = ""
+    compact_command: str = ""
+    stop_key: str = ""
+    settings_file: str = ""
+    instructions_file: str = ""
+
+    # What to type or set, by the name of a policy, as a sentence that starts in lower case. A key such as
+    # `no_idle.script` takes the place of `no_idle` where most of the saving has that cause. The blanks are `client`,
+    # `parameters` and the policy's own `blanks`, as in "{client.settings_file}".
+    remedies: dict[str, str] = {}
+    # What a policy's assumption must add for this client, by the name of the policy.
+    caveats: dict[str, str] = {}
 
     # The name of its account where the settings give none, if that is not the client's own name.
     account: str = ""

@@ -13,7 +13,6 @@ from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
 from seatmeter.etl.sources.files import Entry, from_unix, printable
 from seatmeter.etl.sources.source import Source, Walk
 
-_SUBFOLDERS = [name for runtime in RUNTIMES for name in runtime.subfolders]
 _DAY = timedelta(days=1)
 _WEEK = timedelta(days=7)
 # A report compares two weeks. A folder that was idle for that long can go without looking like a saving.
@@ -132,13 +131,14 @@ class Survey:
         self._is_explicit = bool(paths)
         paths = list(dict.fromkeys(paths or [*source.usual_folders(), *known]))
         real = source.real_folders(paths)
-        found = iter(source.real_folders([posixpath.join(at, name) for at in real if at for name in _SUBFOLDERS]))
+        names = [name for runtime in RUNTIMES for name in runtime.subfolders]
+        found = iter(source.real_folders([posixpath.join(at, name) for at in real if at for name in names]))
         self.folders: list[FolderSurvey] = []
         taken: set[str] = set()
         for path, whole in zip(paths, real, strict=True):
-            parts = [whole and next(found) for _ in _SUBFOLDERS]
+            parts = [whole and next(found) for _ in names]
             roots = list(dict.fromkeys(filter(None, parts if any(parts) else [whole])))
-            subfolders = [name for name, part in zip(_SUBFOLDERS, parts, strict=True) if part]
+            subfolders = [name for name, part in zip(names, parts, strict=True) if part]
             # Two names may lead to one folder.
             if not (roots and taken.issuperset(roots)):
                 self.folders.append(FolderSurvey(printable(path), roots, subfolders, known.get(printable(path))))
@@ -199,7 +199,8 @@ def _own_name(path: str) -> str:
 
 def why_missing(folder: FolderSurvey) -> str:
     if not folder.exists and not (folder.before and folder.before.newest_file):
-        return f"there is no folder {folder.path}. Set `path` to its Claude Code or Codex folder."
+        titles = " or ".join(sorted(runtime.client.title for runtime in RUNTIMES))
+        return f"there is no folder {folder.path}. Set `path` to its {titles} folder."
     return (
         f"the transcripts in {folder.path} are gone. Check that its disk is mounted. If they are gone for good, "
         "set `path` to the machine's other folders, or set `retired = true`."

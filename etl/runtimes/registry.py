@@ -8,7 +8,7 @@ from seatmeter.etl.runtimes.codex.runtime import Codex
 from seatmeter.etl.runtimes.runtime import Runtime
 
 # The first that owns a file reads it. Claude Code takes nearly any .jsonl file, so it comes last.
-RUNTIMES: tuple[Runtime, ...] = (Codex(), ClaudeCode())
+RUNTIMES: list[Runtime] = [Codex(), ClaudeCode()]
 
 
 def runtime_of(path: str) -> Runtime | None:

@@ -1,5 +1,6 @@
 """What loading needs to know about a client. Each folder here implements `Runtime` for one."""
 
+import os
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -52,13 +53,14 @@ class Parser(Protocol):
 
 
 class Runtime(Protocol):
-    name: str
-    # What the rest of Seatmeter knows about the client. It has the same name.
+    """A runtime inherits from this class, and needs to state only what has no default here."""
+
+    # What the rest of Seatmeter knows about the client.
     client: Client
     # Raise it when a release gets more from a line. Files that are still on disk are then read again.
-    parser_version: int
+    parser_version: int = 1
     # Whether the client deletes its old transcripts.
-    cleans_up: bool
+    cleans_up: bool = False
     # Where the client's folder usually lies on a machine that is reached over SSH.
     remote_folders: Sequence[str]
     # The parts of the client's folder that hold transcripts.
@@ -66,20 +68,28 @@ class Runtime(Protocol):
     # The names of the client's tools, by kind of step. A `*` stands for any text.
     tools: Mapping[str, Sequence[str]]
 
+    @property
+    def name(self) -> str:
+        return self.client.name
+
     def local_folders(self) -> list[Path]:
         """Where the client's folder usually lies on this machine. They need not exist."""
+        return [Path(os.path.expanduser(folder)) for folder in self.remote_folders]
 
     def other_profiles(self) -> list[Path]:
         """Folders of this client that exist here, but may be private and so are read only if the user lists them."""
+        return []
 
     def owns(self, path: str) -> bool:
         """Whether the file is one that this runtime reads."""
 
     def is_session(self, path: str) -> bool:
         """Whether one of its files is a session's own transcript, and not a subagent's or a side file."""
+        return True
 
     def is_one_record(self, path: str) -> bool:
         """Whether the file is a single JSON value, and not one to a line."""
+        return False
 
     def state_without_names(self, state: str) -> str:
         """A parser's state as it may be stored for a private folder: with no branch, skill, server or pull request."""

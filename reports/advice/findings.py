@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.advice.ranking import Claim
-from seatmeter.reports.costs.clients import CLIENT_NAMES
+from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.costs.sessions import sessions_of
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period
@@ -40,7 +40,7 @@ def describe(
     db: Connection, claims: list[Claim], period: Period, zone: tzinfo, earlier: set[tuple[str, str]], alone: bool
 ) -> list[Finding]:
     sessions = sessions_of(db, period, [claim.savings.dearest.context_key for claim in claims])
-    findings = []
+    clients, findings = read_clients(db), []
     for claim in claims:
         remedy, savings, seats = claim.remedy, claim.savings, seats_of(claim)
         session = sessions.get(savings.dearest.context_key)
@@ -56,7 +56,7 @@ def describe(
                     "You" if alone else words.listed([words.seat_name(seat) for seat in seats]), savings
                 ),
                 remark=remedy.remark,
-                action=_action(claim),
+                action=_action(claim, clients),
                 context=savings.dearest.context,
                 status="continuing" if any((remedy.kind, seat) in earlier for seat in seats) else "new",
                 seats=seats,
@@ -68,19 +68,21 @@ def describe(
     return findings
 
 
-def _action(claim: Claim) -> str:
+def _action(claim: Claim, clients: Clients) -> str:
     """What to do, in each client that the seats use.
 
-    Where two clients' actions differ by one word, it stands in brackets: "Send `/clear` (in Codex, `/new`)".
+    Where two clients' actions differ by one word, the second client's title and word follow it in brackets.
     """
     by_runtime = claim.savings.by(lambda saving: saving.runtime)
-    (_, action), *others = ((name, claim.remedy.action(name, by_runtime[name])) for name in sorted(by_runtime))
-    for runtime, other in others:
+    (_, action), *others = (
+        (clients[name].title, claim.remedy.action(clients[name], by_runtime[name])) for name in sorted(by_runtime)
+    )
+    for title, other in others:
         these, those = (re.findall(r"`[^`]*`|[^\s:]+", text) for text in (action, other))
         differences = [(this, that) for this, that in zip_longest(these, those) if this != that]
         if len(differences) == 1 and all(differences[0]):
             [(this, that)] = differences
-            action = action.replace(this, f"{this} (in {CLIENT_NAMES[runtime]}, {that})")
+            action = action.replace(this, f"{this} (in {title}, {that})")
         elif differences:
-            action = f"{action} In {CLIENT_NAMES[runtime]}, {other}"
+            action = f"{action} In {title}, {other}"
     return words.capitalised(action)

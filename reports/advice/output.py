@@ -74,7 +74,7 @@ def _print_policy_sessions(policy: Policy, groups: dict[SessionCost, Savings], p
         return say(f"{policy.title}: it would have changed no priced step of {period.label(zone)}.")
     whole = Savings.of(groups.values())
     say(f"{policy.title}, {period.label(zone)}")
-    say(policy.assumption)
+    say(policy.full_assumption)
     print()
     show_table(_sessions_table(policy, groups, whole, zone))
     if whole.names and policy.names_are:

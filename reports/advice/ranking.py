@@ -62,7 +62,7 @@ def _candidates(what_if: WhatIf) -> list[Claim]:
 def _within_reach(what_if: WhatIf, remedy: Remedy) -> Savings:
     """The savings in those clients for which the remedy has an action."""
     savings = what_if.savings.get(remedy.name, Savings([]))
-    return Savings([saving for saving in savings.contexts if saving.runtime in remedy.runtimes])
+    return Savings([saving for saving in savings.contexts if remedy.name in what_if.clients[saving.runtime].remedies])
 
 
 def _worthwhile(what_if: WhatIf, remedy: Remedy, savings: Savings) -> Savings:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from seatmeter.client import Client
 from seatmeter.db.database import Connection
 from seatmeter.reports.advice.policies.agents import CheaperModel
 from seatmeter.reports.advice.policies.history import LessOutput
 from seatmeter.reports.advice.policies.policy import Parameters, Policy
 from seatmeter.reports.advice.policies.registry import POLICIES
 from seatmeter.reports.advice.savings import ContextCost, Saving, Savings
+from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.periods import Period
 
 _WORTH_A_ROW = 0.02
@@ -38,10 +40,12 @@ class WhatIf:
     costs: dict[int, ContextCost]
     seat_costs: dict[str, float]
     savings: dict[str, Savings]
+    # Those in which anything could have been saved, by runtime.
+    clients: dict[str, Client]
 
     @cached_property
     def policies(self) -> dict[str, Policy]:
-        return {policy.name: policy(self.parameters) for policy in POLICIES}
+        return {policy.name: policy(self.parameters, tuple(self.clients.values())) for policy in POLICIES}
 
     @cached_property
     def total(self) -> ContextCost:
@@ -101,7 +105,7 @@ class WhatIf:
 
 
 def assumptions_of(policies: Collection[Policy]) -> list[str]:
-    return [_PRICED_ALONE, *(policy.assumption for policy in policies)]
+    return [_PRICED_ALONE, *(policy.full_assumption for policy in policies)]
 
 
 def replay(db: Connection, period: Period, parameters: Parameters, seat: str | None = None) -> WhatIf:
@@ -115,9 +119,11 @@ def replay(db: Connection, period: Period, parameters: Parameters, seat: str | N
     named = ", ".join(f"{name} => %({name})s" for name in vars(parameters))
     rows = db.execute(f"select * from savings(%(since)s, %(until)s, {named}) {of_seat}", arguments)
     savings = Savings([Saving(**row._asdict()) for row in rows if seat_costs.get(row.seat)])
+    clients = read_clients(db)
     return WhatIf(
         parameters,
         {row.context_key: ContextCost.of([row]) for row in contexts},
         dict(sorted(seat_costs.items(), key=lambda item: (-round(item[1], 6), item[0]))),
         savings.by(lambda saving: saving.policy),
+        {saving.runtime: clients[saving.runtime] for saving in savings.contexts},
     )

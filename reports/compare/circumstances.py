@@ -10,7 +10,7 @@ from seatmeter.db.database import Connection, one
 from seatmeter.reports.compare.assessment import lacks_prices
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.compare.units import SeatUnits
-from seatmeter.reports.costs.clients import CLIENT_NAMES
+from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
 
@@ -42,9 +42,10 @@ def circumstances(
         db.execute("select * from setups_used(%s, %s) where seat = any(%s)", [p.start, p.end, names]).fetchall()
         for p in (before, after)
     )
+    clients = read_clients(db)
     return [
         *_other_changes(changes_between(db, Period(baseline.start, after.end)), change, zone),
-        *(moved for setup in _SETUPS for moved in _setups(setup, old, new)),
+        *(moved for setup in _SETUPS for moved in _setups(setup, old, new, clients)),
         *_prices(seats, old, new),
         *_seats(seats),
         *_short_history(db, before, zone),
@@ -58,10 +59,10 @@ def _other_changes(logged: Sequence[Change], change: Change | None, zone: tzinfo
             yield Circumstance("change", f"You also changed “{other.text}” ({where}).")
 
 
-def _setups(setup: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Circumstance]:
+def _setups(setup: str, old: Sequence[Any], new: Sequence[Any], clients: Clients) -> Iterator[Circumstance]:
     before, after = _shares(setup, old), _shares(setup, new)
     runtimes = {row.runtime for row in (*old, *new)}
-    subject = CLIENT_NAMES[runtimes.pop()] if setup == "version" and len(runtimes) == 1 else _SETUPS[setup]
+    subject = clients[runtimes.pop()].title if setup == "version" and len(runtimes) == 1 else _SETUPS[setup]
     both = sorted(before.keys() & after.keys())
     moves: dict[tuple[str, str], list[str]] = defaultdict(list)
     for seat in both:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection
+from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.costs.totals import Sums
 from seatmeter.reports.layout.table import with_others
 from seatmeter.reports.periods import Period
@@ -46,6 +47,7 @@ class Sizes(NamedTuple):
 class Breakdown:
     rows: dict[tuple[str, str | None], list[tuple[bool, Any]]]
     sizes: dict[tuple[str, bool], Sizes]
+    clients: Clients = field(default_factory=Clients)
 
     def by(self, dimension: str, seats: Collection[str] | None = None, most: int | None = None) -> list[Slice]:
         """The dimension's slices, for some seats or all: in their own order, or the dearest first."""
@@ -93,7 +95,7 @@ class Breakdown:
 
 
 def read_breakdown(db: Connection, before: Period, after: Period, seat: str | None) -> Breakdown:
-    breakdown = Breakdown(defaultdict(list), {})
+    breakdown = Breakdown(defaultdict(list), {}, read_clients(db))
     for is_after, period in ((False, before), (True, after)):
         arguments = [period.start, period.end, seat]
         for row in db.execute("select * from breakdown(%s, %s, %s)", arguments):

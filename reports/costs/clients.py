@@ -1,5 +1,7 @@
 """The clients' records, as the last sync stored them."""
 
+from functools import cached_property
+
 import msgspec
 
 from seatmeter.client import Client
@@ -13,6 +15,10 @@ class Clients(dict[str, Client]):
 
     def __missing__(self, runtime: str) -> Client:
         return Client(name=runtime, title=runtime)
+
+    @cached_property
+    def group_of_tool(self) -> dict[str, str]:
+        return {tool: group for c in self.values() for group, tools in c.tool_groups.items() for tool in tools}
 
 
 def read_clients(db: Connection) -> Clients:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.periods import Period
 
 # The plain names under which readers see the pieces, in the order in which a stacked picture shows them.
@@ -34,25 +35,21 @@ _GROUP_OF_SOURCE = {
     "own_output": "own output",
     "other": "other",
 }
-_READS_A_FILE = {"Read", "whole file", "part of a file", "cat", "sed", "nl", "head", "tail"}
-_SUBAGENTS = {"Task", "Agent", "TaskOutput", "spawn_agent", "wait_agent", "close_agent"}
-_RUNS_SCRIPTS = {"exec", "wait", "write_stdin", "BashOutput"}
-_SEARCHES = {"Grep", "Glob", "grep", "rg", "find", "git grep"}
+# A result's detail is one of ours, or else the program that a shell ran.
+_GROUP_OF_DETAIL = {
+    "MCP server": "MCP results",
+    **dict.fromkeys(["whole file", "part of a file", "cat", "sed", "nl", "head", "tail"], "files read"),
+    **dict.fromkeys(["grep", "rg", "find", "git grep"], "searches"),
+}
 
 
-def group_of(source: str, name: str | None, detail: str | None) -> str:
-    if source != "tool_result":
-        return _GROUP_OF_SOURCE[source]
-    if detail == "MCP server":
-        return "MCP results"
-    if (detail or name) in _READS_A_FILE:
-        return "files read"
-    if (detail or name) in _SEARCHES:
-        return "searches"
-    if name in _SUBAGENTS:
-        return "subagents' reports"
-    # Of the other tools, only a shell has a detail: its program.
-    return "shell output" if detail or name in _RUNS_SCRIPTS else "other tools"
+def group_of(piece: Any, clients: Clients) -> str:
+    """`piece` is a row with a source, a name and a detail."""
+    if piece.source != "tool_result":
+        return _GROUP_OF_SOURCE[piece.source]
+    if piece.detail:
+        return _GROUP_OF_DETAIL.get(piece.detail, "shell output")
+    return clients.group_of_tool.get(piece.name, "other tools")
 
 
 @dataclass(frozen=True)
@@ -67,10 +64,7 @@ class Content:
     tokens: int
     carried_tokens: int
     cost_usd: float
-
-    @property
-    def group(self) -> str:
-        return group_of(self.source, self.name, self.detail)
+    group: str
 
 
 class Holding(NamedTuple):
@@ -83,7 +77,8 @@ class Holding(NamedTuple):
 def contents_in(db: Connection, period: Period, seat: str | None = None) -> list[Content]:
     """By seat, machine and kind of piece, the dearest first."""
     rows = db.execute(sql_file("contents/by_seat"), [period.start, period.end, seat])
-    return [Content(**row._asdict()) for row in rows]
+    clients = read_clients(db)
+    return [Content(**row._asdict(), group=group_of(row, clients)) for row in rows]
 
 
 def cost_by_group(contents: Iterable[Content]) -> dict[str, float]:
@@ -97,7 +92,7 @@ def cost_by_group(contents: Iterable[Content]) -> dict[str, float]:
 def holdings_over_time(db: Connection, period: Period, context_key: int) -> list[Holding]:
     """One for each of the context's steps in the period."""
     rows = db.execute(sql_file("contents/of_one_context"), [period.start, period.end, context_key])
-    holdings = []
+    clients, holdings = read_clients(db), []
     for _, cycle in groupby(rows, lambda row: row.cycle):
         held: dict[str, float] = {}
         for _, step in groupby(cycle, lambda row: row.position):
@@ -107,7 +102,7 @@ def holdings_over_time(db: Connection, period: Period, context_key: int) -> list
             scale = older / (sum(held.values()) or 1)
             held = defaultdict(float, {group: tokens * scale for group, tokens in held.items()})
             for piece in pieces:
-                held[group_of(piece.source, piece.name, piece.detail)] += piece.tokens
+                held[group_of(piece, clients)] += piece.tokens
             if pieces[0].is_new:
                 holdings.append(Holding(pieces[0].at, {group: held[group] for group in GROUPS if held[group] > 0}))
     return holdings

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Any
 
+from seatmeter.client import Client
 from seatmeter.db.database import Connection, sql_file, stream
+from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.periods import Period, weekday_label
 
-_RESUME = {"claude_code": "claude --resume", "codex": "codex resume"}
 # An id of any other shape could be taken for an option.
 _SESSION_ID = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
 
@@ -35,6 +35,7 @@ class SessionCost:
     unpriced_steps: int
     cost_usd: float
     largest_context_tokens: int
+    resume_command: str | None
 
     @property
     def work(self) -> str:
@@ -47,19 +48,16 @@ class SessionCost:
         """builder on shop#412, Tue Dec 15."""
         return f"{self.seat} on {self.work}, {weekday_label(self.started_at.astimezone(zone))}"
 
-    @property
-    def resume_command(self) -> str | None:
-        """To be run on the session's machine. A client looks for a session in the folder where it began."""
-        # A laptop's part of another machine's session is stored as SESSION@LOGIN.
-        session_id = self.session_id.partition("@")[0]
-        if self.runtime not in _RESUME or not _SESSION_ID.fullmatch(session_id):
-            return None
-        resume = f"{_RESUME[self.runtime]} {session_id}"
-        has_posix_folder = self.project.startswith("/") and self.project.isprintable()
-        return f"cd {shlex.quote(self.project)} && {resume}" if has_posix_folder else resume
 
-    def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"resume_command": self.resume_command}
+def resume_command(client: Client, session_id: str, project: str) -> str | None:
+    """To be run on the session's machine. A client looks for a session in the folder where it began."""
+    # A laptop's part of another machine's session is stored as SESSION@LOGIN.
+    session_id = session_id.partition("@")[0]
+    if not client.resume_command or not _SESSION_ID.fullmatch(session_id):
+        return None
+    resume = f"{client.resume_command} {session_id}"
+    has_posix_folder = project.startswith("/") and project.isprintable()
+    return f"cd {shlex.quote(project)} && {resume}" if has_posix_folder else resume
 
 
 @contextmanager
@@ -68,8 +66,14 @@ def sessions_in(
 ) -> Iterator[Iterator[SessionCost]]:
     """The dearest first."""
     parameters = scope.parameters | {"limit": limit, "contexts": contexts}
+    clients = read_clients(db)
     with stream(db, sql_file("reports/dearest_sessions"), parameters) as rows:
-        yield (SessionCost(**row._asdict()) for row in rows)
+        yield (
+            SessionCost(
+                **row._asdict(), resume_command=resume_command(clients[row.runtime], row.session_id, row.project)
+            )
+            for row in rows
+        )
 
 
 def dearest_sessions(db: Connection, period: Period, limit: int) -> list[SessionCost]:

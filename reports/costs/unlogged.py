@@ -1,9 +1,10 @@
 """What was billed but is not in the transcripts. It is shown beside the totals, and never inside them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import LiteralString
 
 from seatmeter.db.database import Connection, one
+from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.costs.scope import RANGE, Scope
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period
@@ -19,8 +20,10 @@ _WORTH_SAYING = 0.01
 class Unlogged:
     # Output that was logged only as a placeholder count, estimated from its length.
     placeholder_usd: float = 0
-    # What Claude Code itself counted beyond the steps and that estimate: titles, recaps, web searches and the like.
+    # What a client itself counted beyond the steps and that estimate: titles, recaps, web searches and the like.
     client_usd: float = 0
+    # The title of the client that counted it.
+    counted_by: str = ""
 
     @property
     def usd(self) -> float:
@@ -34,10 +37,12 @@ class Unlogged:
         whole = cost_usd + self.usd
         places = words.decimals_for(self.usd)
         causes = [
-            (self.client_usd, "Claude Code itself counted {} for calls that it does not log"),
+            (self.client_usd, "{client} itself counted {} for calls that it does not log"),
             (self.placeholder_usd, "Some steps logged only a placeholder for their output, worth about {} more"),
         ]
-        said = [cause.format(words.usd(usd, places)) for usd, cause in causes if usd >= least / 2]
+        said = [
+            cause.format(words.usd(usd, places), client=self.counted_by) for usd, cause in causes if usd >= least / 2
+        ]
         return (
             f"{'. '.join(said)}. With that the cost would be about {words.usd(whole)}, "
             f"so {words.percent(self.usd / whole)} of it is not in these figures."
@@ -47,9 +52,11 @@ class Unlogged:
 def unlogged_in(db: Connection, period: Period) -> Unlogged:
     scope = Scope.of(period)
     query = f"select {PLACEHOLDER_SUMS} from charges({RANGE}) where estimated_output_tokens > output_tokens"
-    return Unlogged(one(db, query, scope.parameters).placeholder_usd, counted_by_client(db, scope))
+    return replace(counted_by_client(db, scope), placeholder_usd=one(db, query, scope.parameters).placeholder_usd)
 
 
-def counted_by_client(db: Connection, scope: Scope) -> float:
-    query = f"select coalesce(sum(unlogged_usd), 0) as usd from unlogged_by_client where {scope.condition}"
-    return float(one(db, query, scope.parameters).usd)
+def counted_by_client(db: Connection, scope: Scope) -> Unlogged:
+    query = f"select runtime, sum(unlogged_usd) as usd from unlogged_by_client where {scope.condition} group by runtime"
+    rows, clients = db.execute(query, scope.parameters).fetchall(), read_clients(db)
+    titles = sorted(clients[row.runtime].title for row in rows if row.runtime)
+    return Unlogged(client_usd=sum(row.usd for row in rows), counted_by=" or ".join(titles))

@@ -6,6 +6,7 @@ from datetime import tzinfo
 from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.costs.contents import GROUPS, group_of
 from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.layout import words
@@ -34,7 +35,7 @@ def print_contents(
     print_as(
         format,
         zone,
-        terminal=lambda: _show(rows, limit or _LINES_IN_A_TABLE) if rows else say(nothing_found(scope, zone)),
+        terminal=lambda: _show(rows, read_clients(db), limit) if rows else say(nothing_found(scope, zone)),
         columns=_COLUMNS,
         rows=rows[:limit],
         document={"cost_usd": sum(row.cost_usd for row in rows), "rows": rows[:limit]},
@@ -51,12 +52,9 @@ def _contexts_in(db: Connection, scope: Scope, among: list[int] | None) -> list[
     return list(keys if among is None else keys.intersection(among))
 
 
-def _show(rows: Sequence[Any], most: int) -> None:
+def _show(rows: Sequence[Any], clients: Clients, limit: int | None) -> None:
     lines = [
-        _ContentLine(
-            group_of(row.source, row.name, row.detail), _name(row), row.tokens, row.carried_tokens, row.cost_usd
-        )
-        for row in rows
+        _ContentLine(group_of(row, clients), _name(row), row.tokens, row.carried_tokens, row.cost_usd) for row in rows
     ]
     total = _sum("Total", lines)
 
@@ -76,7 +74,7 @@ def _show(rows: Sequence[Any], most: int) -> None:
     show_table(
         Table(
             ["Content", "Name", "Came in", "Carried", "Share", "Cost"],
-            [*map(cells, with_others(lines, most, _sum))],
+            [*map(cells, with_others(lines, limit or _LINES_IN_A_TABLE, _sum))],
             names=2,
             total=cells(total),
             note="Tokens come in once, and every later step of their context carries them again. "

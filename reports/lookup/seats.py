@@ -4,6 +4,7 @@ import sys
 from datetime import tzinfo
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
@@ -15,7 +16,6 @@ _SOURCES = {
     "rule": "settings rule",
     "openrig": "OpenRig name",
     "agent_team": "agent team",
-    "agent_flag": "claude --agent",
     "machine": "machine's name",
 }
 
@@ -32,9 +32,11 @@ def unused_seat_rules(db: Connection) -> list[str]:
 
 def print_seats(db: Connection, format: str, zone: tzinfo) -> None:
     rows = db.execute("select * from seat_evidence order by seat, steps desc").fetchall()
+    flags = " or ".join(client.agent_command for client in read_clients(db).values() if client.agent_command)
+    sources = _SOURCES | {"agent_flag": flags}
     table = Table(
         ["Seat", "Named by", "Evidence", "Contexts", "Steps"],
-        [[r.seat, _SOURCES[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)] for r in rows],
+        [[r.seat, sources[r.source], r.evidence, words.number(r.contexts), words.number(r.steps)] for r in rows],
         names=3,
     )
     columns = ["seat", "source", "evidence", "contexts", "steps", "last_step_at"]

@@ -24,7 +24,7 @@ def print_sessions(db: Connection, scope: Scope, limit: int | None, format: str,
             return say(nothing_found(scope, zone))
         _show(shown, len(shown) == limit, zone)
 
-    columns = [*(field.name for field in fields(SessionCost)), "resume_command"]
+    columns = [field.name for field in fields(SessionCost)]
     with sessions_in(db, scope, limit) as sessions:
         print_as(format, zone, terminal=show, columns=columns, rows=sessions)
 
@@ -44,7 +44,8 @@ def _show(sessions: Sequence[SessionCost], may_be_more: bool, zone: tzinfo) -> N
     ]
     note = f"These are the dearest {len(sessions)}. --limit shows more." if may_be_more else ""
     show_table(Table(["#", "Seat", "Mostly on", "Started", "Ran for", "Steps", "Cost"], rows, names=3, note=note))
-    heading("To resume one, run this on its machine:")
+    if any(session.resume_command for session in sessions):
+        heading("To resume one, run this on its machine:")
     for number, session in enumerate(sessions, 1):
         if session.resume_command:
             # It is not wrapped, so that it can be copied. It holds only printable characters.

@@ -1,7 +1,7 @@
 """`usage`: totals by any grouping."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import islice
 from typing import Any
@@ -54,7 +54,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[_UsageLine], str]]] = {
 def print_usage(db: Connection, scope: Scope, by: Sequence[str], format: str, zone: tzinfo) -> None:
     added = [column for name, dimension in DIMENSIONS.items() if name in by for column in dimension.adds]
     columns = [*by, *Totals().as_json(), *added]
-    client_usd = counted_by_client(db, scope)
+    by_client = counted_by_client(db, scope)
     total = _UsageLine()
 
     def summing(rows: Iterator[Any]) -> Iterator[Any]:
@@ -64,7 +64,7 @@ def print_usage(db: Connection, scope: Scope, by: Sequence[str], format: str, zo
             yield row
 
     def unlogged() -> Unlogged:
-        return Unlogged(placeholder_usd=total.placeholder_usd, client_usd=client_usd)
+        return replace(by_client, placeholder_usd=total.placeholder_usd)
 
     def show() -> None:
         lines = [

@@ -1,14 +1,14 @@
 """Finds the contexts that are burning money right now, and says what to do about each."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from psycopg.rows import class_row
-
+from seatmeter.client import Client
 from seatmeter.db.database import Connection, one
 from seatmeter.letter import Letter
 from seatmeter.reports.allowance.letters import warning_letter
+from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.layout import words
 
 # A context runs away if its hour costs so many times the dearest hour of a busy day, and at least so many dollars.
@@ -51,6 +51,7 @@ class ActiveContext:
     idle_wake_ups: int
     idle_tokens: int
     idle_trigger: str | None
+    client: Client = field(compare=False)
 
     @property
     def wakes_for_nothing(self) -> bool:
@@ -108,15 +109,16 @@ class Runaway:
         active = self.active
         if active.is_subagent:
             return "If it is stuck, stop it from the session that started it."
-        fresh = "`/new`" if active.runtime == "codex" else "`/clear`"
+        client = active.client
         if active.wakes_for_nothing:
             waker = _WAKERS.get(active.idle_trigger or "", "Something wakes it")
-            return f"{waker}. Make that less frequent, or type {fresh} in the seat so that it has little to read."
-        if active.context_tokens < _HUGE_TOKENS:
-            return "If it is stuck in a loop, press Esc in the seat."
-        return (
-            f"If it is stuck in a loop, press Esc in the seat. If not, `/compact` or {fresh} makes its steps cheaper."
-        )
+            fresh = f", or type `{client.fresh_command}` in the seat so that it has little to read"
+            return f"{waker}. Make that less frequent{fresh if client.fresh_command else ''}."
+        stop = f"press {client.stop_key} in the seat" if client.stop_key else "interrupt it"
+        shorten = " or ".join(f"`{command}`" for command in (client.compact_command, client.fresh_command) if command)
+        if active.context_tokens < _HUGE_TOKENS or not shorten:
+            return f"If it is stuck in a loop, {stop}."
+        return f"If it is stuck in a loop, {stop}. If not, {shorten} makes its steps cheaper."
 
     @property
     def command(self) -> str:
@@ -124,9 +126,8 @@ class Runaway:
 
 
 def active_contexts(db: Connection, now: datetime) -> list[ActiveContext]:
-    return (
-        db.cursor(row_factory=class_row(ActiveContext)).execute("select * from active_contexts(%s)", [now]).fetchall()
-    )
+    clients, rows = read_clients(db), db.execute("select * from active_contexts(%s)", [now])
+    return [ActiveContext(**row._asdict(), client=clients[row.runtime]) for row in rows]
 
 
 def find_runaways(active: list[ActiveContext], bar: RunawayBar) -> list[Runaway]:

@@ -34,7 +34,7 @@ class Filters:
     until: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Up to, but not including, this.")] = None
     seat: SeatOption = None
     machine: Annotated[str | None, typer.Option(metavar="NAME", help="Only this machine.")] = None
-    runtime: Annotated[str | None, typer.Option(metavar="NAME", help="Only claude_code, or codex.")] = None
+    runtime: Annotated[str | None, typer.Option(metavar="NAME", help="Only this runtime.")] = None
     repository: Annotated[str | None, typer.Option(metavar="NAME", help="Only this repository.")] = None
     branch: Annotated[str | None, typer.Option(metavar="NAME", help="Only this branch.")] = None
 
@@ -44,13 +44,13 @@ class Filters:
         from seatmeter.job.opening import open_installation
 
         with open_installation(self.context.obj) as installation, snapshot(installation) as db:
-            from seatmeter.etl.runtimes.registry import RUNTIMES
+            from seatmeter.reports.costs.clients import read_clients
             from seatmeter.reports.costs.scope import Scope
             from seatmeter.reports.lookup.filters import require_one_of, require_scope
 
             runtime = self.runtime and self.runtime.lower().replace("-", "_")
             scope = Scope(*self._times(installation), self.seat, self.machine, runtime, self.repository, self.branch)
-            require_one_of("runtime", runtime, [known.name for known in RUNTIMES])
+            require_one_of("runtime", runtime, list(read_clients(db)))
             require_scope(db, scope)
             yield db, scope, installation.zone
 

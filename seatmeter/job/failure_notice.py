@@ -18,6 +18,7 @@ from seatmeter.delivery.channel import pack
 from seatmeter.delivery.configured import envelope_of, open_channels
 from seatmeter.delivery.sending import print_result
 from seatmeter.errors import Misuse
+from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.job.run_log import cause_of
 from seatmeter.letter import plain_letter
 from seatmeter.settings.home import Home
@@ -33,10 +34,11 @@ def send_failure_notice(home: Home, error: Exception, now_text: str | None) -> N
     if isinstance(error, Busy):
         return
     settings, now = _channel_settings(home), parse_time(now_text, UTC, "--now") if now_text else datetime.now(UTC)
+    deleter = " or ".join(runtime.client.title for runtime in RUNTIMES if runtime.cleans_up)
     letter = plain_letter(
         f"Seatmeter cannot run on {socket.gethostname()}",
         f"`seatmeter run` stopped: {cause_of(error).rstrip('.')}.",
-        "Until that is mended, reports and warnings do not go out. Mend it soon: Claude Code deletes its "
+        f"Until that is mended, reports and warnings do not go out. Mend it soon: {deleter} deletes its "
         "old transcripts. This is sent at most once a day.",
     )
     for channel in open_channels(settings, home).usable:

@@ -7,7 +7,7 @@ from pathlib import Path
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.claude_code.client import CLIENT
-from seatmeter.etl.runtimes.runtime import Parser, TeamRules
+from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
 _TRANSCRIPTS = (".jsonl", ".jsonl.gz")
 _SIDECAR = ".meta.json"
@@ -22,8 +22,8 @@ _APP_FOLDERS = (
 )
 
 
-class ClaudeCode:
-    name, client = CLIENT.name, CLIENT
+class ClaudeCode(Runtime):
+    client = CLIENT
     parser_version = 2
     cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)

@@ -7,16 +7,15 @@ from pathlib import Path
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.codex.client import CLIENT
-from seatmeter.etl.runtimes.runtime import Parser, TeamRules
+from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
 _FOLDER = "~/.codex"
 _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
 
-class Codex:
-    name, client = CLIENT.name, CLIENT
+class Codex(Runtime):
+    client = CLIENT
     parser_version = 2
-    cleans_up = False
     remote_folders: Sequence[str] = (_FOLDER,)
     subfolders: Sequence[str] = ("sessions", "archived_sessions")
     tools: Mapping[str, Sequence[str]] = {
@@ -37,12 +36,6 @@ class Codex:
 
     def owns(self, path: str) -> bool:
         return path.endswith(_SUFFIXES) and path.rpartition("/")[2].startswith("rollout-")
-
-    def is_session(self, path: str) -> bool:
-        return True
-
-    def is_one_record(self, path: str) -> bool:
-        return False
 
     def state_without_names(self, state: str) -> str:
         from seatmeter.etl.runtimes.codex.state import without_names

@@ -3,7 +3,7 @@
 A cheaper model is never a finding, since only the team knows what work it could do as well.
 """
 
-from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, Policy, Remedy
+from seatmeter.reports.advice.policies.policy import Policy, Remedy
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
@@ -20,19 +20,12 @@ class OneSubagent(Remedy):
             f"cost. That paid for {words.count(savings.cases, 'needless boot')}."
         )
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        return f"add to {INSTRUCTIONS[runtime]}: “Give small jobs to one subagent, not to one each.”"
-
 
 class SubagentModel(Policy):
     name = "subagent_model"
     case_columns = "Steps", "Context"
     names_are = "Priced on"
-    assumption = (
-        "Subagents on a cheaper model take the same steps and tokens. `CLAUDE_CODE_SUBAGENT_MODEL` moves every type "
-        "only with `CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`. Codex's `agents.default_subagent_model` saves less than "
-        "this, since a forked subagent loses its parent's cache."
-    )
+    assumption = "Subagents on a cheaper model take the same steps and tokens."
 
     @property
     def title(self) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from seatmeter.reports.advice.policies.policy import Policy, Remedy, claude_code_setting
+from seatmeter.reports.advice.policies.policy import Policy, Remedy
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
@@ -17,9 +17,6 @@ class HourCache(Remedy):
 
     def evidence(self, who: str, savings: Savings) -> str:
         return f"{_came_back(who, savings)} {_pause(savings)}, and the cache lasted five."
-
-    def action(self, runtime: str, savings: Savings) -> str:
-        return claude_code_setting('"promptCacheTtl": "1h"')
 
 
 class FiveMinuteCache(Policy):
@@ -41,9 +38,6 @@ class CompactBeforePause(Remedy):
     def evidence(self, who: str, savings: Savings) -> str:
         return f"{_came_back(who, savings)} {_pause(savings)}."
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        return "type `/compact` before a long break, while the cache is still warm."
-
 
 class SteadySetup(Remedy):
     name, kind = "steady_setup", "rebuilds"
@@ -59,8 +53,8 @@ class SteadySetup(Remedy):
             f"{words.count(savings.cases, 'time')}, when the {_changed(savings)} changed between prompts."
         )
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        return f"choose the {_changed(savings)} before the first prompt, or right after `/compact`."
+    def blanks(self, savings: Savings) -> dict[str, str]:
+        return {"changed": _changed(savings)}
 
 
 def _changed(savings: Savings) -> str:

@@ -1,13 +1,6 @@
 """Policies that keep a context's history short, or read it less often."""
 
-from seatmeter.reports.advice.policies.policy import (
-    INSTRUCTIONS,
-    WHOLE_COST,
-    Policy,
-    Remedy,
-    claude_code_setting,
-    codex_setting,
-)
+from seatmeter.reports.advice.policies.policy import WHOLE_COST, Policy, Remedy
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
@@ -37,12 +30,6 @@ class Fresh(Remedy):
             f"{words.tokens(savings.mean_tokens)} tokens{' on average' * (savings.cases > 1)}."
         )
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        clear = "/new" if runtime == "codex" else "/clear"
-        if self.gives_way(savings):
-            return f"type `{clear}` when you move to a new branch or task, or come back from a long break."
-        return f"send `{clear}` and a short handover before each task."
-
 
 class Compact(Remedy):
     name, kind = "compact", "context"
@@ -63,12 +50,6 @@ class Compact(Remedy):
         grew = f"{count:,} sessions grow to as much as" if count > 1 else "a session grow to"
         return f"{who} let {grew} {largest} tokens without compacting."
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        limit = self.parameters.compact_at
-        if runtime == "codex":
-            return codex_setting(f"model_auto_compact_token_limit = {limit}")
-        return claude_code_setting(f'"autoCompactWindow": {limit}')
-
 
 class NoIdle(Remedy):
     name, kind, saves_on = "no_idle", "idle_wake_ups", WHOLE_COST
@@ -82,20 +63,6 @@ class NoIdle(Remedy):
             f"{who} woke {words.count(savings.cases, 'time')} with nothing to do, and read about "
             f"{words.tokens(savings.mean_tokens)} tokens of history each time."
         )
-
-    def action(self, runtime: str, savings: Savings) -> str:
-        match savings.names[:1]:
-            case ["watchdog"]:
-                return "find the timer with `rig watchdog list`, and end it with `rig watchdog stop JOB`."
-            case ["scheduled"]:
-                # The agent can schedule its own wake-ups, so there may have been no `/loop`.
-                return "ask the agent to cancel its scheduled wake-ups, or to space them further apart."
-            case ["script"]:
-                command = "codex exec" if runtime == "codex" else "claude -p"
-                return f"have the script check for work before it runs `{command}`."
-            case ["task_notification"]:
-                return f"add to {INSTRUCTIONS[runtime]}: “Wait for a background job in one blocking call.”"
-        return f"add to the senders' {INSTRUCTIONS[runtime]}: “Message a seat only when it has to act.”"
 
 
 class LessOutput(Policy):

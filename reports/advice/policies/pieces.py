@@ -1,6 +1,6 @@
 """Policies that keep something out of a context: a part of the boot, or most of a long result."""
 
-from seatmeter.reports.advice.policies.policy import INSTRUCTIONS, Policy, Remedy, codex_setting
+from seatmeter.reports.advice.policies.policy import Policy, Remedy
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.layout import words
 
@@ -25,14 +25,13 @@ class LeanBoot(Remedy):
         # A seat can be the leanest in one repository and heavy in another.
         return f"{started} the leanest seat in the same repository. In {repository}, that was {leanest}."
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        leanest = savings.dearest.names[0]
-        if runtime == "codex":
-            return f"compare `codex mcp list` and ~/.codex/AGENTS.md with {leanest}'s, and remove what is extra."
-        return f"compare `/context` with {leanest}'s, and turn off what is extra in `/mcp`, `/plugin` or `/memory`."
+    def blanks(self, savings: Savings) -> dict[str, str]:
+        return {"leanest": savings.dearest.names[0]}
 
 
 class UnusedServers(Remedy):
+    """No action names a server. We know it only as its tools spell it (`my_docs` for `my.docs`), which is refused."""
+
     name, kind, saves_on = "unused_servers", "unused_server", ("boot",)
     case_columns = "", "In each step"
     names_are = "Unused"
@@ -46,12 +45,6 @@ class UnusedServers(Remedy):
             f"from the {servers}."
         )
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        """We know a server only as its tools spell it (`my_docs` for `my.docs`), and the clients refuse that name."""
-        if runtime == "codex":
-            return "add `enabled = false` to each unused server's table in ~/.codex/config.toml."
-        return "open `/mcp`, and choose “Disable in this project” for each server that is not used there."
-
 
 class UnusedSkills(Policy):
     """This is never a finding: hiding every skill moves one's text into a tool, which makes the boot larger."""
@@ -59,10 +52,7 @@ class UnusedSkills(Policy):
     name = "unused_skills"
     case_columns = "", "In each step"
     title = "No skill list where no skill was used"
-    assumption = (
-        "A skill list is unused if the seat loaded no skill or slash command in the whole week. Hiding Claude Code's "
-        "own skills can make the boot larger."
-    )
+    assumption = "A skill list is unused if the seat loaded no skill or slash command in the whole week."
 
 
 class LargeFiles(Remedy):
@@ -82,19 +72,12 @@ class LargeFiles(Remedy):
             f"{words.tokens(savings.mean_tokens)} tokens a read."
         )
 
-    def action(self, runtime: str, savings: Savings) -> str:
-        return f"add to {INSTRUCTIONS[runtime]}: “Search a file of over 400 lines, then read only the lines you need.”"
-
 
 class ShellOutput(Remedy):
     name = kind = "shell_output"
-    runtimes = ("codex",)
     case_columns = "Results", "Mean size"
     names_are = "From"
-    assumption = (
-        "The middle of a long shell output is not needed. Only Codex can cut it so. Claude Code's limit drops the "
-        "end, where a command says what failed."
-    )
+    assumption = "The middle of a long shell output is not needed."
     remark = _CARRIED
 
     @property
@@ -108,6 +91,3 @@ class ShellOutput(Remedy):
             f"{who} took in {words.count(savings.cases, 'long shell output')} of about "
             f"{words.tokens(savings.mean_tokens)} tokens{such_as}."
         )
-
-    def action(self, runtime: str, savings: Savings) -> str:
-        return codex_setting(f"tool_output_token_limit = {self.parameters.shell_tokens}")

@@ -1,14 +1,15 @@
 """A policy is one other way to work. It holds the wording, and the SQL function savings() prices it by its name."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from seatmeter.client import Client
 from seatmeter.reports.advice.savings import Savings
 
 CostPart = Literal["boot", "history", "output"]
 WHOLE_COST: tuple[CostPart, ...] = ("boot", "history", "output")
-INSTRUCTIONS = {"claude_code": "CLAUDE.md", "codex": "AGENTS.md"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Parameters:
 @dataclass(frozen=True)
 class Policy(ABC):
     parameters: Parameters
+    # Those whose work is replayed.
+    clients: Collection[Client] = ()
 
     name: ClassVar[str]
     # The titles of the columns that show a session's cases and their size.
@@ -44,13 +47,17 @@ class Policy(ABC):
     @abstractmethod
     def assumption(self) -> str: ...
 
+    @property
+    def full_assumption(self) -> str:
+        """With the clients' caveats. The clients that can follow the policy come first."""
+        in_order = sorted(self.clients, key=lambda client: (self.name not in client.remedies, client.name))
+        return " ".join([self.assumption, *(c.caveats[self.name] for c in in_order if self.name in c.caveats)])
+
 
 class Remedy(Policy):
-    """A policy that is worth recommending when it saves enough."""
+    """A policy that is worth recommending when it saves enough. It is only a what-if in a client that lacks it."""
 
     kind: ClassVar[str]
-    # The clients that have a safe way to do it. In the others it is only a what-if.
-    runtimes: ClassVar[tuple[str, ...]] = ("claude_code", "codex")
     # The parts of a context's cost that the saving comes out of.
     saves_on: ClassVar[tuple[CostPart, ...]] = ("history",)
     # A seat is named only if the remedy saves this share of its own cost. A new habit must save more than a setting.
@@ -67,15 +74,11 @@ class Remedy(Policy):
     @abstractmethod
     def evidence(self, who: str, savings: Savings) -> str: ...
 
-    @abstractmethod
-    def action(self, runtime: str, savings: Savings) -> str:
+    def blanks(self, savings: Savings) -> dict[str, str]:
+        """What a client's wording of the action can take from the evidence."""
+        return {}
+
+    def action(self, client: Client, savings: Savings) -> str:
         """What to type or set in that client, as a sentence that starts in lower case."""
-
-
-def codex_setting(line: str) -> str:
-    """Codex ignores the line if it stands below the file's first table."""
-    return f"set `{line}` at the top of ~/.codex/config.toml."
-
-
-def claude_code_setting(line: str) -> str:
-    return f"set `{line}` in ~/.claude/settings.json."
+        wording = client.remedies.get(".".join([self.name, *savings.names[:1]]), client.remedies[self.name])
+        return wording.format(client=client, parameters=self.parameters, **self.blanks(savings))

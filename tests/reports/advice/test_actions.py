@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+from seatmeter.etl.runtimes.registry import RUNTIMES
 from tests.lines import prompt, seat, step
 from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry
 from tests.reports.advice.worked import advice, savings
@@ -36,7 +37,7 @@ def test_no_action_has_a_servers_name_to_type_since_its_tools_spell_it_otherwise
     found = advice(team)
     assert found.findings[0].action.startswith("Open `/mcp`")
     remedy, unused = found.what_if.policies["unused_servers"], found.what_if.savings["unused_servers"]
-    assert all("github" not in remedy.action(runtime, unused) for runtime in ("claude_code", "codex"))
+    assert all("github" not in remedy.action(runtime.client, unused) for runtime in RUNTIMES)
 
 
 def test_a_private_folders_server_has_no_name_and_is_not_called_unused(team):
@@ -81,7 +82,9 @@ def test_a_boot_is_not_set_against_that_of_a_script_or_of_a_client_with_fewer_to
 
 
 def test_the_what_if_for_subagents_names_the_variable_that_moves_every_type(team):
-    assert "`CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`" in advice(team).what_if.policies["subagent_model"].assumption
+    carry(ClaudeAgent(team, 0))
+    assumptions = " ".join(advice(team).what_if.as_json()["assumptions"])
+    assert "`CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`" in assumptions and "Codex" not in assumptions
 
 
 def test_a_scheduled_wake_up_is_not_taken_for_a_loop_that_someone_typed(team):

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from seatmeter.errors import Misuse
-from seatmeter.reports.costs.sessions import SessionCost, sessions_of
+from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.reports.costs.sessions import resume_command, sessions_of
 from seatmeter.reports.lookup.dimensions import DIMENSIONS
 from seatmeter.reports.periods import week_of
 from seatmeter.settings.times import parse_time
@@ -50,8 +51,8 @@ def test_a_session_is_shown_with_its_subagents_its_main_work_and_a_command_that_
     ],
 )
 def test_the_resume_command_is_the_right_clients_and_holds_only_text(runtime, session_id, project, command):
-    session = SessionCost(session_id, "", "", runtime, project, "", "", None, MONDAY, MONDAY, 1, 0, 1, 1)
-    assert session.resume_command == command
+    [client] = [each.client for each in RUNTIMES if each.name == runtime]
+    assert resume_command(client, session_id, project) == command
 
 
 @pytest.mark.parametrize("command", ["usage", "steps", "sessions"])
