@@ -38,7 +38,7 @@ class Server:
 
     def create(self, template="migrated"):
         name = f"test_{uuid.uuid4().hex}"
-        self.admin.execute(f"create database {name} template {template}")
+        self.admin.execute(f"create database {name} template {template} strategy file_copy")
         return name
 
     def drop(self, name):
