@@ -1,26 +1,32 @@
-"""Every command and view as the data grows: `python -m benchmarks.answers SCRATCH [history] [week]`.
+"""Commands and views as the data grows: `python -m benchmarks.answers SCRATCH [PART ...]`.
 
-`history` sets 10 million stored steps against only the eight weeks that are shown.
-`week` sets weeks of 200,000 steps and 100 seats against weeks of 2,000 steps and 8 seats.
-The databases stay in SCRATCH for the next run. Each figure is the median of three whole processes.
+commit    `explain` and `report` on weeks of 200,000 steps, against commit 1bef2a1
+accounts  100 logins on 300 machines with 200,000 steps a week, against a tenth of that team
+history   ten million stored steps, against only the eight weeks that are shown
+week      weeks of 200,000 steps and 100 seats, against weeks of 2,000 steps and 8 seats
 """
 
 import json
+import os
 import shutil
+import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import SEATMETER, Timing, in_turn, median, row, timed
+from benchmarks.teams import WEEK, describe, load, seatmeter, team
+from benchmarks.timing import CHECKOUT, SEATMETER, Options, Timing, in_turn, read_options, row, timed
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect, one
-from seatmeter.demo import write_team
-from seatmeter.demo.readings import write_readings
 from tests.lines import step
 
-NOW = datetime(2026, 12, 23, 12, tzinfo=UTC)
-WEEK = "week_start = '2026-12-14'"
+COMMIT = "1bef2a1"
+# The scales of the made-up team that give 200,000 steps a week, and 2,000.
+LARGE, SMALL = 42, 0.42
+MONDAY = datetime(2026, 12, 21, 12, tzinfo=UTC)
+# So late that the day's backup is not due again on Monday.
+SUNDAY = MONDAY - timedelta(hours=13)
 SPAN = "at >= '2026-12-14' and at < '2026-12-21'"
 COMMANDS = {
     "report": ["report"],
@@ -33,8 +39,9 @@ COMMANDS = {
     "usage, one week": ["usage", "--from", "2026-12-14", "--to", "2026-12-21"],
     "usage --by week, all history": ["usage", "--by", "week"],
     "contents, one week": ["contents", "--from", "2026-12-14", "--to", "2026-12-21"],
+    "contents, no range": ["contents"],
     "sessions, one week": ["sessions", "--from", "2026-12-14", "--to", "2026-12-21"],
-    "sessions, all history": ["sessions"],
+    "sessions, no range": ["sessions"],
     "now": ["now"],
     "prices": ["prices"],
     "steps": ["steps"],
@@ -75,26 +82,6 @@ COPIED = [
 ]
 
 
-def seatmeter(home: Path, *arguments: object) -> Timing:
-    return timed([SEATMETER, "--now", NOW.isoformat(), *arguments], home)
-
-
-def make_team(home: Path, scale: float, seats: int | None = None) -> None:
-    home.mkdir(parents=True)
-    truth = write_team(home / "machines", end=NOW, scale=scale)
-    write_readings(truth)
-    settings = [f'[machines.{name}]\npath = "machines/{name}"' for name in truth.machines]
-    settings += [f'[[seats]]\nname = "seat-{n % seats}"\nsession = "{n:02x}*"' for n in range(256)] if seats else []
-    (home / "seatmeter.toml").write_text("\n".join(settings))
-    seatmeter(home, "sync")
-    seatmeter(home, "change", "add", "the coordinator starts fresh", "--at", "2026-12-14")
-
-
-def make_in_child(home: Path, scale: float, seats: int | None = None) -> None:
-    """A child's peak memory starts from its parent's, so the generator must not grow this process."""
-    timed([sys.executable, "-m", "benchmarks.answers", home, "team", scale, seats or 0], home)
-
-
 def add_history(home: Path, steps: int) -> None:
     with private_cluster(home / "postgres") as conninfo, connect(conninfo) as db:
         copies = -(-steps // one(db, "select count(*) as steps from step").steps) - 1
@@ -107,57 +94,90 @@ def add_history(home: Path, steps: int) -> None:
             db.execute("drop table shown")
         db.execute("insert into stale_span values ('-infinity', 'infinity')")
         db.execute("vacuum analyze")
-    seatmeter(home, "sync")
-
-
-def describe(home: Path) -> str:
-    with private_cluster(home / "postgres") as conninfo, connect(conninfo) as db:
-        stored = one(db, "select count(*) as steps from step").steps
-        week = one(db, f"select sum(steps)::int as steps, count(*) as seats from seat_week where {WEEK}")
-    return f"{stored:,} steps stored, {week.steps:,} in the week, {week.seats} seats"
 
 
 def measure(home: Path, arguments: list[str]) -> Timing:
     if arguments == ["sync"]:
-        with (home / "machines" / "studio" / "projects" / "new.jsonl").open("a") as file:
+        with (home / "new" / "projects" / "new.jsonl").open("a") as file:
             file.writelines(json.dumps(step(f"2026-12-23T11:00:{n % 60:02}Z")) + "\n" for n in range(100))
     return seatmeter(home, *arguments)
 
 
-def side_by_side(small: Path, large: Path) -> None:
-    print(f"\n{describe(large)}\nagainst {describe(small)}")
-    for name, arguments in COMMANDS.items():
-        base, grown = in_turn(partial(measure, small, arguments), partial(measure, large, arguments))
-        row(name, grown, base)
+def side_by_side(options: Options, small: Path, large: Path) -> None:
+    print(f"{describe(large)}\nagainst {describe(small)}")
+    for name in filter(options.wants, COMMANDS):
+        row(name, *in_turn(*(partial(measure, home, COMMANDS[name]) for home in (large, small)), runs=options.runs))
 
 
-def main(scratch: Path, parts: list[str]) -> None:
-    scratch.mkdir(parents=True, exist_ok=True)
-    python = median([timed([sys.executable, "-c", "pass"], scratch / "none") for _ in range(21)])
-    row(
-        "--help, of a bare Python start",
-        median([timed([SEATMETER, "--help"], scratch / "none") for _ in range(21)]),
-        python,
-    )
-    if "history" in parts:
-        shown, stored = scratch / "shown", scratch / "stored"
-        if not stored.exists():
-            shutil.rmtree(shown, ignore_errors=True)
-            make_in_child(shown, 1)
-            make_in_child(stored, 1)
-            add_history(stored, 10_000_000)
-        side_by_side(shown, stored)
-    if "week" in parts:
-        small, large = scratch / "small", scratch / "large"
-        if not large.exists():
-            shutil.rmtree(small, ignore_errors=True)
-            make_in_child(small, 0.4)
-            make_in_child(large, 42, 100)
-        side_by_side(small, large)
+def history(options: Options) -> None:
+    teams, steps = [team(options.scratch, 1)], round(10_000_000 * options.size)
+    stored = options.home(f"stored-{steps}")
+    if not stored.exists():
+        shutil.rmtree(draft := options.home("draft"), ignore_errors=True)
+        add_history(load(draft, teams), steps)
+        draft.rename(stored)
+    side_by_side(options, load(options.home("shown"), teams), load(stored, teams))
+
+
+def week(options: Options) -> None:
+    scale = LARGE * options.size
+    small = load(options.home("small"), [team(options.scratch, SMALL)])
+    side_by_side(options, small, load(options.home(f"large-{scale:g}"), [team(options.scratch, scale)], 100))
+    bare, helped = ([sys.executable, "-c", "pass"], [SEATMETER, "--help"])
+    if options.wants(name := "--help, of a bare Python start"):
+        row(name, *in_turn(partial(timed, helped, small), partial(timed, bare, small), runs=21))
+
+
+def commit(options: Options) -> None:
+    """No report is issued in these homes, so the advice also has to be worked out for the week before."""
+    scale, earlier = LARGE * options.size, options.scratch / COMMIT
+    if not earlier.exists():
+        files = subprocess.check_output(["git", "archive", f"--prefix={COMMIT}/", COMMIT], cwd=CHECKOUT)
+        options.scratch.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "-x"], input=files, cwd=options.scratch, check=True)
+    teams = [team(options.scratch, scale)]
+    ours = load(options.home(f"unissued-{scale:g}"), teams, 100)
+    theirs = load(options.scratch / "homes" / COMMIT / ours.name, teams, 100, code=earlier)
+    print(f"{describe(ours)}\nagainst commit {COMMIT} on the same transcripts")
+    for name in filter(options.wants, ["explain", "report"]):
+        sides = partial(seatmeter, ours, name), partial(seatmeter, theirs, name, code=earlier)
+        row(name, *in_turn(*sides, runs=options.runs))
+
+
+def on_sunday(options: Options, logins: int) -> Path:
+    teams = [team(options.scratch, SMALL, login + 1, MONDAY) for login in range(logins)]
+    home = load(options.home(f"logins-{logins}"), teams, logins, SUNDAY)
+    seatmeter(home, "run", now=SUNDAY)
+    return home
+
+
+def on_monday(sunday: Path, command: str, afresh: bool = False) -> Timing:
+    """Works on a copy of Sunday's home. The first `run` in it writes the week's report."""
+    home = sunday.with_name(f"{sunday.name}-monday")
+    if afresh:
+        shutil.rmtree(home, ignore_errors=True)
+        shutil.copytree(sunday, home)
+        os.sync()
+    timing = seatmeter(home, command, now=MONDAY)
+    if afresh and "Report for" not in timing.output:
+        raise SystemExit(f"Monday's run wrote no report. It said: {timing.output}")
+    return timing
+
+
+def accounts(options: Options) -> None:
+    fewer = max(round(10 * options.size), 1)
+    homes = [on_sunday(options, logins) for logins in (10 * fewer, fewer)]
+    print(*map(describe, homes), sep="\nagainst ")
+    # The other rows need the state that Monday's run leaves, so it always runs once.
+    runs = options.runs if options.wants(name := "run, on Monday") else 1
+    row(name, *in_turn(*(partial(on_monday, home, "run", afresh=True) for home in homes), runs=runs))
+    for name in filter(options.wants, ["status", "run, nothing due", "now", "allowance"]):
+        row(name, *in_turn(*(partial(on_monday, home, *COMMANDS[name]) for home in homes), runs=options.runs))
 
 
 if __name__ == "__main__":
-    if sys.argv[2:3] == ["team"]:
-        make_team(Path(sys.argv[1]), float(sys.argv[3]), int(sys.argv[4]))
-    else:
-        main(Path(sys.argv[1]).absolute(), sys.argv[2:] or ["history", "week"])
+    PARTS = {"commit": commit, "accounts": accounts, "history": history, "week": week}
+    chosen = read_options(__doc__, list(PARTS))
+    for part in chosen.parts:
+        print(f"\n{part}", flush=True)
+        PARTS[part](chosen)

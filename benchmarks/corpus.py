@@ -1,7 +1,8 @@
 """Clients' folders to time: real transcripts repeated under fresh ids, or the made-up team."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from seatmeter.demo import write_team
@@ -15,6 +16,7 @@ _ID_PART = re.compile(
     rb"(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-|\b(?:msg|req|toolu|resp|call)_\w{21}"
     rb"|(?:\"agentId\":\"|<task-id>|agent-(?=[\w-]+\.(?:jsonl|meta)))[\w-]{4,}?(?=\w{3}[\"<.]))(\w{3})"
 )
+_TIME = re.compile(rb'"timestamp":"([\d-]{10}T[\d:]{8})')
 _MOST_COPIES = 16**3
 
 
@@ -29,8 +31,8 @@ def write_current(root: Path, gigabytes: float) -> None:
 
 
 def write_codex(root: Path, gigabytes: float) -> None:
-    """A Codex home of real rollouts."""
-    _repeat(sorted(SHARED.glob("codex/rollouts/*/*sessions")), root / "sessions", gigabytes)
+    """A Codex home of real rollouts. ccusage takes equal counts at an equal time for one step, so the times differ."""
+    _repeat(sorted(SHARED.glob("codex/rollouts/*/*sessions")), root / "sessions", gigabytes, shifts_times=True)
 
 
 def write_generated(root: Path, gigabytes: float) -> None:
@@ -40,7 +42,7 @@ def write_generated(root: Path, gigabytes: float) -> None:
         write_team(root / "projects" / f"team-{seed}", end=END, seed=seed + 1, padding=4500)
 
 
-def _repeat(folders: list[Path], target: Path, gigabytes: float) -> None:
+def _repeat(folders: list[Path], target: Path, gigabytes: float, shifts_times: bool = False) -> None:
     files = [(folder, path) for folder in folders for path in folder.rglob("*") if path.is_file()]
     copies = max(round(gigabytes * 1e9 / sum(path.stat().st_size for _, path in files)), 1)
     if copies > _MOST_COPIES:
@@ -49,9 +51,16 @@ def _repeat(folders: list[Path], target: Path, gigabytes: float) -> None:
         name, content = _around_ids(bytes(path.relative_to(folder))), _around_ids(path.read_bytes())
         for copy in range(copies):
             number = b"%03x" % copy
-            file = target / f"{folder.parent.name}-{copy}{number.join(name).decode()}"
+            relative, text = Path(number.join(name).decode()), number.join(content)
+            # The copy is named in the first folder, since the peers look for transcripts only at the usual depth.
+            file = target / f"{folder.parent.name}-{copy}-{relative.parent}" / relative.name
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(number.join(content))
+            file.write_bytes(_TIME.sub(partial(_earlier, copy), text) if shifts_times else text)
+
+
+def _earlier(seconds: int, match: re.Match[bytes]) -> bytes:
+    moment = datetime.fromisoformat(match[1].decode()) - timedelta(seconds=seconds)
+    return b'"timestamp":"' + moment.isoformat().encode()
 
 
 def _around_ids(content: bytes) -> list[bytes]:

@@ -15,7 +15,7 @@ NOW = ["--now", "2026-12-23T12:00"]
 
 
 def main(scratch: Path, other: str) -> None:
-    timed([other, *NOW, "demo"], scratch / "other")
+    timed([other, *NOW, "demo"], scratch / "other", code=None)
     timed([SEATMETER, *NOW, "demo"], scratch / "this")
     theirs, ours, copy = scratch / "other" / "demo", scratch / "this" / "demo", scratch / "copy"
     shutil.rmtree(copy, ignore_errors=True)
@@ -24,7 +24,9 @@ def main(scratch: Path, other: str) -> None:
     for home, where in ((ours, "each on its own demo"), (copy, "on the same transcripts")):
         for name, command in (("report", "report"), ("a quiet run", "run"), ("explain", "explain")):
             earlier, this = in_turn(
-                partial(timed, [other, *NOW, command], theirs), partial(timed, [SEATMETER, *NOW, command], home), 9
+                partial(timed, [other, *NOW, command], theirs, code=None),
+                partial(timed, [SEATMETER, *NOW, command], home),
+                runs=9,
             )
             row(f"{name}, {where}", this, earlier)
 
