@@ -19,6 +19,8 @@ class Client(Struct, frozen=True, kw_only=True):
     tool_groups: dict[str, tuple[str, ...]] = {}
     # Whether its transcripts show every use of a skill, so that we can call a skill list unused.
     logs_skills: bool = False
+    # Whether a user can choose between a cache of five minutes and one of an hour.
+    has_cache_setting: bool = False
 
     # What a user runs in a shell: before a session's id, before an agent's name, and to give one prompt from a script.
     resume_command: str = ""

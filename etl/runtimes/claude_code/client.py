@@ -16,6 +16,7 @@ CLIENT = Client(
         "subagents' reports": ("Task", "Agent", "TaskOutput"),
     },
     logs_skills=True,
+    has_cache_setting=True,
     resume_command="claude --resume",
     agent_command="claude --agent",
     script_command="claude -p",

@@ -56,7 +56,8 @@ begin atomic
     from charges(since, until, only_seat) as c
     cross join lateral (
         select
-            runtime = 'claude_code' and not implicit_cache and not is_subagent as can_choose_lifetime,
+            runtime in (select runtime from client where record['has_cache_setting']::boolean)
+                and not implicit_cache and not is_subagent as can_choose_lifetime,
             -- Other sessions keep a part of the boot in the cache, whatever this one does.
             greatest(cache_read_tokens - coalesce(boot_read_tokens, 0), 0) as own_read_tokens
     ) as cached

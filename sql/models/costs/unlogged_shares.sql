@@ -27,7 +27,7 @@ begin atomic
             session_id, branch, min(at) as at, sum(usd) as usd,
             sum(sum(usd)) over session as session_usd,
             -- The client knows only the list prices of its maker's models. With any others, the counts differ anyway.
-            bool_and(bool_and(is_priced and model in (select model from price where listed_as like '%claude%')))
+            bool_and(bool_and(is_priced and model in (select model from price where is_claude_model(listed_as))))
                 over session as is_comparable
         from calls
         group by session_id, day, branch
