@@ -20,7 +20,7 @@ _INSTANT = timedelta(microseconds=1)
 
 
 class Audit(AuditFigures):
-    """One account's figures, with the sentences, tables and chart that templates lay out."""
+    """One account's figures, with the sentences, tables and chart that its sections hold."""
 
     @property
     def says(self) -> Sentences:

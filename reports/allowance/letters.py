@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from seatmeter.letter import Letter
-from seatmeter.reports.layout.mail import letter
+from seatmeter.reports.layout.blocks import Alert, Footer, Headline
+from seatmeter.reports.layout.render import as_letter
+from seatmeter.reports.layout.section import HTML_MAIL, MAIL, PLAIN_MAIL, Medium, Section, sentences, shown_in
 from seatmeter.reports.layout.table import Table
 
 # A runaway's letter has no need of the audit, whose import is slow.
@@ -42,6 +44,14 @@ def warning_letter(
     gaps: Sequence[str] = (),
     table: Table | None = None,
 ) -> Letter:
-    paragraphs = [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]
-    parts = {"headline": headline, "paragraphs": paragraphs, "gaps": gaps, "table": table, "footer": footer}
-    return letter(subject, "allowance/templates/warning", None, [line for line in chat_lines if line], **parts)
+    def sections(medium: Medium) -> list[Section]:
+        return shown_in(
+            medium,
+            (HTML_MAIL, lambda: Section("", Headline(headline, "Warning"), Alert(sentences(*gaps)))),
+            (PLAIN_MAIL, lambda: [Section("", Headline(headline)), *(Section("", gap) for gap in gaps)]),
+            (MAIL, lambda: [Section("", paragraph.strip()) for paragraph in paragraphs]),
+            (MAIL, lambda: Section("Who used it", table, obvious=True)),
+            (MAIL, lambda: Section("", Footer([footer]))),
+        )
+
+    return as_letter(subject, sections, [line for line in chat_lines if line])

@@ -6,46 +6,29 @@ from pathlib import Path
 from typing import Any
 
 from seatmeter.reports.allowance.audit import Audit
-from seatmeter.reports.layout.export import to_json
-from seatmeter.reports.layout.files import write_files
+from seatmeter.reports.allowance.sections import audit_sections
+from seatmeter.reports.layout.export import to_json, write_files
 from seatmeter.reports.layout.formats import print_as
-from seatmeter.reports.layout.terminal import say, show_table
+from seatmeter.reports.layout.printer import print_pdf
+from seatmeter.reports.layout.render import as_pages
+from seatmeter.reports.layout.section import FULL, PDF
+from seatmeter.reports.layout.text import as_text
 
 _COLUMNS = ("account", "window_start", "window_end", "by", "name", "seat", "steps", "cost_usd", "percent")
 
 
 def write_audits(audits: Sequence[Audit], folder: Path, zone: tzinfo) -> None:
-    from seatmeter.reports.layout.render import pdf
-
-    page = pdf("allowance/templates/pdf.html", allowance=audits, zone=zone)
+    sections = [section for audit in audits for section in audit_sections(audit, PDF)]
+    page = print_pdf(as_pages("Allowance audit", sections, is_dense=True))
     write_files(folder, {"allowance.pdf": page, "allowance.json": to_json({"accounts": audits}, zone)})
 
 
 def print_audits(audits: Sequence[Audit], format: str, zone: tzinfo) -> None:
     def terminal() -> None:
-        for index, audit in enumerate(audits):
-            print(end="\n\n" if index else "")
-            _print_audit(audit)
+        print(*(as_text(audit_sections(audit, FULL)) for audit in audits), sep="\n\n\n")
 
     rows = (row for audit in audits for row in _csv_rows(audit))
     print_as(format, zone, terminal=terminal, columns=_COLUMNS, rows=rows, document={"accounts": audits})
-
-
-def _print_audit(audit: Audit) -> None:
-    says = audit.says
-    say(f"{says.headline}.")
-    for sentence in filter(
-        None, [f"{says.outlook} {says.doubt}".strip(), says.pace, says.next_step, *says.limits, *says.gaps]
-    ):
-        say(sentence)
-    print()
-    say(says.window)
-    for table in audit.tables.all:
-        print()
-        show_table(table)
-    print(end="\n" if says.notes else "")
-    for note in says.notes:
-        say(note)
 
 
 def _csv_rows(audit: Audit) -> Iterator[dict[str, Any]]:

@@ -7,8 +7,8 @@ from datetime import tzinfo
 from seatmeter.reports.compare.result import ChangeResult
 from seatmeter.reports.compare.sentences import change_headline
 from seatmeter.reports.compare.windows import days_in
-from seatmeter.reports.costs.waterfall import Bar
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Bar
 from seatmeter.reports.periods import day_label
 
 
@@ -38,6 +38,10 @@ class CompareStory:
     def periods(self) -> str:
         before, after = self.result.windows.before, self.result.windows.after
         return f"{after.label(self.zone)} against {before.label(self.zone)}" if days_in(after) else ""
+
+    @property
+    def dates(self) -> str:
+        return self.periods or "Before and after"
 
     @property
     def alerts(self) -> list[str]:

@@ -14,8 +14,9 @@ from seatmeter.reports.costs.contents import Content, contents_in
 from seatmeter.reports.costs.history import changed_history
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.costs.rates import ModelUse, RateChange, rate_changes
-from seatmeter.reports.costs.waterfall import Bar, waterfall
+from seatmeter.reports.costs.waterfall import waterfall
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Bar
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.periods import Period
 

@@ -1,6 +1,6 @@
 """What is missing from the data, counted and named, so that it never looks like a saving."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
@@ -9,6 +9,8 @@ from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Bullets
+from seatmeter.reports.layout.section import HTML_MAIL, Medium, Section
 from seatmeter.reports.periods import Period
 
 
@@ -71,3 +73,14 @@ def _unseen_runs(db: Connection, period: Period) -> Iterator[Gap]:
         if row.silent:
             text = f"{row.machine}: {words.count(row.silent, 'subagent')} left neither steps nor a token count."
             yield Gap("agent_without_trace", row.machine, text, row.silent)
+
+
+def gaps_section(gaps: Sequence[Gap], notes: Sequence[str] = ()) -> Section:
+    more = [f"And {words.count(len(gaps) - 20, 'more gap')}, listed in the JSON."] if gaps[20:] else []
+    return Section("What is missing from the data", Bullets([*(gap.text for gap in gaps[:20]), *more, *notes]))
+
+
+def list_prices(medium: Medium, has_pdf: bool = True) -> str:
+    """The last words of a mail."""
+    pdf = "attached PDF" if medium is HTML_MAIL else "PDF"
+    return "Cost is an estimate at API list prices." + f" The {pdf} has the detail." * has_pdf

@@ -1,47 +1,23 @@
 """The lines in which the causes are shown. As printed, they add up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 
 from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.costs.rates import RATE_CAUSES
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Bar
 
 _LEAST_OF_THE_COST = 0.01
 _LEAST_OF_THE_LARGEST = 0.04
 _WORTH_DETAIL = 25
 
 
-@dataclass(frozen=True)
-class Bar:
-    """`left` and `width` are percentages of the chart, and `size` of the largest cause. The two ends have no `rose`."""
-
-    label: str
-    amount: str
-    left: float
-    width: float
-    size: float = 0
-    rose: bool | None = None
-    detail: str = ""
-    cause: str = ""
-
-    @property
-    def brief(self) -> "Bar":
-        """Without the detail of a small cause, unless the label leaves open which history or which rate it was."""
-        return (
-            self if self.size >= _WORTH_DETAIL or self.cause in ("context", *RATE_CAUSES) else replace(self, detail="")
-        )
-
-    @property
-    def whole_percent(self) -> int:
-        """`size` as a mail's table cell takes it. The smallest cause still shows."""
-        return max(round(self.size), 1)
-
-    @property
-    def text(self) -> str:
-        return f"{self.label} ({self.detail})" if self.detail else self.label
+def brief(bar: Bar) -> Bar:
+    """Without the detail of a small cause, unless the label leaves open which history or which rate it was."""
+    return bar if bar.size >= _WORTH_DETAIL or bar.cause in ("context", *RATE_CAUSES) else replace(bar, detail="")
 
 
 def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most: int) -> list[Bar]:

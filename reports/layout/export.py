@@ -1,12 +1,14 @@
-"""JSON and CSV for programs and spreadsheets."""
+"""JSON and CSV for programs and spreadsheets, and the writing of a report's files."""
 
 import csv
 import dataclasses
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 
@@ -55,6 +57,18 @@ def print_csv(columns: Sequence[str], rows: Iterable[Any], zone: tzinfo) -> None
     for row in rows:
         cells = plain(row, zone)
         writer.writerow([_as_text(cells[column]) for column in columns])
+
+
+def write_files(folder: Path, files: Mapping[str, bytes | str]) -> None:
+    """Makes the folder if need be. A reader sees each old file or the new one, never half of one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        draft = folder / f".{name}.{os.getpid()}"
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(folder / name)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _as_text(cell: Any) -> Any:

@@ -1,44 +1,62 @@
-"""Fills the templates."""
+"""Lays sections out as a mail or as the HTML of a PDF. Jinja2 loads only then, so quick commands stay quick."""
 
+import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from seatmeter.reports.layout import terminal, words
-from seatmeter.reports.layout.printer import print_pdf
+from seatmeter.letter import Letter
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.section import HTML_MAIL, PLAIN_MAIL, Medium, Section
 from seatmeter.reports.layout.table import Table
+from seatmeter.reports.layout.text import as_text
 
-_TEXT_WIDTH = 72
-_FILTERS = ("rough_usd", "count", "listed", "clipped")
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def as_letter(
+    subject: str,
+    sections: Callable[[Medium], list[Section]],
+    lines: Sequence[str],
+    attachments: Mapping[str, bytes] | None = None,
+) -> Letter:
+    """`lines` are what chat shows."""
+    import css_inline
+
+    html = _environment().get_template("mail.html").render(subject=subject, sections=sections(HTML_MAIL))
+    text = as_text(sections(PLAIN_MAIL), PLAIN_MAIL) + "\n"
+    return Letter(subject, text, css_inline.inline(html), attachments or {}, lines=lines)
+
+
+def as_pages(title: str, sections: Sequence[Section], is_dense: bool = False) -> str:
+    """Each headline after the first begins a page. Dense sections stand closer together."""
+    return _environment().get_template("pdf.html").render(title=title, sections=sections, is_dense=is_dense)
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    loader = FileSystemLoader(Path(__file__).with_name("templates"))
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parents[1]),
-        autoescape=select_autoescape(["html"]),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
     environment.filters |= {
-        "commands": _commands,
-        "trim_end": str.rstrip,
+        "clipped": words.clipped,
         "column_widths": _column_widths,
-        "text_table": lambda table: "\n".join(terminal.table_lines(table, _TEXT_WIDTH)),
-        "wrapped": lambda text, indent="", hang=None: terminal.wrapped(text, _TEXT_WIDTH, indent, hang),
+        "commands": _commands,
+        "kind": lambda block: type(block).__name__.lower(),
     }
     return environment
 
 
 def _commands(text: str) -> Markup:
     """Sets what a sentence has in backticks as code."""
-    pieces = enumerate(text.split("`"))
+    pieces = enumerate(re.split("`([^`]*)`", text))
     return Markup("").join(Markup("<code>{}</code>").format(piece) if n % 2 else piece for n, piece in pieces)
 
 
@@ -49,11 +67,3 @@ def _column_widths(table: Table) -> list[float]:
         letters = [9 if isinstance(cell, Markup) else min(len(cell), 36) for cell in cells]
         widths.append(2 + max([*letters, *(0.8 * len(word) for word in title.split())], default=0))
     return [round(100 * width / sum(widths), 1) for width in widths]
-
-
-def render(template: str, **context: Any) -> str:
-    return _environment().get_template(template).render(context)
-
-
-def pdf(template: str, **context: Any) -> bytes:
-    return print_pdf(render(template, **context))

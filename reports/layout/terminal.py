@@ -11,6 +11,8 @@ from rich.cells import cell_len, set_cell_size
 
 from seatmeter.reports.layout.table import Table
 
+LONGEST_LINE = 100
+
 _GAP = "  "
 _NARROWEST_NAME = 6
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
@@ -22,7 +24,7 @@ def width() -> int:
 
 def say(text: str, indent: str = "", hang: str | None = None, wrap: bool = True) -> None:
     """Prints a paragraph. `indent` starts its first line, and `hang` the others. A command to copy is not wrapped."""
-    print(wrapped(text, min(width(), 100) if wrap else sys.maxsize, indent, hang))
+    print(wrapped(text, min(width(), LONGEST_LINE) if wrap else sys.maxsize, indent, hang))
 
 
 def wrapped(text: str, room: int, indent: str = "", hang: str | None = None) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from seatmeter.reports.costs.work import PullRequest
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.table import Table, with_others
@@ -61,6 +62,11 @@ def dearest_work(report: Report) -> str:
     return f"{which} was {words.clipped(dearest.branch, 40)}, at {cost}."
 
 
+def bought_in_brief(report: Report) -> Section | None:
+    bought = bought_sentence(report)
+    return Section("What it bought", f"{bought}. {dearest_work(report)}", obvious=True) if bought else None
+
+
 def bought_section(report: Report) -> Section | None:
     title, branches = bought_sentence(report), _branches(report)
     pull_requests = [
@@ -74,13 +80,13 @@ def bought_section(report: Report) -> Section | None:
             note += f" The table and the median leave out {unknown:,} with no known branch."
         if report.bought.earlier_median_usd is not None and report.is_comparable:
             note += " The earlier median is that of the four weeks before."
-        return Section(title or "", table=_table(report, "Pull request", pull_requests), note=note)
+        return Section(title or "", _table(report, "Pull request", pull_requests), Note(note))
     if len(branches) > 1:
         share = words.percent(words.ratio(branches[0].cost_usd, report.comparison.team.after.cost_usd))
         text = f"{title}. {dearest_work(report) if pull_requests else ''}" if title else ""
         table = _table(report, "Repository", branches)
-        return Section(f"By branch: {words.clipped(branches[0].branch, 40)} took {share}", text, table=table)
-    return Section(text=f"{title}. {dearest_work(report)}") if title else None
+        return Section(f"By branch: {words.clipped(branches[0].branch, 40)} took {share}", text, table)
+    return Section("", f"{title}. {dearest_work(report)}") if title else None
 
 
 def sessions_section(report: Report) -> Section | None:
@@ -108,8 +114,8 @@ def sessions_section(report: Report) -> Section | None:
     note = f" For the first{where}: `{command}`" if command else ""
     return Section(
         f"The {len(sessions)} dearest sessions took {share} of the cost" if share != "100%" else "The week's sessions",
-        table=table,
-        note=f"`seatmeter sessions` has the command that resumes each.{note}",
+        table,
+        Note(f"`seatmeter sessions` has the command that resumes each.{note}"),
     )
 
 

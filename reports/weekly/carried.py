@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from seatmeter.reports.costs.contents import GROUPS, Content, cost_by_group
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Note, Segment, Shares
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.stacks import SHADES, StackedPair, paired_bars, stacked_area
 from seatmeter.reports.layout.table import Table
@@ -23,12 +23,6 @@ _MEANINGS = {
 }
 
 
-class Segment(NamedTuple):
-    name: str
-    percent: int
-    colour: str
-
-
 def carried_bar(report: Report) -> list[Segment]:
     """Shares of the whole cost, which add up to 100."""
     total, costs = report.comparison.team.after.cost_usd, cost_by_group(report.comparison.contents_after)
@@ -40,8 +34,11 @@ def carried_bar(report: Report) -> list[Segment]:
     return [Segment(name, int(share), colours[name]) for name, share in zip(colours, shares, strict=True) if share > 0]
 
 
-def carried_sentence(bar: Sequence[Segment]) -> str:
-    return f"What you paid to carry: {', '.join(f'{part.name} {part.percent}%' for part in bar)}."
+def carried_in_brief(report: Report) -> Section | None:
+    title, bar = "What you paid to carry", carried_bar(report)
+    sentence = f"{title}: {', '.join(f'{part.name} {part.percent}%' for part in bar)}."
+    note = carried_note(part.name for part in bar if part.name == "boot")
+    return Section(title, Shares(bar, note, sentence), obvious=True) if bar else None
 
 
 def carried_note(groups: Iterable[str]) -> str:
@@ -61,9 +58,11 @@ def seats_carried(report: Report) -> Section | None:
         rows.append(StackedPair(pair.name if comparison.seats[1:] else "", before, after))
     return Section(
         f"What you paid to carry: {bar[0].name} took {bar[0].percent}% of the cost",
-        chart=paired_bars(rows, colours, comparison.decimals),
-        note=f"Each is charged for entering the context, and for every later step that sends it again. "
-        f"{carried_note(colours)} The rest includes the writing of output.",
+        paired_bars(rows, colours, comparison.decimals),
+        Note(
+            f"Each is charged for entering the context, and for every later step that sends it again. "
+            f"{carried_note(colours)} The rest includes the writing of output."
+        ),
     )
 
 
@@ -86,7 +85,7 @@ def dearest_pieces(report: Report) -> Section | None:
         for name in dearest
     ]
     table = Table(["Content", "Tokens a step", "Cost", "Before"], rows, muted=["Before"])
-    return Section("The dearest contents", table=table.without_empty_columns())
+    return Section("The dearest contents", table.without_empty_columns())
 
 
 def dearest_context(report: Report) -> Section | None:
@@ -106,8 +105,8 @@ def dearest_context(report: Report) -> Section | None:
     cost = words.spent(found.cost_usd, report.comparison.decimals)
     return Section(
         f"The dearest context reached {words.tokens(max(map(sum, columns)))} tokens and cost {cost}",
-        chart=stacked_area(columns, colours, {index: day for day, index in ticks.items()}),
-        note=f"What it held at each of its {len(columns):,} steps this week: {whose}.",
+        stacked_area(columns, colours, {index: day for day, index in ticks.items()}),
+        Note(f"What it held at each of its {len(columns):,} steps this week: {whose}."),
     )
 
 

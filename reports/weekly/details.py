@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from seatmeter.reports.costs.breakdown import Slice
 from seatmeter.reports.costs.step_tables import step_for_step
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.carried import dearest_pieces
@@ -37,13 +38,19 @@ class Details:
     report: Report
 
     @property
-    def halves(self) -> list[Section]:
+    def halves(self) -> list[Section | None]:
         """The sections that are half a page wide."""
-        steps = [Section(table=table.without("Steps before")) for table in step_for_step(self.report.comparison)]
+        steps = [Section("", table.without("Steps before")) for table in step_for_step(self.report.comparison)]
         if self.report.comparison.team.after.steps < _FEWEST_STEPS_TO_SLICE:
             steps = []
-        found = [dearest_pieces(self.report), self._token_kinds(), *steps, self._rebuilds(), self._idle()]
-        return [section for section in (*found, self._subagents()) if section]
+        return [
+            dearest_pieces(self.report),
+            self._token_kinds(),
+            *steps,
+            self._rebuilds(),
+            self._idle(),
+            self._subagents(),
+        ]
 
     def what_if(self) -> Section | None:
         what_if = self.report.advice.what_if
@@ -53,9 +60,9 @@ class Details:
         ]
         if len(rows) < 2:
             said = [f"It would have saved {usd}, or {share} of the week." for _, _, usd, share in rows]
-            return Section(what_if.title, said[0], note=" ".join(what_if.assumptions)) if said else None
+            return Section(what_if.title, said[0], Note(" ".join(what_if.assumptions))) if said else None
         table = Table(["The same steps, replayed with", "Most of it", "Would save", "Share"], rows, 2)
-        return Section(what_if.title, table=table.without_empty_columns(), note=" ".join(what_if.assumptions))
+        return Section(what_if.title, table.without_empty_columns(), Note(" ".join(what_if.assumptions)))
 
     def _usd(self, usd: float) -> str:
         return words.spent(usd, self.report.comparison.decimals)
@@ -90,8 +97,8 @@ class Details:
         largest = max(usd)
         return Section(
             f"{[*names.values()][usd.index(largest)]} was {words.percent(self._share(largest))} of the cost",
-            table=Table(["Tokens for", "Tokens", "Cost", "Before"], rows, muted=["Before"]).without_empty_columns(),
-            note=note,
+            Table(["Tokens for", "Tokens", "Cost", "Before"], rows, muted=["Before"]).without_empty_columns(),
+            Note(note),
         )
 
     def effort(self) -> Section | None:
@@ -111,7 +118,7 @@ class Details:
             return Section(
                 title,
                 f"The cache was lost {'once' if total.steps == 1 else f'{total.steps:,} times'}. {why}.",
-                note=note,
+                Note(note),
             )
         rows = [
             [
@@ -123,7 +130,7 @@ class Details:
             for name, before, after in with_others(causes, _MOST_ROWS, Slice.sum_of)
         ]
         table = Table(["Why it was lost", "Times", "Extra", "Before"], rows, muted=["Before"])
-        return Section(title, table=table.without_empty_columns(), note=note)
+        return Section(title, table.without_empty_columns(), Note(note))
 
     def _idle(self) -> Section | None:
         comparison = self.report.comparison
@@ -135,7 +142,7 @@ class Details:
         note = "In an idle wake-up a seat re-reads its history and only polls or acknowledges."
         seats = sorted((seat for seat in seats if seat.after.idle_usd), key=lambda seat: -seat.after.idle_usd)
         if len(seats) == 1:
-            return Section(title, "" if self.report.is_alone else f"All were {seats[0].name}'s.", note=note)
+            return Section(title, "" if self.report.is_alone else f"All were {seats[0].name}'s.", Note(note))
         rows = [
             [
                 name,
@@ -147,7 +154,7 @@ class Details:
             for name, before, after in with_others(seats, _MOST_ROWS, Slice.sum_of)
         ]
         table = Table(["Seat", "Wake-ups", "Idle", "Cost", "Before"], rows, muted=["Before"])
-        return Section(title, table=table.without_empty_columns(), note=note)
+        return Section(title, table.without_empty_columns(), Note(note))
 
     def _subagents(self) -> Section | None:
         subagents = self.report.subagents
@@ -161,13 +168,13 @@ class Details:
             notes.append(f"Subagents that ran side by side paid {self._usd(again)} to repeat the same start-up.")
         note = " ".join(filter(None, notes))
         if len(types) == 1:
-            return Section(title, f"All were of the type {types[0].agent_type}.", note=note)
+            return Section(title, f"All were of the type {types[0].agent_type}.", Note(note))
         boots = {row.agent_type: [words.tokens(row.boot_tokens), words.percent(row.boot_share)] for row in types}
         rows = [
             [words.clipped(name, 24), words.number(count), self._usd(cost), *boots.get(name, ["", ""])]
             for name, count, cost in with_others(runs, _MOST_ROWS, _sum_of)
         ]
-        return Section(title, table=Table(["Type", "Runs", "Cost", "Boot tokens", "Boot share"], rows), note=note)
+        return Section(title, Table(["Type", "Runs", "Cost", "Boot tokens", "Boot share"], rows), Note(note))
 
 
 def _sum_of(name: str, rows: Sequence[tuple[str, int, float]]) -> tuple[str, int, float]:

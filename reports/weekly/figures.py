@@ -128,7 +128,7 @@ def weekly_report(
     """A week that has not ended is set against the same stretch of the week before.
 
     Most of the queries use one core each, so a second connection to the same snapshot takes some of them.
-    The terminal shows no allowance, logged change or chart, so those are not read for it.
+    The terminal shows no allowance or chart, so those are not read for it.
     """
     after = Period(week.start, min(week.end, now))
     before = after.shifted(-7, zone)
@@ -136,7 +136,7 @@ def weekly_report(
     other = second_db or db
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, zone, earlier_findings(db, week), stored.is_alone)
-        changes = None if for_terminal else aside.submit(follow_ups, other, week, now, zone)
+        changes = aside.submit(follow_ups, other, week, now, zone)
         comparison = compare_periods(db, before, after)
         both, shown = Period(before.start, after.end), span_of(after, zone)
         unseen, unseen_before = (unseen_gaps(db, period, now, zone, both) for period in (after, before))
@@ -161,7 +161,7 @@ def weekly_report(
             logged_changes=changes_between(db, span_of(week, zone)),
             allowance=[] if for_terminal else weekly_audits(db, accounts, week, now, zone),
             advice=advice.result(),
-            changes=changes.result() if changes else [],
+            changes=changes.result(),
             **stored._asdict(),
         )
 

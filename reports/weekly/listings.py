@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from seatmeter.reports.costs.breakdown import Slice, SliceTotals
 from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Terms
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.table import with_others
 from seatmeter.reports.weekly.figures import Report
@@ -23,9 +24,9 @@ _DIMENSIONS: dict[str, tuple[str, Callable[[str], str]]] = {
 }
 
 
-def listings_section(report: Report) -> Section | None:
+def listings_section(report: Report) -> Section:
     lines = [*_dimensions(report), *_skills(report)]
-    return Section("Other ways to divide the cost", lines=lines) if lines else None
+    return Section("Other ways to divide the cost", Terms(lines))
 
 
 def _dimensions(report: Report) -> Iterator[tuple[str, str]]:

@@ -24,7 +24,7 @@ def weeks_section(report: Report) -> Section | None:
         title = f"{level} the mean of {len(earlier)} earlier weeks"
     start = span_of(report.week, report.zone).start
     marks = [((change.at - start) / timedelta(weeks=1), change.text) for change in report.logged_changes]
-    return Section(title, chart=charts.weeks_chart([*map(day_label, totals)], costs, marks))
+    return Section(title, charts.weeks_chart([*map(day_label, totals)], costs, marks))
 
 
 def days_section(report: Report) -> Section | None:
@@ -36,4 +36,4 @@ def days_section(report: Report) -> Section | None:
         return None
     before = [costs.get(str(day - timedelta(7)), 0) for day in days]
     title = f"{days[after.index(max(after))]:%A} was the dearest day"
-    return Section(title, chart=charts.days_chart([f"{day:%a} {day.day}" for day in days], before, after))
+    return Section(title, charts.days_chart([f"{day:%a} {day.day}" for day in days], before, after))

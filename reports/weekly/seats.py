@@ -60,7 +60,7 @@ def seats_section(report: Report) -> Section | None:
     table = Table([*columns, "90th percentile", "8 weeks"], rows, total=cells(team), muted=["Week before"])
     share = words.percent(words.ratio(seats[0].after.cost_usd, team.after.cost_usd))
     title = f"{words.clipped(seats[0].name)} took {share} of the cost" if seats[0].after.cost_usd else "Each seat"
-    return Section(title, table=table.without_empty_columns())
+    return Section(title, table.without_empty_columns())
 
 
 def seat_causes(story: Story) -> Table | None:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from seatmeter.reports.costs.causes import who_came_or_went
-from seatmeter.reports.costs.waterfall import Bar
+from seatmeter.reports.costs.waterfall import brief
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Bar, Tile
 from seatmeter.reports.periods import day_label
 from seatmeter.reports.weekly.caveats import Caveats
 from seatmeter.reports.weekly.figures import Report
-from seatmeter.reports.weekly.tiles import Tile, key_figures
+from seatmeter.reports.weekly.tiles import key_figures
 
 # A change smaller than this is "about the same".
 _LEVEL = 0.02
@@ -166,7 +167,7 @@ class Story:
             f"Up to {words.rough_usd(finding.usd)} a week: {finding.evidence} {finding.action}"
             for finding in self.report.findings
         ]
-        causes = [f"{bar.amount} {bar.brief.text}" for bar in self.waterfall(4)[1:-1]]
+        causes = [f"{bar.amount} {brief(bar).text}" for bar in self.waterfall(4)[1:-1]]
         return [*self.caveats.alerts, self.lede, *causes, *(findings or filter(None, [self.report.healthy]))]
 
 

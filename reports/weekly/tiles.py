@@ -1,15 +1,8 @@
 """The key figures under the weekly report's headline."""
 
-from typing import NamedTuple
-
 from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Tile
 from seatmeter.reports.weekly.figures import Report
-
-
-class Tile(NamedTuple):
-    value: str
-    label: str
-    change: str = ""
 
 
 def key_figures(report: Report) -> list[Tile]:

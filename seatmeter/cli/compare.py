@@ -125,17 +125,17 @@ def compare(
 
 
 def _deliver(installation: "Installation", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
-    from seatmeter.reports.compare.documents import PDF_NAME, as_letter, as_pdf
-    from seatmeter.reports.layout.files import write_files
+    from seatmeter.reports.compare.output import PDF_NAME, compare_letter, compare_pdf
+    from seatmeter.reports.layout.export import write_files
 
-    pdf = as_pdf(figures, installation.zone)
+    pdf = compare_pdf(figures, installation.zone)
     if out:
         write_files(out, {PDF_NAME: pdf})
         print(f"Wrote {out / PDF_NAME}")
     if send:
         from seatmeter.delivery.sending import send_now
 
-        if not send_now(installation, as_letter(figures, pdf, installation.zone)):
+        if not send_now(installation, compare_letter(figures, pdf, installation.zone)):
             raise typer.Exit(OUTSTANDING)
 
 

@@ -14,6 +14,6 @@ def explain(context: typer.Context, week: WeekOption = None, format: FormatOptio
 
     with open_installation(context.obj) as installation:
         from seatmeter.job.weekly.reporting import build, chosen_week
-        from seatmeter.reports.weekly.terminal import print_explanation
+        from seatmeter.reports.weekly.output import print_explanation
 
         print_explanation(build(installation, chosen_week(installation, week), format != Format.json), format)

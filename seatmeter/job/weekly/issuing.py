@@ -42,7 +42,7 @@ def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntr
 def print_latest_work(installation: Installation, report: "Report | None") -> None:
     """The headline, causes and findings of the latest week with work. `report` may be that week's already."""
     from seatmeter.job.weekly.reporting import build, latest_week_with_work
-    from seatmeter.reports.weekly.terminal import print_brief
+    from seatmeter.reports.weekly.output import print_brief
 
     if week := latest_week_with_work(installation):
         print()

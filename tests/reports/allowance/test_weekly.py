@@ -3,7 +3,8 @@ from unittest import mock
 from seatmeter.job.accounts import team_accounts
 from seatmeter.job.opening import open_installation
 from seatmeter.reports.allowance.audit import weekly_audits
-from seatmeter.reports.layout.render import render
+from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_in_full
+from seatmeter.reports.layout.render import as_letter, as_pages
 from seatmeter.reports.periods import week_of
 from tests.meter import THURSDAY, hour, typed, work
 
@@ -16,12 +17,8 @@ def carried(team, in_week, now):
 
 
 def summaries(audits):
-    names = (
-        "allowance/templates/mail_summary.txt",
-        "allowance/templates/mail_summary.html",
-        "allowance/templates/pdf_summary.html",
-    )
-    return [render(name, allowance=audits, zone=audits[0].zone) for name in names]
+    mail = as_letter("", lambda medium: [allowance_in_brief(audits)], [])
+    return [mail.text, mail.html, as_pages("", allowance_in_full(audits))]
 
 
 def test_monday_carries_the_running_window_and_an_old_week_its_own(team):
@@ -50,7 +47,8 @@ def test_monday_says_that_the_budget_ran_out_before_thursdays_reset(team):
 
 def test_with_no_reading_the_mail_says_nothing(team):
     work(team, 0, 5)
-    assert not "".join(summaries(carried(team, 0, 91))).strip()
+    audits = carried(team, 0, 91)
+    assert not any(section.blocks for section in [allowance_in_brief(audits), *allowance_in_full(audits)])
 
 
 def test_the_audit_is_written_as_a_pdf_and_json(team, tmp_path):

@@ -61,7 +61,7 @@ def test_the_report_says_which_history_grew_and_what_it_cost_to_carry(team, monk
     picture = dearest_context(found)
     assert picture.title == "The dearest context reached 110k tokens and cost $1.37"
     # The boot's layer is 20k of 110k tokens high throughout, on a chart of 100 points that stands at 104.
-    assert re.findall(r"V([\d.]+)h", picture.chart)[-10:] == ["85.8"] * 10
+    assert re.findall(r"V([\d.]+)h", picture.blocks[0])[-10:] == ["85.8"] * 10
 
 
 def test_the_mail_prices_pull_requests_against_earlier_weeks(team):

@@ -1,0 +1,42 @@
+"""The sections of an audit, and what the weekly report says of the audits."""
+
+from collections.abc import Sequence
+
+from seatmeter.reports.allowance.audit import Audit
+from seatmeter.reports.layout.blocks import Alert, Bullets, Headline, Lede, Note, Statement
+from seatmeter.reports.layout.section import PDF, TERMINAL, Columns, Medium, Section, sentences, shown_in
+
+
+def audit_sections(audit: Audit, medium: Medium) -> list[Section]:
+    says = audit.says
+    headline, lede = Headline(says.headline), [sentences(says.outlook, says.doubt), says.pace, says.next_step]
+    tables = [Section("", table) for table in audit.tables.all]
+    notes = [Section("What this rests on", Bullets(says.notes))] if says.notes else []
+    return shown_in(
+        medium,
+        (TERMINAL, lambda: Section("", headline, *lede, *says.limits, *says.gaps)),
+        (PDF, lambda: Section("", headline, Lede(sentences(*lede, *says.limits)), Alert(sentences(*says.gaps)))),
+        (TERMINAL, lambda: [Section("", says.window), *tables, Section("", *says.notes)]),
+        (PDF, lambda: Section(says.window, audit.chart(150))),
+        (PDF, lambda: Section("", Columns(tables[::2], tables[1::2] + notes))),
+    )
+
+
+def allowance_in_brief(audits: Sequence[Audit]) -> Section:
+    told = [audit for audit in audits if audit.is_worth_telling]
+    title = "The budget" if len(told) == 1 and told[0].budget_usd else "The allowance"
+    return Section(title, *(Statement(audit.says.headline, audit.says.in_brief) for audit in told), obvious=True)
+
+
+def allowance_in_full(audits: Sequence[Audit]) -> list[Section]:
+    """A tight allowance gets its chart, and the others a paragraph each."""
+    tight, others = [], []
+    for audit in (audit for audit in audits if audit.is_worth_telling):
+        says = audit.says
+        history = sentences(says.ran_out_before, says.shift, *says.limits)
+        if audit.is_tight:
+            text = sentences(says.outlook, says.pace, says.look_at, history)
+            tight.append(Section(says.headline, text, audit.chart(100), Note(sentences(says.worth, says.outside))))
+        else:
+            others.append(Statement(says.headline, sentences(says.outlook, history)))
+    return [*tight, Section("", *others)]

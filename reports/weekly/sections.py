@@ -1,0 +1,103 @@
+"""The sections of the weekly report, in order, and the media that show each."""
+
+from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_in_full
+from seatmeter.reports.compare.sections import changes_in_brief, changes_in_full
+from seatmeter.reports.costs.gaps import gaps_section, list_prices
+from seatmeter.reports.costs.waterfall import brief
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Advice, Alert, Causes, Findings, Footer, Headline, Lede, Note, Tiles
+from seatmeter.reports.layout.section import (
+    BRIEF,
+    EVERYWHERE,
+    FULL,
+    MAIL,
+    PDF,
+    PLAIN_MAIL,
+    Medium,
+    Section,
+    in_pairs,
+    shown_in,
+)
+from seatmeter.reports.weekly.bought import bought_in_brief, bought_section, sessions_section
+from seatmeter.reports.weekly.carried import carried_in_brief, dearest_context, seats_carried
+from seatmeter.reports.weekly.details import Details
+from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.listings import listings_section
+from seatmeter.reports.weekly.over_time import days_section, weeks_section
+from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_section
+from seatmeter.reports.weekly.sentences import Story
+
+_LEAST_USD_FOR_DETAIL = 5
+_NOWHERE = Medium(0)
+_TERMS = (
+    "A step is one response of a model. Its context is all that it was sent, history included. Cost is an estimate at "
+    "API list prices. Times are in {}. report.json has every row, and `seatmeter steps` the steps behind each figure."
+)
+
+
+def weekly_sections(story: Story, medium: Medium) -> list[Section]:
+    report, caveats, details = story.report, story.caveats, Details(story.report)
+    total = report.comparison.team.after
+    # A quiet week makes a short PDF.
+    pdf_with_steps = PDF if total.steps else _NOWHERE
+    long_pdf = pdf_with_steps if total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps else _NOWHERE
+    headline = Headline(story.headline, story.dates)
+    return shown_in(
+        medium,
+        (EVERYWHERE, lambda: Section("", *map(Alert, caveats.alerts), headline, Lede(story.lede))),
+        (MAIL | PDF, lambda: Section("", Tiles(story.tiles if medium is PDF else story.mail_tiles))),
+        (EVERYWHERE, lambda: _causes(story, medium)),
+        (FULL, lambda: Section("", seat_causes(story))),
+        (FULL | MAIL, lambda: carried_in_brief(report)),
+        (FULL | MAIL, lambda: bought_in_brief(report)),
+        (FULL | MAIL, lambda: changes_in_brief(report.changes)),
+        (PDF, lambda: changes_in_full(report.changes, report.zone)),
+        (EVERYWHERE, lambda: _findings(report, medium)),
+        (MAIL, lambda: _allowance(story)),
+        (MAIL, lambda: _seats(report, medium)),
+        (PDF, lambda: in_pairs(weeks_section(report), days_section(report))),
+        (pdf_with_steps, lambda: seats_section(report)),
+        (pdf_with_steps, lambda: Section("", seat_causes(story))),
+        (pdf_with_steps, lambda: seats_carried(report)),
+        (pdf_with_steps, lambda: dearest_context(report)),
+        (pdf_with_steps, lambda: bought_section(report)),
+        (pdf_with_steps, lambda: sessions_section(report)),
+        (PDF, lambda: allowance_in_full(report.allowance)),
+        (long_pdf, details.what_if),
+        (long_pdf, details.effort),
+        (long_pdf, lambda: in_pairs(*details.halves)),
+        (long_pdf, lambda: listings_section(report)),
+        (PDF, lambda: gaps_section(caveats.gaps, caveats.notes)),
+        (PDF, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
+        (MAIL, lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps))]))),
+        (FULL, lambda: Section("", caveats.small_print)),
+    )
+
+
+def _causes(story: Story, medium: Medium) -> Section:
+    bars = [*map(brief, story.waterfall(4))] if medium in MAIL else story.waterfall({BRIEF: 5, FULL: 9, PDF: 7}[medium])
+    return Section(story.waterfall_title, Causes(bars if medium is PDF else bars[1:-1]))
+
+
+def _findings(report: Report, medium: Medium) -> Section:
+    if not report.findings:
+        return Section("Nothing to change", report.healthy, obvious=True)
+    findings = Findings(
+        Advice(words.rough_usd(f.usd), f.status, f.evidence, f.action, f.remark, f.session, f.command)
+        for f in report.findings
+    )
+    note = "Each figure is what the action would have saved in this week, on top of those above it."
+    return Section(
+        "Worth doing next", findings, Note(f"{note} So no dollar is counted twice.") if medium is PDF else None
+    )
+
+
+def _seats(report: Report, medium: Medium) -> Section:
+    table = mail_seats(report)
+    return Section("Each seat", table.without("8 weeks") if table and medium is PLAIN_MAIL else table, obvious=True)
+
+
+def _allowance(story: Story) -> Section:
+    """A tile says how much is used, so an allowance gets a sentence only if there is more to tell."""
+    audits = story.report.allowance
+    return allowance_in_brief([audit for audit in audits if audit.is_tight or audit.says.in_brief or not story.tiles])
