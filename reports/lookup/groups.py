@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from typing import Any, LiteralString
 
 from seatmeter.db.database import Connection, one, stream
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.reports.costs.scope import RANGE, Scope
 from seatmeter.reports.costs.unlogged import PLACEHOLDER_SUMS
-from seatmeter.reports.lookup.dimensions import DIMENSIONS
 
 _COUNTS: tuple[LiteralString, ...] = (
     "steps", "input_tokens", "cache_read_tokens", "cache_write_tokens", "output_tokens", "unpriced_steps",

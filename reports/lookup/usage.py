@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from seatmeter.db.database import Connection
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.costs.totals import Totals
 from seatmeter.reports.costs.unlogged import Unlogged, counted_by_client
@@ -14,7 +15,6 @@ from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import say, show_table
-from seatmeter.reports.lookup.dimensions import DIMENSIONS
 from seatmeter.reports.lookup.filters import nothing_found
 from seatmeter.reports.lookup.groups import groups
 

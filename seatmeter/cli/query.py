@@ -6,9 +6,9 @@ import typer
 
 from seatmeter.cli.filters import Filters, with_filters
 from seatmeter.cli.options import Format, FormatOption
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh, snapshot
-from seatmeter.reports.lookup.dimensions import DIMENSIONS
 
 app = typer.Typer()
 

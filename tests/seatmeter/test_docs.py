@@ -16,8 +16,8 @@ from typer.main import get_command
 from seatmeter.cli import main as cli
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.reports.advice.policies.registry import POLICIES
-from seatmeter.reports.lookup.dimensions import DIMENSIONS
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.model import Settings
 from tests.lines import prompt, step

@@ -18,6 +18,7 @@ import psycopg
 from psycopg import sql
 
 from seatmeter.db.database import SQL, Connection, sql_file, store_value, stored_value
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.errors import Failure
 
 # Users' own views may lie in our schema, so an upgrade records which names are ours. Format 0004 did not.
@@ -49,9 +50,10 @@ def from_files() -> Definitions:
 
 
 def digest(definitions: Definitions) -> str:
-    """It covers the rows too, since lists of columns and the inbox's checks come from them."""
+    """It covers the rows and the dimensions too, since lists of columns and the inbox's checks come from them."""
     rows = b"".join(path.read_bytes() for path in sorted((SQL.parent / "etl" / "rows").glob("*.py")))
-    return hashlib.sha256("".join(each.text for each in definitions.values()).encode() + rows).hexdigest()
+    texts = "".join(each.text for each in definitions.values()) + repr(DIMENSIONS)
+    return hashlib.sha256(texts.encode() + rows).hexdigest()
 
 
 @contextmanager
@@ -70,7 +72,8 @@ def remade(db: Connection, definitions: Definitions, *, is_new: bool) -> Iterato
     if gone := [name for name in kept if name.partition(_KEPT)[0] not in definitions]:
         raise Failure(
             f"The database was not upgraded: something of your own uses {', '.join(gone)}, which this version no "
-            "longer has. Change it to use the views and functions in docs/sql.md, or drop it, then try again."
+            "longer has. In `seatmeter psql --as-is`, change it to use the views and functions in docs/sql.md, or "
+            "drop it. Then try again."
         )
     existing = [row.oid for row in db.execute("select oid from pg_class")]
 

@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from sqlalchemy import Column
 
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.db.statements import DIALECT
 from seatmeter.db.tables import derived, inbox, metadata
 from seatmeter.etl.rows.tables import Sighting
@@ -35,6 +36,7 @@ _JINJA.globals |= {
     "step": list(metadata.tables["step"].c),
     "inbox": inbox.TABLES.values(),
     "tables": metadata.tables,
+    "dimensions": DIMENSIONS,
 }
 
 

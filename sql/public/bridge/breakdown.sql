@@ -1,5 +1,8 @@
 -- One row per dimension, name in it, and seat. Each dimension's rows sum to the period's total.
--- The seat is null for day, model, effort, project and repository: those are of the whole team.
+-- The seat is null for the dimensions of the whole team.
+{% set of_team = "day model effort project repository".split() %}
+{% set of_seat = "machine runtime kind trigger position context_size rebuild_cause".split() %}
+{% set all = of_team + of_seat %}
 create or replace function breakdown(since timestamptz, until timestamptz, only_seat text default null)
 returns table (
     dimension text, name text, seat text, steps bigint, cost_usd float8, unpriced_steps bigint,
@@ -10,10 +13,9 @@ language sql stable parallel safe
 begin atomic
     with fine as (
         select
-            seat, machine, runtime, project, repository, day, model, effort, kind, trigger, idle,
-            position_band(position) as place,
-            size_band(context_tokens) as size,
-            coalesce(rebuild_cause, '') as cause,
+            {% for name in all %}{{ dimensions[name].value }} as {{ name }}, {% endfor %}
+            seat,
+            idle,
             sum(steps) as steps,
             sum(cost_usd) as cost_usd,
             sum(unpriced_steps) as unpriced_steps,
@@ -21,27 +23,16 @@ begin atomic
             sum(rebuilt_tokens) as rebuilt_tokens,
             sum(rebuild_usd) as rebuild_usd
         from opaque_charges(since, until, only_seat)
-        group by seat, machine, runtime, project, repository, day, model, effort, kind, trigger, idle, place, size, cause
+        group by {% for name in all %}{{ loop.index }}, {% endfor %} seat, idle
     )
 
     select
-        case 0
-            when grouping(machine) then 'machine'
-            when grouping(runtime) then 'runtime'
-            when grouping(repository) then 'repository'
-            when grouping(project) then 'project'
-            when grouping(day) then 'day'
-            when grouping(model) then 'model'
-            when grouping(effort) then 'effort'
-            when grouping(kind) then 'kind'
-            when grouping(trigger) then 'trigger'
-            when grouping(place) then 'position'
-            when grouping(size) then 'context_size'
-            else 'rebuild_cause'
-        end as dimension,
+        case 0 {% for name in all %} when grouping({{ name }}) then '{{ name }}' {% endfor %} end as dimension,
+        -- Steps that rebuilt nothing have an empty name here.
         coalesce(
-            machine, runtime, project, repository, to_char(day, 'YYYY-MM-DD'), model, effort, kind, trigger, place,
-            size, cause
+            to_char(day, 'YYYY-MM-DD'),
+            case rebuild_cause when 'none' then '' end
+            {% for name in all %}, {{ name }}::text{% endfor %}
         ) as name,
         seat,
         sum(steps)::bigint as steps,
@@ -53,8 +44,5 @@ begin atomic
         sum(rebuilt_tokens)::bigint as rebuilt_tokens,
         coalesce(sum(rebuild_usd), 0) as rebuild_usd
     from fine
-    group by grouping sets (
-        day, model, effort, project, repository,
-        (seat, machine), (seat, runtime), (seat, kind), (seat, trigger), (seat, place), (seat, size), (seat, cause)
-    );
+    group by grouping sets ({{ of_team | join(", ") }} {% for name in of_seat %}, (seat, {{ name }}){% endfor %});
 end;

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.errors import Misuse
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.reports.costs.sessions import resume_command, sessions_of
-from seatmeter.reports.lookup.dimensions import DIMENSIONS
 from seatmeter.reports.periods import week_of
 from seatmeter.settings.times import parse_time
 from tests.lines import MONDAY, seat, step

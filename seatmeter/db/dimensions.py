@@ -1,4 +1,7 @@
-"""The one list of what `usage --by` can group by. It imports nothing, so that `--help` can show it quickly."""
+"""The one list of what steps can be grouped by, for `usage --by` and the SQL functions totals() and breakdown().
+
+It imports nothing of ours, so that `--help` can show it quickly. Add a new dimension at the end.
+"""
 
 from typing import LiteralString, NamedTuple
 
@@ -6,6 +9,8 @@ from typing import LiteralString, NamedTuple
 class Dimension(NamedTuple):
     # An expression on the columns of charges().
     value: LiteralString
+    # Its type in SQL.
+    type: str = "text"
     # Whether it also works on daily_charge, which answers for any stretch of whole days without reading its steps.
     is_daily: bool = False
     # Times and bands are listed in this order. All others are listed dearest first.
@@ -30,9 +35,9 @@ DIMENSIONS: dict[LiteralString, Dimension] = {
     "trigger": Dimension("trigger", adds=("wake_ups", "idle_wake_ups")),
     "kind": Dimension("kind"),
     "context": Dimension("context"),
-    "week": Dimension("week_start", is_daily=True, order="week"),
-    "day": Dimension("day", is_daily=True, order="day"),
-    "hour": Dimension("date_trunc('hour', at, (select team_zone()))", order="hour"),
+    "week": Dimension("week_start", "date", is_daily=True, order="week"),
+    "day": Dimension("day", "date", is_daily=True, order="day"),
+    "hour": Dimension("date_trunc('hour', at, (select team_zone()))", "timestamptz", order="hour"),
     "position": Dimension("position_band(position)", order="substring(position, '[0-9]+')::integer"),
     "context_size": Dimension("size_band(context_tokens)", order="substring(context_size, '[0-9]+')::integer"),
     "rebuild_cause": Dimension("coalesce(rebuild_cause, 'none')", adds=("rebuild_usd",)),
