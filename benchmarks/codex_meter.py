@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.real_weeks import loaded
-from seatmeter.job.accounts import team_accounts
+from seatmeter.reports.allowance.account import read_accounts
 from seatmeter.reports.allowance.audit import audits_at
 from seatmeter.reports.allowance.estimate.readings import load_readings
 
@@ -23,7 +23,7 @@ def judge(session, account):
     """Prints the account's windows, and returns each estimate's error and the error of just repeating the meter."""
 
     def audit(moment):
-        return audits_at(session.db, [account], moment, moment, session.zone)[0]
+        return audits_at(session.db, moment, moment, session.zone, only=account.name)[0]
 
     readings = load_readings(session.db, account, session.now - timedelta(3650), session.now)
     errors = []
@@ -45,7 +45,7 @@ def judge(session, account):
 def main(folders):
     errors = []
     with loaded(folders) as session:
-        for account in team_accounts(session):
+        for account in read_accounts(session.db):
             print(account.name)
             errors += judge(session, account)
     ours, repeated = np.abs(errors).T

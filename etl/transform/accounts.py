@@ -1,220 +1,85 @@
-"""Decides which account pays for the steps of each runtime, machine and login. docs/allowance.md has the rules."""
+"""Works out the team's accounts from the settings and the transcripts, and stores them for the reports."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from seatmeter.db.database import Connection, sql_file
-from seatmeter.settings.allowance import AccountSettings
+from psycopg import sql
+
+from seatmeter.db.database import Connection
+from seatmeter.etl.transform.account_rules import (
+    KEY,
+    Assignment,
+    client_of,
+    find_assignment,
+    is_plan,
+    login_names,
+    usual_runtimes,
+)
+from seatmeter.settings.allowance import DEFAULT_ACCOUNT, AccountSettings
 from seatmeter.settings.model import Settings
 
-CLAUDE_CODE, CODEX, DEFAULT = "claude_code", "codex", "default"
-KEY = "key"
-_KEY_ACCOUNT = "api-key"
-_LOGIN_PREFIX = "login-"
-# The Codex parser gives a thread that names no login its plan in that place.
-_PLAN_PREFIX = "plan-"
-_MOST_PLANS = 10
-_SHORT_ID = 8
-# Each account is audited by itself, so one machine cannot be allowed to bring any number of them.
-_MOST_LOGINS, _OTHER_LOGINS = 50, "login-others"
 
-# The account that each machine's settings name, if any.
-Machines = Mapping[str, str | None]
-Accounts = Mapping[str, AccountSettings]
+class _AccountRow(NamedTuple):
+    """seatmeter/db/tables/accounts.py says what each column means."""
 
-
-class Payer(NamedTuple):
-    """`login` is '' where the transcript names none."""
-
+    place: int
+    name: str
     runtime: str
-    machine: str
-    login: str
-
-
-@dataclass(frozen=True)
-class Assignment:
-    account_of: dict[Payer, str]
-    # Those of them that have steps, the first used first.
-    seen: Sequence[Payer]
-    # The account of a machine that names none, and of a typed reading that names none.
-    default: str
-    # The accounts that the settings name.
-    named: Sequence[str]
+    machines: list[str]
+    logins: list[str]
+    typed_names: list[str]
+    reset: str | None
+    budget_usd: float | None
+    paid_by_key: bool
+    in_settings: bool
+    label: str = ""
 
 
 def assign_accounts(db: Connection, settings: Settings) -> None:
-    """Brings the table account_of up to date."""
-    wanted = {(*payer, account) for payer, account in find_assignment(db, settings).account_of.items()}
-    if wanted != set(db.execute("select runtime, machine, login, account from account_of")):
-        with db.transaction():
-            db.execute("lock account_of in share row exclusive mode; delete from account_of")
-            db.cursor().executemany(
-                "insert into account_of (runtime, machine, login, account) values (%s, %s, %s, %s)", wanted
-            )
+    """Brings the tables account and account_of up to date. The caller holds the lock for deriving."""
+    found = find_assignment(db, settings)
+    names = [*found.named, *(found.account_of[payer] for payer in found.seen), *found.account_of.values()]
+    in_order = dict.fromkeys(names or [found.default])
+    accounts = [_account(settings, found, name, place) for place, name in enumerate(in_order)]
+    with db.transaction():
+        _store(db, "account", _AccountRow._fields, [each._replace(label=_label(each, accounts)) for each in accounts])
+        payers = [(*payer, name) for payer, name in found.account_of.items()]
+        _store(db, "account_of", ("runtime", "machine", "login", "account"), payers)
 
 
-def find_assignment(db: Connection, settings: Settings) -> Assignment:
-    seen = [Payer(**row._asdict()) for row in db.execute("select runtime, machine, login from logins_seen")]
-    rows = list(db.execute("select machine, account, pushes from machine"))
-    machines = {row.machine: row.account for row in rows}
-    machines |= {name: m.account for name, m in settings.machines.items() if name in machines or not m.retired}
-    machines = dict.fromkeys(payer.machine for payer in seen) | machines
-    named = list(dict.fromkeys([*settings.accounts, *sorted(filter(None, machines.values()))]))
-    # A laptop's pin says whose that laptop is. Unless the account has a table too, it says nothing about the others.
-    pinned = {row.machine for row in rows if row.pushes and machines[row.machine]}
-    of_others = {*settings.accounts, *(name for machine, name in machines.items() if machine not in pinned)}
-    default = _default_account(seen, machines, settings.accounts, [name for name in named if name in of_others])
-    own = _own_accounts(db, seen, machines, settings.accounts, default)
-    # Whatever dates a pinned laptop gives its steps, it is not the first to use another machine's login.
-    logins = sorted((payer for payer in seen if not is_plan(payer)), key=lambda payer: payer.machine in pinned)
-    account_of = _by_login(logins, machines, settings.accounts, own)
-    account_of |= _by_plan(seen, settings.accounts, account_of)
-    account_of |= _pinned_apart(account_of, seen, own, pinned)
-    return Assignment(_with_codex_apart(account_of, seen), seen, default, named)
+def _account(settings: Settings, found: Assignment, name: str, place: int) -> _AccountRow:
+    own = settings.accounts.get(name, AccountSettings())
+    seen = [payer for payer in found.seen if found.account_of[payer] == name]
+    logins = sorted({payer.login for payer in seen if not is_plan(payer)} - {"", KEY})
+    unnamed, usual = login_names(found.seen), usual_runtimes()
+    return _AccountRow(
+        place,
+        name,
+        runtime=seen[0].runtime if seen else usual.get(name, usual[DEFAULT_ACCOUNT]),
+        machines=sorted({payer.machine for payer, account in found.account_of.items() if account == name}),
+        logins=logins,
+        # A reading follows its account when the settings give that a name.
+        typed_names=[name, *(unnamed[login] for login in logins), *[""] * (name == found.default)],
+        reset=own.reset,
+        budget_usd=own.weekly_budget_usd,
+        paid_by_key=bool(seen) and all(payer.login == KEY for payer in seen),
+        in_settings=name in found.named,
+    )
 
 
-def login_names(seen: Sequence[Payer]) -> dict[str, str]:
-    """The name of each login's account until the settings give it one. It has enough of the id to tell it apart."""
-    logins = {payer.login for payer in seen}
-    starts = Counter(login[:_SHORT_ID] for login in logins)
-    return {login: _LOGIN_PREFIX + (login[:_SHORT_ID] if starts[login[:_SHORT_ID]] == 1 else login) for login in logins}
+def _label(account: _AccountRow, accounts: list[_AccountRow]) -> str:
+    others = [other for other in accounts if other is not account and (other.budget_usd or not other.paid_by_key)]
+    client = client_of(account.runtime)
+    if account.name in usual_runtimes() and all(other.runtime != account.runtime for other in others):
+        return client.title if others or client.default_account != DEFAULT_ACCOUNT else ""
+    return account.name if others or (account.paid_by_key and len(accounts) > 1) else ""
 
 
-def _own_accounts(
-    db: Connection, seen: Sequence[Payer], machines: Machines, accounts: Accounts, default: str
-) -> dict[tuple[str, str], str]:
-    """The account of each runtime and machine, before any login is looked at."""
-    claudes = {DEFAULT} | {machines[payer.machine] or default for payer in seen if payer.runtime == CLAUDE_CODE}
-    own = {}
-    codex_machines = list(dict.fromkeys(payer.machine for payer in seen if payer.runtime == CODEX))
-    for machine in codex_machines:
-        name = machines[machine] or default
-        own[CODEX, machine] = name if name not in claudes else CODEX if name == default else f"{name}-{CODEX}"
-    # A machine can have readings of Claude Code's meter before it has steps, unless its account is one of Codex.
-    only_codex = set(own.values()) - claudes
-    own |= {(CLAUDE_CODE, m): name or default for m, name in machines.items() if (name or default) not in only_codex}
-
-    # Codex seldom names its login, but machines whose meters reset at different times cannot share one.
-    unnamed = [machine for machine in codex_machines if not machines[machine]]
-    if len(unnamed) > 1 and not _has_budget(own[CODEX, unnamed[0]], accounts):
-        same_meter = {(row.machine, row.other) for row in db.execute(sql_file("allowance/shared_meters"))}
-        metered = [machine for machine in unnamed if (machine, machine) in same_meter]
-        for index, machine in enumerate(metered[1:], 1):
-            shared = (own[CODEX, earlier] for earlier in metered[:index] if (earlier, machine) in same_meter)
-            own[CODEX, machine] = next(shared, f"{machine}-{CODEX}")
-    return own
-
-
-def _by_login(
-    seen: Sequence[Payer], machines: Machines, accounts: Accounts, own: Mapping[tuple[str, str], str]
-) -> dict[Payer, str]:
-    names, logins_of_machine = login_names(seen), Counter[str]()
-    listed = {payer: _named_account(payer.login, accounts) for payer in seen}
-
-    # The first login takes its machine's account, so settings and typed readings go on meaning what they meant.
-    taken = {name for payer, name in listed.items() if payer.login != KEY}
-    of_login: dict[tuple[str, str], str] = {}
-    for payer in seen:
-        if payer.login not in ("", KEY) and (payer.runtime, payer.login) not in of_login:
-            name = own[payer.runtime, payer.machine]
-            is_free = name not in taken or _has_budget(name, accounts)
-            logins_of_machine[payer.machine] += 1
-            others = f"{_OTHER_LOGINS}-{CODEX}" if payer.runtime == CODEX else _OTHER_LOGINS
-            apart = names[payer.login] if logins_of_machine[payer.machine] <= _MOST_LOGINS else others
-            chosen = listed[payer] or (name if is_free else apart)
-            of_login[payer.runtime, payer.login] = chosen
-            taken.add(chosen)
-
-    # Older clients name no login. Unless the machine's settings say otherwise, it was the first that it named later.
-    first_login = {(r, m): of_login[r, login] for r, m, login in reversed(seen) if (r, login) in of_login}
-    account_of = {
-        Payer(runtime, machine, ""): name if machines[machine] else first_login.get((runtime, machine), name)
-        for (runtime, machine), name in own.items()
-    }
-    with_subscription = {own[payer.runtime, payer.machine] for payer in seen if payer.login != KEY}
-    for payer in seen:
-        name = own[payer.runtime, payer.machine]
-        if payer.login == KEY:
-            is_for_keys = _has_budget(name, accounts) or name not in {DEFAULT, *with_subscription}
-            apart = f"{_KEY_ACCOUNT}-{CODEX}" if payer.runtime == CODEX else _KEY_ACCOUNT
-            account_of[payer] = listed[payer] or (name if is_for_keys else apart)
-        elif payer.login:
-            account_of[payer] = of_login[payer.runtime, payer.login]
-    return account_of
-
-
-def _by_plan(seen: Sequence[Payer], accounts: Accounts, account_of: Mapping[Payer, str]) -> dict[Payer, str]:
-    """The first plan stays in its machine's account, and each further one gets its own. A budget keeps them all."""
-    plans_of: dict[str, list[str]] = {}
-    found = {}
-    for payer in filter(is_plan, seen):
-        name = account_of[payer._replace(login="")]
-        plans = plans_of.setdefault(name, [])
-        if payer.login not in plans and len(plans) < _MOST_PLANS:
-            plans.append(payer.login)
-        if payer.login in plans[1:] and not _has_budget(name, accounts):
-            name = f"{name}-{payer.login}"
-        found[payer] = _named_account(payer.login, accounts) or name
-    return found
-
-
-def _pinned_apart(
-    account_of: Mapping[Payer, str], seen: Sequence[Payer], own: Mapping[tuple[str, str], str], pinned: set[str]
-) -> dict[Payer, str]:
-    """A laptop can name any login. So one that the hub has pinned joins no allowance that others use, but its own."""
-    pins_of_users: dict[str, set[str | None]] = defaultdict(set)
-    for payer, name in account_of.items():
-        if payer.login != KEY:
-            pins_of_users[name].add(own[payer.runtime, payer.machine] if payer.machine in pinned else None)
-    in_use, moved = {account_of[payer] for payer in seen if payer.login}, {}
-    for payer in seen:
-        name, home = account_of[payer], own[payer.runtime, payer.machine]
-        if payer.machine in pinned and name != home and pins_of_users[name] - {home}:
-            moved[payer] = f"{home}-{name}" if home in in_use else home
-            in_use.add(home)
-    return moved
-
-
-def is_plan(payer: Payer) -> bool:
-    return payer.runtime == CODEX and payer.login.startswith(_PLAN_PREFIX)
-
-
-def _with_codex_apart(account_of: Mapping[Payer, str], seen: Sequence[Payer]) -> dict[Payer, str]:
-    """The two clients never share an allowance, even where the settings give them one name."""
-    claudes = {account_of[payer] for payer in seen if payer.runtime == CLAUDE_CODE}
-
-    def apart(name: str) -> str:
-        return apart(f"{name}-{CODEX}") if name in claudes else name
-
-    return {payer: apart(name) if payer.runtime == CODEX else name for payer, name in account_of.items()}
-
-
-def _default_account(seen: Sequence[Payer], machines: Machines, accounts: Accounts, named: list[str]) -> str:
-    """The only account that the settings leave open to any machine. Else the one that has the first login."""
-    open_to_any = [name for name in named if name in machines.values() or not _is_for_logins(name, accounts)]
-    if len(open_to_any) == 1:
-        return open_to_any[0]
-    logins = [
-        p.login for p in seen if p.runtime == CLAUDE_CODE and p.login not in ("", KEY) and not machines[p.machine]
-    ]
-    return (_named_account(logins[0], accounts) if logins else None) or DEFAULT
-
-
-def _named_account(login: str, accounts: Accounts) -> str | None:
-    """The account that lists the longest start of this login. The id may be written as its account's name shows it."""
-    starts = [
-        (start.removeprefix(_LOGIN_PREFIX), name) for name, account in accounts.items() for start in account.logins
-    ]
-    matches = [(len(s), name) for s, name in starts if s and (s == KEY if login == KEY else login.startswith(s))]
-    return max(matches)[1] if matches else None
-
-
-def _is_for_logins(name: str, accounts: Accounts) -> bool:
-    is_made_up_here = name in (CODEX, _KEY_ACCOUNT) or name.endswith(f"-{CODEX}") or name.startswith(_LOGIN_PREFIX)
-    return is_made_up_here or f"{CODEX}-{_PLAN_PREFIX}" in name or bool(accounts[name].logins)
-
-
-def _has_budget(name: str, accounts: Accounts) -> bool:
-    return name in accounts and accounts[name].weekly_budget_usd is not None
+def _store(db: Connection, table: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]]) -> None:
+    """Every command comes here, so the table is written only if its rows differ."""
+    names = sql.SQL(", ").join(map(sql.Identifier, columns)), sql.Identifier(table)
+    if sorted(db.execute(sql.SQL("select {} from {}").format(*names))) != sorted(rows):
+        db.execute(sql.SQL("delete from {1}").format(*names))
+        with db.cursor().copy(sql.SQL("copy {1} ({0}) from stdin").format(*names)) as copy:
+            for row in rows:
+                copy.write_row(row)

@@ -1,12 +1,11 @@
 """Makes the audits that commands and the weekly report ask for."""
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta, tzinfo
 
 from markupsafe import Markup
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.allowance.account import Account
+from seatmeter.reports.allowance.account import Account, read_accounts
 from seatmeter.reports.allowance.chart import burn_up
 from seatmeter.reports.allowance.estimate.standing import Standing, find_standing, find_windows
 from seatmeter.reports.allowance.figures import AuditFigures
@@ -35,18 +34,16 @@ class Audit(AuditFigures):
 
 
 def audits_at(
-    db: Connection, accounts: Sequence[Account], moment: datetime, now: datetime, zone: tzinfo, back: int = 0
+    db: Connection, moment: datetime, now: datetime, zone: tzinfo, back: int = 0, only: str | None = None
 ) -> list[Audit]:
     """Each account's window that holds `moment`, or the one that lies `back` windows before it."""
-    return _worth_showing([_audit_at(db, account, moment, now, zone, back) for account in accounts])
+    return _worth_showing([_audit_at(db, account, moment, now, zone, back) for account in read_accounts(db, only)])
 
 
-def weekly_audits(
-    db: Connection, accounts: Sequence[Account], week: Period, now: datetime, zone: tzinfo
-) -> list[Audit]:
+def weekly_audits(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[Audit]:
     """Each account's window in which the week ended. One that began on the last day gives way to the one before."""
     audits = []
-    for account in accounts:
+    for account in read_accounts(db):
         audit = _audit_at(db, account, now if now < week.end else week.end - _INSTANT, now, zone)
         if audit.reset_known and now >= week.end and audit.period.start > week.end - timedelta(1):
             audit = _audit_at(db, account, audit.period.start - _INSTANT, now, zone)

@@ -125,7 +125,7 @@ class AuditFigures:
     def as_json(self) -> dict[str, Any]:
         return {
             "account": self.account,
-            "runtime": self.owner.runtime,
+            "runtime": self.owner.client.name,
             "logins": self.owner.logins,
             "paid_by_key": self.owner.paid_by_key,
             "window": self.period if self.reset_known else {"start": None, "end": None},

@@ -4,7 +4,6 @@ import shlex
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from seatmeter.reports.allowance.account import CODEX
 from seatmeter.reports.allowance.estimate.forecast import Forecast
 from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.layout import words
@@ -153,14 +152,12 @@ class Sentences:
         audit, owner = self.audit, self.audit.owner
         if not owner.has_meter:
             return ""
-        if audit.used_percent is None and owner.runtime == CODEX:
-            return "Codex logged no weekly meter with these steps."
+        if audit.used_percent is None and owner.client.logs_meter:
+            return f"{owner.client.title} logged no weekly meter with these steps."
         if audit.used_percent is None:
             option = f" --account {shlex.quote(owner.name)}" if owner.label == owner.name else ""
-            return (
-                f"To see how much of the allowance that is, run `seatmeter meter PERCENT{option}` with the weekly "
-                "figure from /usage in Claude Code, or make `seatmeter statusline` its status line."
-            )
+            how = owner.client.how_to_read_meter
+            return how and f"To see how much of the allowance that is, run `seatmeter meter PERCENT{option}` with {how}"
         if audit.reset_known:
             return ""
         return f'For a forecast, add reset = "Thu 13:00", with your own time, under [accounts.{owner.name}].'

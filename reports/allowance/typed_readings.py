@@ -1,52 +1,49 @@
-"""Records, lists and removes the readings that people type."""
+"""Lists the readings of the meter, and finds the account that a typed one is for."""
 
-import re
-from collections.abc import Sequence
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
-from seatmeter.db.database import Connection, one, sql_file
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.errors import Misuse
-from seatmeter.reports.allowance.account import DEFAULT, Account
+from seatmeter.reports.allowance.account import Account, read_accounts
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import say, show_table
+from seatmeter.reports.layout.words import listed
+from seatmeter.settings.allowance import DEFAULT_ACCOUNT
 
 _IN_A_TABLE = 40
 _SOURCES = {"typed": "typed", "statusline": "status line", "limit_hit": "limit hit", "transcript": "transcript"}
 
 
-def parse_percent(text: str) -> float:
-    said = re.fullmatch(r"\s*(\d+(?:[.,]\d{1,2})?|\d+\.\d+)\s*%?\s*", text, re.ASCII)
-    percent = float(said[1].replace(",", ".")) if said else None
-    if percent is None or percent > 100:
+def account_for_reading(db: Connection, name: str | None, now: datetime) -> Account:
+    """Without a name, it is an account whose meter people read themselves. A login unused for a week is not meant."""
+    accounts = read_accounts(db, name)
+    if len(accounts) > 1:
+        rows = db.execute("select distinct account from charges(%s, %s)", [now - timedelta(7), now])
+        used = {row.account for row in rows}
+        metered = [each for each in accounts if each.has_meter and each.client.how_to_read_meter] or accounts
+        accounts = [each for each in metered if each.in_settings or each.name in used] or metered
+    if len(accounts) > 1:
+        known = listed([account.name for account in accounts], 12)
+        raise Misuse(f"--account: there are several accounts, {known}. Name one.")
+    [account] = accounts
+    if account.budget_usd is not None:
         raise Misuse(
-            f"meter: {text!r} is not a percentage from 0 to 100. "
-            "Give the share of the week that is used, as in `seatmeter meter 25`."
+            f"accounts.{account.name}: it has a weekly budget, so no meter. Remove weekly_budget_usd to use readings."
         )
-    return percent
+    if account.paid_by_key:
+        raise Misuse(f"--account: API keys pay for {account.name}, so it has no meter. Name another account.")
+    return account
 
 
-def add_reading(db: Connection, account: Account, at: datetime, percent: float) -> int:
-    # A reading of the unnamed account follows it when the settings give it a name.
-    name = None if account.name == DEFAULT else account.name
-    query = "insert into typed_reading (account, at, used_percent) values (%s, %s, %s) returning id"
-    return int(one(db, query, [name, at, percent]).id)
-
-
-def remove_reading(db: Connection, text: str) -> float:
-    number = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
-    row = db.execute("delete from typed_reading where id = %s returning used_percent", [number]).fetchone()
-    if row is None:
-        raise Misuse(f"meter remove: there is no reading {text!r}. `seatmeter meter list` shows their ids.")
-    return float(row.used_percent)
-
-
-def print_readings(db: Connection, accounts: Sequence[Account], only: str | None, format: str, zone: tzinfo) -> None:
-    names = {typed_name: account.name for account in accounts for typed_name in account.typed_names}
+def print_readings(db: Connection, only: str | None, format: str, zone: tzinfo) -> None:
+    names = {typed_name: account.name for account in read_accounts(db) for typed_name in account.typed_names}
     found = db.execute(sql_file("allowance/distinct_readings"))
-    rows = [row._asdict() | {"account": names.get(row.account or "", row.account or DEFAULT)} for row in found]
-    rows = [row for row in rows if only in (None, row["account"])]
+    rows = [row._asdict() | {"account": names.get(row.account or "", row.account or DEFAULT_ACCOUNT)} for row in found]
+    if only:
+        [chosen] = read_accounts(db, only)
+        rows = [row for row in rows if row["account"] == chosen.name]
     columns = ["id", "at", "account", "used_percent", "source", "machine", "resets_at"]
     print_as(format, zone, terminal=lambda: _show_readings(rows, zone), columns=columns, rows=rows)
 

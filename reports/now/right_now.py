@@ -1,12 +1,10 @@
 """The answer of `now`: what is running, whether any of it runs away, and where each account stands."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.audit import Audit, audits_at
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
@@ -58,13 +56,11 @@ class RightNow:
         }
 
 
-def load_right_now(
-    db: Connection, accounts: Sequence[Account], now: datetime, zone: tzinfo, own_bar_usd: float | None
-) -> RightNow:
+def load_right_now(db: Connection, now: datetime, zone: tzinfo, own_bar_usd: float | None) -> RightNow:
     active = active_contexts(db, now)
     runaways = find_runaways(active, find_bar(db, active, now, own_bar_usd))
     in_order = list(dict.fromkeys([*(runaway.active for runaway in runaways), *active]))
-    return RightNow(now, in_order, runaways, audits_at(db, accounts, now, now, zone))
+    return RightNow(now, in_order, runaways, audits_at(db, now, now, zone))
 
 
 def print_right_now(state: RightNow, format: str, zone: tzinfo) -> None:

@@ -1,6 +1,5 @@
 """The weekly report's one set of figures, from which PDF, mail, chat, JSON and terminal are laid out."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
@@ -8,7 +7,6 @@ from datetime import datetime, timedelta, tzinfo
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.advice.figures import Advice, read_advice
 from seatmeter.reports.advice.findings import Finding
-from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
@@ -121,7 +119,6 @@ def weekly_report(
     week: Period,
     now: datetime,
     zone: tzinfo,
-    accounts: Sequence[Account] = (),
     second_db: Connection | None = None,
     for_terminal: bool = False,
 ) -> Report:
@@ -159,7 +156,7 @@ def weekly_report(
             price_remedy=price_remedy(db, now),
             restatements=restatements(db, week, trend, zone),
             logged_changes=changes_between(db, span_of(week, zone)),
-            allowance=[] if for_terminal else weekly_audits(db, accounts, week, now, zone),
+            allowance=[] if for_terminal else weekly_audits(db, week, now, zone),
             advice=advice.result(),
             changes=changes.result(),
             **stored._asdict(),

@@ -33,26 +33,24 @@ def meter(
     if what != "remove" and number not in (None, "%"):
         raise Misuse(f"meter: {number!r} is one word too many. Write `seatmeter meter 25 --at TIME`.")
     with open_installation(context.obj) as installation:
-        from seatmeter.job.accounts import account_for_reading, choose_account, team_accounts
-        from seatmeter.reports.allowance import typed_readings
+        from seatmeter.etl.load.typed_readings import add_reading, parse_percent, remove_reading
+        from seatmeter.reports.allowance.account import read_accounts
+        from seatmeter.reports.allowance.typed_readings import account_for_reading, print_readings
 
         refresh(installation)
-        accounts = team_accounts(installation)
+        db = installation.db
         if what == "list":
-            only = choose_account(accounts, account).name if account else None
-            return typed_readings.print_readings(installation.db, accounts, only, format, installation.zone)
+            return print_readings(db, account, format, installation.zone)
         if format != Format.table:
             raise Misuse("--format: it goes with `seatmeter meter list` only. Leave it out.")
         if what == "remove":
-            return print(
-                f"Removed reading {number}: {typed_readings.remove_reading(installation.db, number or ''):g}%."
-            )
-        percent, chosen = typed_readings.parse_percent(what), account_for_reading(installation, accounts, account)
+            return print(f"Removed reading {number}: {remove_reading(db, number or ''):g}%.")
+        percent, chosen = parse_percent(what), account_for_reading(db, account, installation.now).name
         moment = installation.time(at, "--at") if at else installation.now
         if moment > installation.now:
             raise Misuse(f"--at: {at!r} is in the future. Give the time at which the meter was read.")
-        added = typed_readings.add_reading(installation.db, chosen, moment, percent)
-        whose = f" for {chosen.name}" if len(accounts) > 1 else ""
+        added = add_reading(db, chosen, moment, percent)
+        whose = f" for {chosen}" if len(read_accounts(db)) > 1 else ""
         local = moment.astimezone(installation.zone)
         print(f"Recorded reading {added}: {percent:g}%{whose} at {local:%a %Y-%m-%d %H:%M}.")
 
@@ -96,16 +94,13 @@ def allowance(
     from seatmeter.job.opening import open_installation
 
     with open_installation(context.obj) as installation, snapshot(installation) as db:
-        from seatmeter.job.accounts import choose_account, team_accounts
         from seatmeter.reports.allowance.audit import audits_at
         from seatmeter.reports.allowance.output import print_audits, write_audits
 
         moment = installation.time(at, "--at") if at else installation.now
         if moment > installation.now:
             raise Misuse(f"--at: {at!r} is in the future. Leave it out for the current window.")
-        accounts = team_accounts(installation)
-        chosen = [choose_account(accounts, account)] if account else accounts
-        audits = audits_at(db, chosen, moment, installation.now, installation.zone, back)
+        audits = audits_at(db, moment, installation.now, installation.zone, back, only=account)
     if out:
         write_audits(audits, out, installation.zone)
     print_audits(audits, format, installation.zone)

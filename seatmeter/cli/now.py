@@ -18,7 +18,6 @@ def now(context: typer.Context, format: FormatOption = Format.table) -> None:
     from seatmeter.job.opening import open_installation
 
     with open_installation(context.obj) as installation:
-        from seatmeter.job.accounts import team_accounts
         from seatmeter.job.sync.syncing import sync_machines
 
         # A line for each machine would push the answer off the screen. Errors are still printed.
@@ -30,7 +29,7 @@ def now(context: typer.Context, format: FormatOption = Format.table) -> None:
 
         with snapshot(installation) as db:
             own_bar_usd = installation.settings.alerts.runaway_usd_per_hour
-            state = load_right_now(db, team_accounts(installation), installation.now, installation.zone, own_bar_usd)
+            state = load_right_now(db, installation.now, installation.zone, own_bar_usd)
     print_right_now(state, format, installation.zone)
     if not all_reached:
         raise typer.Exit(OUTSTANDING)

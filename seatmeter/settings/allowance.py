@@ -6,6 +6,9 @@ from msgspec import Meta
 
 from seatmeter.settings.table import Name, SettingsTable
 
+# The name of the account that a team has before its settings name any.
+DEFAULT_ACCOUNT = "default"
+
 Dollars = Annotated[float, Meta(gt=0, le=1e9)]
 
 

@@ -1,8 +1,31 @@
 """Who pays for which steps, and what is known of their allowances."""
 
-from sqlalchemy import CheckConstraint, Double, Index, Integer, Table, Text
+from sqlalchemy import ARRAY, Boolean, CheckConstraint, Double, Index, Integer, Table, Text
 
-from seatmeter.db.tables.base import NAME, TIME, all_required, key, metadata, optional, required, serial_id
+from seatmeter.db.tables.base import NAME, TIME, key, metadata, optional, required, serial_id
+
+# One allowance or budget, or the steps that API keys paid for. The hub works it out again whenever it derives.
+Table(
+    "account",
+    metadata,
+    key("name", NAME),
+    # The order in which reports show them. Those of the settings come first.
+    required("place", Integer),
+    required("runtime", NAME),
+    required("machines", ARRAY(Text)),
+    # The ids that its transcripts name.
+    required("logins", ARRAY(Text)),
+    # The names under which its typed readings may be stored. The default account's include ''.
+    required("typed_names", ARRAY(Text)),
+    # As in the settings, such as 'Thu 13:00'.
+    optional("reset", Text),
+    optional("budget_usd", Double),
+    required("paid_by_key", Boolean),
+    # An account that the settings do not name is shown only where it was used.
+    required("in_settings", Boolean),
+    # How sentences tell it from the others: by its name, by its client, or not at all if it is the only one.
+    required("label", Text),
+)
 
 # The account that pays for the steps of one runtime, machine and login. The hub works it out again whenever it
 # derives. A login is '' where the transcript names none, and `key` for an API key.
@@ -28,13 +51,4 @@ Table(
     key("kind", Text, default="'forecast'"),
     key("due_at", TIME),
     required("key", Text),
-)
-
-Table(
-    "allowance_check",
-    metadata,
-    key("account", Text),
-    required("inputs", Text),
-    *all_required(TIME, "checked_at window_start"),
-    *all_required(Double, "cost_usd spare_usd"),
 )

@@ -83,10 +83,11 @@ _index("agent_report", "by_time", "at")
 _index("meter_sighting", "by_time", "at")
 _index(
     "meter_sighting",
-    "by_codex_reset",
+    "by_reset",
+    "runtime",
     "machine",
     "resets_at",
-    where="runtime = 'codex' and limit_type = 'seven_day' and limit_name = '' and used_percent > 0",
+    where="limit_type = 'seven_day' and limit_name = '' and used_percent > 0",
 )
 _index("transcript_file", "damaged", "machine", where="skipped_lines > 0 or ends_torn")
 _index("transcript_file", "drifted", "machine", where="drift is not null")

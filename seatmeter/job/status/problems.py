@@ -7,6 +7,7 @@ from typing import Any
 from seatmeter.db.database import Connection
 from seatmeter.installation import Installation
 from seatmeter.job.run_log import Run
+from seatmeter.reports.allowance.account import accounts_that_can_run_out
 from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.layout.moments import ago
 from seatmeter.reports.layout.words import count
@@ -62,15 +63,12 @@ def _needs_action(gap: Unseen, machines: Sequence[Any], now: datetime) -> bool:
 
 def spent_allowances(installation: Installation, db: Connection) -> list[str]:
     """A sentence for each account that is used up now."""
-    from seatmeter.job.accounts import team_accounts
-    from seatmeter.reports.allowance.account import can_run_out
+    now, audits = installation.now, []
+    for account in accounts_that_can_run_out(db, now):
+        # The audit needs NumPy, which is slow to import.
+        from seatmeter.reports.allowance.audit import audits_at
 
-    accounts = [account for account in team_accounts(installation) if can_run_out(db, account, installation.now)]
-    if not accounts:
-        return []
-    from seatmeter.reports.allowance.audit import audits_at
-
-    audits = audits_at(db, accounts, installation.now, installation.now, installation.zone)
+        audits += audits_at(db, now, now, installation.zone, only=account.name)
     return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
 
 

@@ -4,9 +4,8 @@ from collections.abc import Container
 
 from seatmeter.etl.refresh import snapshot
 from seatmeter.installation import Installation
-from seatmeter.job.accounts import team_accounts
 from seatmeter.letter import Letter
-from seatmeter.reports.allowance.account import can_run_out
+from seatmeter.reports.allowance.account import accounts_that_can_run_out
 from seatmeter.reports.now.runaway import ActiveContext, active_contexts, find_bar, find_runaways, runaway_letter
 
 
@@ -14,13 +13,12 @@ def due_warnings(installation: Installation, told: Container[str] = ()) -> list[
     """Leaves out those whose keys are in `told`. The caller has just synced."""
     alerts, now = installation.settings.alerts, installation.now
     warnings = _runaway_warnings(installation, told) if alerts.runaway else []
-    for account in team_accounts(installation) if alerts.allowance else []:
-        if can_run_out(installation.db, account, now):
-            # The forecast needs NumPy, which is slow to import.
-            from seatmeter.job.warnings.windows import window_warnings
+    for account in accounts_that_can_run_out(installation.db, now) if alerts.allowance else []:
+        # The forecast needs NumPy, which is slow to import.
+        from seatmeter.job.warnings.windows import window_warnings
 
-            with snapshot(installation) as db:
-                warnings += window_warnings(db, account, told, now, installation.zone)
+        with snapshot(installation) as db:
+            warnings += window_warnings(db, account, told, now, installation.zone)
     return warnings
 
 

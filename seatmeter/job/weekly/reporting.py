@@ -4,7 +4,6 @@ from seatmeter.db.database import one, same_snapshot
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh, snapshot
 from seatmeter.installation import Installation
-from seatmeter.job.accounts import team_accounts
 from seatmeter.reports.periods import Period, last_complete_week, week_of
 from seatmeter.reports.weekly.figures import Report, weekly_report
 
@@ -45,6 +44,4 @@ def chosen_week(installation: Installation, text: str | None) -> Period:
 
 def build(installation: Installation, week: Period, for_terminal: bool = False) -> Report:
     with snapshot(installation) as db, same_snapshot(db, installation.conninfo) as second_db:
-        return weekly_report(
-            db, week, installation.now, installation.zone, team_accounts(installation), second_db, for_terminal
-        )
+        return weekly_report(db, week, installation.now, installation.zone, second_db, for_terminal)

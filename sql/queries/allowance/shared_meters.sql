@@ -1,8 +1,8 @@
--- The pairs of machines whose Codex meters are one and the same: at least half of the resets that one of them saw,
--- the other saw too. Each machine with a meter is also paired with itself.
+-- The pairs of machines whose meters of a runtime are one and the same: at least half of the resets that one of them
+-- saw, the other saw too. Each machine with a meter is also paired with itself.
 with reset as materialized (
     select machine, resets_at, count(*) over (partition by machine) as resets
-    from codex_resets
+    from meter_resets(%s)
 )
 
 select a.machine, b.machine as other

@@ -1,6 +1,5 @@
 from unittest import mock
 
-from seatmeter.job.accounts import team_accounts
 from seatmeter.job.opening import open_installation
 from seatmeter.reports.allowance.audit import weekly_audits
 from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_in_full
@@ -13,7 +12,7 @@ def carried(team, in_week, now):
     team.run("sync", now=hour(now))
     with mock.patch.dict("os.environ", team.env), open_installation(str(hour(now))) as installation:
         week = week_of(hour(in_week), installation.zone)
-        return weekly_audits(installation.db, team_accounts(installation), week, installation.now, installation.zone)
+        return weekly_audits(installation.db, week, installation.now, installation.zone)
 
 
 def summaries(audits):

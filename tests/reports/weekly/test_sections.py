@@ -7,7 +7,6 @@ from unittest import mock
 
 import pytest
 
-from seatmeter.job.accounts import team_accounts
 from seatmeter.job.opening import open_installation
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.bought import bought_sentence, dearest_work
@@ -127,7 +126,7 @@ def with_a_budget(team, usd):
     team.write("s1.jsonl", step(60, **DOLLAR))
     team.run("sync", now=NOW.isoformat())
     with mock.patch.dict(os.environ, team.env), open_installation(NOW.isoformat()) as installation:
-        return weekly_report(installation.db, week_of(MONDAY, UTC), NOW, UTC, team_accounts(installation))
+        return weekly_report(installation.db, week_of(MONDAY, UTC), NOW, UTC)
 
 
 def test_the_tile_does_not_round_a_budget_up_to_all_of_it(team):
