@@ -7,8 +7,6 @@ import msgspec
 from seatmeter.client import Client
 from seatmeter.db.database import Connection
 
-CLIENT_NAMES = {"claude_code": "Claude Code", "codex": "Codex"}
-
 
 class Clients(dict[str, Client]):
     """By runtime. History can come from a runtime that has no record here, which then has only its name."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from seatmeter.reports.costs.breakdown import Slice, SliceTotals
-from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Terms
 from seatmeter.reports.layout.section import Section
@@ -14,14 +13,6 @@ from seatmeter.reports.weekly.figures import Report
 _WORTH_LISTING = 0.05
 _MOST_ROWS = 5
 _TRIGGERS = {"human": "a person", "spawn": "a subagent's task"}
-_DIMENSIONS: dict[str, tuple[str, Callable[[str], str]]] = {
-    "repository": ("Repository", str),
-    "model": ("Model", words.model_name),
-    "effort": ("Effort", str),
-    "runtime": ("Runtime", CLIENT_NAMES.__getitem__),
-    "machine": ("Machine", str),
-    "trigger": ("Woken by", lambda name: _TRIGGERS.get(name, name.replace("_", " "))),
-}
 
 
 def listings_section(report: Report) -> Section:
@@ -31,7 +22,15 @@ def listings_section(report: Report) -> Section:
 
 def _dimensions(report: Report) -> Iterator[tuple[str, str]]:
     team, seats = report.comparison.team, {seat.name for seat in report.comparison.seats}
-    for dimension, (title, name_of) in _DIMENSIONS.items():
+    dimensions: dict[str, tuple[str, Callable[[str], str]]] = {
+        "repository": ("Repository", str),
+        "model": ("Model", words.model_name),
+        "effort": ("Effort", str),
+        "runtime": ("Runtime", lambda name: report.comparison.breakdown.clients[name].title),
+        "machine": ("Machine", str),
+        "trigger": ("Woken by", lambda name: _TRIGGERS.get(name, name.replace("_", " "))),
+    }
+    for dimension, (title, name_of) in dimensions.items():
         slices = report.comparison.breakdown.by(dimension)
         rest = Slice.sum_of("", slices[1:])
         is_worth_it = (

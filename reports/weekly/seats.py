@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from seatmeter.reports.costs.clients import CLIENT_NAMES
 from seatmeter.reports.costs.pairs import Pair
 from seatmeter.reports.layout import charts, words
 from seatmeter.reports.layout.section import Section
@@ -78,7 +77,8 @@ def _name(report: Report, pair: Pair) -> str:
     marks = []
     if len(pair.members) == 1 and len(runtimes := breakdown.by("runtime")) > 1:
         own = [part.name for part in breakdown.by("runtime", pair.members) if part.after.steps]
-        marks += [words.listed([CLIENT_NAMES[name] for name in own])] if own and own != [runtimes[0].name] else []
+        if own and own != [runtimes[0].name]:
+            marks.append(words.listed([breakdown.clients[name].title for name in own]))
     if _is_partial(report, pair):
         marks.append("partial")
     return words.clipped(pair.name, 24) + (f" ({', '.join(marks)})" if marks else "")
