@@ -222,7 +222,7 @@ def test_with_a_machine_missing_no_fall_is_claimed_even_on_the_others(team):
 def test_explain_gives_the_reports_json_and_says_you_to_one_person(team):
     team.write("s1.jsonl", *(step(at, **DOLLAR) for at in (LAST_WEEK, 0, 1, 2)))
     report, _ = figures(team)
-    assert team.json("explain", now=NOW.isoformat()) | {"allowance": []} == report
+    assert team.json("explain", now=NOW.isoformat()) == report
     assert [(cause["cause"], cause["usd"]) for cause in report["causes"]] == [("steps", 2)]
     assert team.run("explain", now=NOW.isoformat()).out.splitlines()[:5] == [
         "Agents cost $3.00 last week, 3.0 times the week before: more steps.",
