@@ -49,6 +49,7 @@ class Attempt(Struct):
     # The times of the oldest and the newest transcript in the machine's folders that no sync reads.
     unread_from: Moment | None = None
     unread_to: Moment | None = None
+    is_temporary: bool = False
 
 
 def record_attempt(db: Connection, machine: str, attempt: Attempt) -> None:

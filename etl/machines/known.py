@@ -34,6 +34,7 @@ class Member(Struct):
     account: str | None = None
     login: str | None = None
     retired: bool = False
+    temporary: bool | None = None
 
 
 class KnownMachine(NamedTuple):

@@ -5,6 +5,8 @@ import socket
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.etl.load.privacy import Privacy, forget_stored_names
@@ -31,7 +33,9 @@ def hub_roster(installation: Installation) -> tuple[list[Machine], list[str]]:
         notes.append(f"{old} is now called {new}, and keeps its history.")
     known = known_machines(db) if notes else known
 
-    members = [Member(name, origins.get(name), m.account, m.login, m.retired) for name, m in listed.items()]
+    members = [
+        Member(name, origins.get(name), m.account, m.login, m.retired, m.temporary) for name, m in listed.items()
+    ]
     read = {name: origin for name, origin in origins.items() if not listed[name].retired}
     readers = {name: Reader(origin, listed[name], listed[name].retired) for name, origin in origins.items()}
     for name, origin in left_out_machines(home, listed, known).items():
@@ -49,9 +53,14 @@ def hub_roster(installation: Installation) -> tuple[list[Machine], list[str]]:
         privacy = Privacy(rules[name])
         notes += forgotten_in_doubt(name, privacy, forget_stored_names(db, name, privacy))
     notes += misspelt_folders(readers)
+    if not members and not known:
+        notes.append("No agent has a folder here, and no machine has pushed yet. To read a folder, set its `path`.")
+    temporary = {member.machine for member in members if member.temporary}
     machines = [
         # Which folders were private on a machine that has left the settings is no longer known, so all of them are.
-        to_read(name, origin, ["*"] if origin.has_private_folders and name not in listed else rules[name])
+        to_read(
+            name, origin, ["*"] if origin.has_private_folders and name not in listed else rules[name], name in temporary
+        )
         for name, (origin, _, retired) in readers.items()
         if not retired
     ]
@@ -73,12 +82,27 @@ def named_elsewhere(installation: Installation) -> list[str]:
 
 def listed_machines(installation: Installation) -> dict[str, MachineSettings]:
     """The machines in the settings, or this one where they name none."""
-    machines = installation.settings.machines
-    # Naming a laptop must not stop the hub reading its own transcripts, if it has any.
-    only_laptops = all(machine.push for machine in machines.values())
-    if not machines or (only_laptops and any(map(os.path.isdir, LocalSource().usual_folders()))):
-        return {own_name(installation.home): MachineSettings(), **machines}
+    machines, home = installation.settings.machines, installation.home
+    if not installation.is_hub:
+        return machines or {_temporary_name(installation.db) or own_name(home): MachineSettings()}
+    machines = {name: _as_the_hub_sees(name, machine) for name, machine in machines.items()}
+    # Naming a laptop must not stop the hub reading its own transcripts. A hub that laptops push to may have none.
+    has_own = any(map(os.path.isdir, LocalSource().usual_folders())) or not (machines or home.database_url)
+    if has_own and all(machine.push for machine in machines.values()):
+        return {own_name(home): MachineSettings(), **machines}
     return machines
+
+
+def _as_the_hub_sees(name: str, machine: MachineSettings) -> MachineSettings:
+    if machine.has_runners and (machine.private or machine.work_repositories):
+        raise Misuse(f"machines.{name}: its runners leave out private names themselves. Put that in their settings.")
+    return replace(machine, push=True) if machine.has_runners else machine
+
+
+def _temporary_name(db: Connection) -> str | None:
+    """A runner needs no settings. Where its login has only a temporary machine, it takes that one's name."""
+    own = db.execute("select machine, temporary from own_machine limit 2").fetchall()
+    return own[0].machine if len(own) == 1 and own[0].temporary else None
 
 
 def left_out_machines(home: Home, listed: Mapping[str, object], known: Mapping[str, KnownMachine]) -> dict[str, Origin]:
@@ -137,12 +161,12 @@ def forgotten_in_doubt(name: str, privacy: Privacy, folders: Sequence[str]) -> l
     ]
 
 
-def to_read(name: str, origin: Origin, private: Sequence[str]) -> Machine:
+def to_read(name: str, origin: Origin, private: Sequence[str], is_temporary: bool) -> Machine:
     if not origin.ssh:
-        return Machine(name, LocalSource(), origin.paths, private)
+        return Machine(name, LocalSource(), origin.paths, private, is_temporary)
     from seatmeter.etl.sources.ssh.source import SshSource
 
-    return Machine(name, SshSource(origin.ssh, origin.timeout_seconds), origin.paths, private)
+    return Machine(name, SshSource(origin.ssh, origin.timeout_seconds), origin.paths, private, is_temporary)
 
 
 def own_name(home: Home) -> str:

@@ -3,8 +3,8 @@
 import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Protocol
@@ -45,6 +45,8 @@ class Machine:
     source: Source
     paths: Sequence[str]
     private: Sequence[str]
+    # Whether the settings here say so. On a runner, the hub's word counts too.
+    is_temporary: bool = False
 
 
 @dataclass
@@ -94,16 +96,19 @@ class Sync:
         return [results[machine.name] for machine in machines]
 
     def _attempt(self, db: Connection, machine: Machine, error: str | None = None) -> SyncResult:
-        with locked(db, Lock.MACHINE, machine.name):
-            query = f"select folders::text, synced_at from {self.destination.machines} where machine = %s"
-            stored = db.execute(query.encode(), [machine.name]).fetchone()
+        query = f"select folders::text, synced_at, temporary from {self.destination.machines} where machine = %s"
+        is_temporary = machine.is_temporary or any(row.temporary for row in db.execute(query.encode(), [machine.name]))
+        # Runners only add to the inbox, and each has files of its own, so none waits for another.
+        with nullcontext() if is_temporary and self.destination.prefix else locked(db, Lock.MACHINE, machine.name):
+            # What one runner's folders held says nothing of the next one's.
+            stored = None if is_temporary else db.execute(query.encode(), [machine.name]).fetchone()
             folders = msgspec.json.decode(stored.folders, type=list[FolderState]) if stored else []
-            result = SyncResult(machine.name, Attempt(self.now, folders, error))
+            result = SyncResult(machine.name, Attempt(self.now, folders, error, is_temporary=machine.is_temporary))
             if span := span_of_work(machine.source, self.unread.get(machine.name, ())):
                 result.attempt.unread_from, result.attempt.unread_to = (min(at, self.now) for at in span)
             try:
                 if not error:
-                    self._read(db, machine, stored and stored.synced_at, result)
+                    self._read(db, replace(machine, is_temporary=is_temporary), stored and stored.synced_at, result)
                     require_no_restore(db)
             except Failure as failure:
                 result.attempt.error = str(failure)
@@ -125,7 +130,8 @@ class Sync:
                 _widen_unreadable(attempt, synced_at or from_unix(0), self.now)
         attempt.unreadable = list(map(privacy.hide, sorted(result.loaded.unreadable)[:_MOST_UNREADABLE_NAMED]))
         attempt.folders, attempt.lost = survey.states(self.now), survey.lost_spans(self.now)
-        if missing := survey.missing(self.now):
+        # A job may end before its agent has run.
+        if (missing := survey.missing(self.now)) and not machine.is_temporary:
             attempt.error = why_missing(missing[0])
 
     def _load(self, db: Connection, machine: Machine, jobs: Sequence[Job]) -> Loaded:

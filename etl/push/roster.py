@@ -33,4 +33,8 @@ def laptop_roster(installation: Installation) -> list[Machine]:
             keep_name(home, name)
     for note in notes:
         print(note)
-    return [to_read(name, origin, rules[name]) for name, (origin, _, retired) in readers.items() if not retired]
+    return [
+        to_read(name, origin, rules[name], bool(machine.temporary))
+        for name, (origin, machine, retired) in readers.items()
+        if not retired
+    ]

@@ -21,6 +21,8 @@ class MachineSettings(SettingsTable, frozen=True):
     renamed_from: Name | None = None
     account: Name | None = None
     retired: bool = False
+    # None leaves it as the machine's invitation or its own settings say.
+    temporary: bool | None = None
     timeout_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 60
 
     def __post_init__(self) -> None:
@@ -29,10 +31,15 @@ class MachineSettings(SettingsTable, frozen=True):
         for key, entries in (("private", self.private_globs), ("work_repositories", self.work_names)):
             if self.push and entries:
                 raise ValueError(f"A machine that pushes leaves out private names itself, so put {key} in its settings")
-        if self.login and not self.push:
+        if self.login and not (self.push or self.has_runners):
             raise ValueError("login names the Postgres login of a machine that pushes, so it needs push = true")
         if self.ssh and not _is_ssh_target(self.ssh):
             raise ValueError('ssh takes "user@host" or "user@host:port", and the folder goes in path')
+
+    @property
+    def has_runners(self) -> bool:
+        """Whether it is temporary, and the settings give no place to read it from. To the hub, it then pushes."""
+        return bool(self.temporary) and not (self.ssh or self.path)
 
     @property
     def paths(self) -> list[str]:

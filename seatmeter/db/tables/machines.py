@@ -16,7 +16,9 @@ Table(
     # How the hub reads it, so that it can go on when the settings no longer say. It holds an Origin.
     optional("origin", JSONB),
     required("retired", Boolean, default="false"),
-    *all_optional(TIME, "attempted_at synced_at"),
+    # Its runners come and go under this one name, so its silence hides nothing.
+    required("temporary", Boolean, default="false"),
+    *all_optional(TIME, "attempted_at synced_at first_synced_at"),
     optional("error", Text),
     # Null until its first sync has been derived, and 1970 where no clean-up took anything before that.
     optional("seen_from", TIME),

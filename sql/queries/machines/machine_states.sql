@@ -4,6 +4,7 @@ select
     case
         when m.retired then 'retired'
         when m.error is not null then 'failing'
+        when m.temporary then 'temporary'
         when m.machine = any(%(silent)s::text[]) then 'stale'
         else 'ok'
     end as state,

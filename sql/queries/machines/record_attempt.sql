@@ -13,6 +13,8 @@ update machine set
     error = %(error)s::text,
     folders = %(folders)s::jsonb,
     synced_at = greatest(synced_at, case when %(error)s::text is null then %(at)s end),
+    first_synced_at = coalesce(first_synced_at, case when %(error)s::text is null then %(at)s end),
+    temporary = temporary or %(is_temporary)s,
     last_leap = case
         when %(error)s::text is not null or synced_at > %(at)s - interval '1 hour' then last_leap
         else tstzrange(synced_at, %(at)s)

@@ -3,13 +3,13 @@ with expected as not materialized (
     -- A retired machine is missed only where the periods that are compared hold its work.
     select *
     from machine as m
-    where not retired or exists (
+    where not temporary and (not retired or exists (
         select
         from context as c
         join step as s using (context_key)
         where c.machine = m.machine and c.ended_at >= %(compared_since)s
             and s.at >= %(compared_since)s and s.at < %(compared_until)s
-    )
+    ))
 ),
 
 textless as (
