@@ -1,0 +1,1 @@
+"""How to set up, start and drive each real client."""

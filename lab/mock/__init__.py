@@ -1,0 +1,1 @@
+"""A model that follows a script, and bills what a client really sent it."""
