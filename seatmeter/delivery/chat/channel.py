@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from textwrap import shorten
+from typing import Any
+from urllib.parse import parse_qs
 
 from seatmeter.delivery.channel import Parcel, SendResult
 
@@ -15,6 +17,8 @@ _STARTS_MARKUP = re.compile(r"@|<(?=\S)|](?=\()")
 _WORD_JOINER = "\u2060"
 _NO_ANSWER = re.compile(r"Read timed out|Connection aborted")
 _LONGEST_LINE = 600
+# Apprise waits four seconds. A message whose answer comes later has arrived, but would be sent again.
+_PATIENCE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,9 @@ def _apprise_log() -> Iterator[list[str]]:
 
 def _post(url: str, number: int, parcel: Parcel, log: list[str]) -> SendResult:
     import apprise
+    from apprise.plugins.discord import NotifyDiscord
+    from apprise.plugins.google_chat import NotifyGoogleChat
+    from apprise.plugins.slack import NotifySlack
     from apprise.plugins.workflows import NotifyWorkflows
 
     label, which = _label(url), f"chat URL {number}"
@@ -72,21 +79,43 @@ def _post(url: str, number: int, parcel: Parcel, log: list[str]) -> SendResult:
     title, *lines = map(_as_text, [parcel.subject, *parcel.lines])
     service = services[0]
     service.overflow_mode = apprise.OverflowMode.SPLIT
+    service.socket_connect_timeout = max(service.socket_connect_timeout, _PATIENCE_SECONDS)
+    service.socket_read_timeout = max(service.socket_read_timeout, _PATIENCE_SECONDS)
+    if isinstance(service, NotifyDiscord):
+        # Discord's own address has thread_id, where Apprise reads only thread.
+        service.thread_id = parse_qs(url.partition("?")[2]).get("thread_id", [service.thread_id])[0]
+    is_slack = isinstance(service, NotifySlack) and not service.template
+    if is_slack:
+        _send_as_plain_message(service)
     is_teams = isinstance(service, NotifyWorkflows)
     if is_teams:
         # Teams takes 28 KB, but Apprise would split at 1,000 characters.
         service.body_maxlen = 10_000
-    # Apprise refuses an empty body, and gives Teams a title that does not wrap.
-    if is_teams or not lines:
+    # Apprise refuses an empty body, gives Teams a title that does not wrap, and puts Slack's in an attachment.
+    if is_teams or is_slack or not lines:
         title, lines = "", [title, *lines]
+    # Apprise would escape text as Markdown, and these two show its backslashes.
+    body_format = None if is_teams or isinstance(service, NotifyGoogleChat) else apprise.NotifyFormat.TEXT
     # Teams needs an empty line to start a new one.
-    if services.notify("\n\n".join(lines), title, body_format=apprise.NotifyFormat.TEXT):
+    if services.notify("\n\n".join(lines), title, body_format=body_format):
         return SendResult(accepted=[label])
     if status := re.search(r"error=(\d{3})\b", "\n".join(log)):
         return SendResult(deferred={label: f"it answered with status {status[1]}. If this lasts, check {which}."})
     if any(map(_NO_ANSWER.search, log)):
         return SendResult(unconfirmed={label: "it took the message and did not answer."})
     return SendResult(deferred={label: f"it was not reached. If this lasts, check {which}."})
+
+
+def _send_as_plain_message(slack: Any) -> None:
+    """Apprise can only send an attachment, which Slack folds after five lines and leaves out of a phone's preview."""
+    send = slack._send
+
+    def send_unfolded(url: str, payload: dict[str, Any]) -> Any:
+        for attachment in payload.pop("attachments", ()):
+            payload["text"] = attachment["text"]
+        return send(url, payload)
+
+    slack.use_blocks, slack._send = False, send_unfolded
 
 
 def _as_text(line: str) -> str:

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+import requests
 
 from seatmeter.delivery.channel import Parcel
 from seatmeter.delivery.chat.channel import ChatChannel
@@ -10,8 +11,9 @@ from tests.chatserver import chat_server
 SECRET = "s3cret" * 10
 SLACK, TEAMS = f"slack://T0000/B0000/{SECRET}", f"workflows://teams.invalid/abc123/{SECRET}"
 DISCORD, MATTERMOST = f"discord://1234567890/{SECRET}", f"mmosts://chat.invalid/{SECRET}"
-URLS = [SLACK, f"{SLACK}?blocks=yes", TEAMS, DISCORD, f"{DISCORD}?format=markdown", MATTERMOST]
-NAMES = "@channel @everyone @ann <!here> <!subteam^S1> <@U123> <@&42> <at>Ann</at> [a](http://a.invalid)"
+GOOGLE = f"gchat://space/key/{SECRET}"
+URLS = [SLACK, f"{SLACK}?blocks=yes", TEAMS, DISCORD, f"{DISCORD}?format=markdown", MATTERMOST, GOOGLE]
+NAMES = "@channel @everyone @ann <!here> <!subteam^S1> <@U123> <users/all> <@&42> <at>Ann</at> [a](http://a.invalid)"
 
 
 def post(url, subject, *lines, status=200):
@@ -27,15 +29,41 @@ def test_names_ping_nobody_and_can_still_be_read(url):
     result, [payload] = post(url, f"Seat {NAMES}", f"Branch {NAMES}")
     sent = json.dumps(payload, ensure_ascii=False).replace("\\\\", "")
     assert result.accepted
-    assert not re.search(r"@[\w&]|(<|&lt;)[!@a]|]\(|mention", sent)
+    assert not re.search(r"@[\w&]|(<|&lt;)[!@au]|]\(|mention", sent)
     assert sent.replace("\u2060", "").count("@channel @everyone @ann") == 2
 
 
-def test_slack_gets_an_attachment_with_its_three_characters_escaped():
-    _, [payload] = post(SLACK, "Up 3%", "R&D > 5", "Second")
-    [attachment] = payload["attachments"]
-    assert (attachment["title"], attachment["text"]) == ("Up 3%", "R&amp;D &gt; 5\n\nSecond")
-    assert "http" not in json.dumps(payload)
+@pytest.mark.parametrize("url", [SLACK, f"{SLACK}?blocks=yes"])
+def test_slack_gets_a_plain_message_with_its_three_characters_escaped(url):
+    _, [payload] = post(url, "Up 3%", "R&D > 5", "Second")
+    assert payload == {"text": "Up 3%\n\nR&amp;D &gt; 5\n\nSecond", "mrkdwn": False}
+
+
+@pytest.mark.parametrize("url", [TEAMS, GOOGLE])
+def test_a_setting_to_copy_gains_no_backslashes(url):
+    line = "Set CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000 in settings.json (about $1.50, -3%) for builder-2."
+    assert line in json.dumps(post(url, "Up", line)[1])
+
+
+def test_discord_keeps_the_thread_of_its_own_address():
+    with chat_server() as server:
+        channel = ChatChannel([f"https://discord.com/api/webhooks/1234567890/{SECRET}?thread_id=42"])
+        channel.send(Parcel("Up", [], b""), channel.addresses)
+    assert server.posts[0][0].endswith("?thread_id=42")
+
+
+def test_a_slow_webhook_is_waited_for(monkeypatch):
+    waits, send = [], requests.Session.send
+    monkeypatch.setattr(requests.Session, "send", lambda *a, **k: waits.append(k["timeout"]) or send(*a, **k))
+    assert post(TEAMS, "Up")[0].accepted and waits == [(30, 30)]
+
+
+@pytest.mark.parametrize("password", ["s3cret@s3cret", "@s3cret", "s3cret@s3cret/s3cret", "s3cret@[s3cret:s3cret"])
+@pytest.mark.parametrize("scheme", ["json", "mmosts", "https"])
+def test_a_password_with_an_unescaped_at_sign_is_in_no_message(scheme, password, capfd, caplog):
+    url = f"{scheme}://ann:{password}@chat.invalid/token"
+    result, _ = post(url, "Up", status=401)
+    assert result.deferred and "s3cret" not in f"{result} {capfd.readouterr()} {caplog.text}"
 
 
 def test_teams_gets_one_adaptive_card_whose_text_wraps():
