@@ -8,8 +8,8 @@ from seatmeter.delivery.channel import Parcel, SendResult
 from seatmeter.delivery.mail.smtp_server import SmtpServer
 from seatmeter.letter import Envelope, bare_address, readdress
 
-# The enhanced status codes 5.1.x say that the address itself is wrong.
-_WRONG_ADDRESS = re.compile(r"5\d\d 5\.1\.")
+# These enhanced status codes say that the recipient's address is wrong. The other 5.1.x can be about the sender.
+_WRONG_ADDRESS = re.compile(r"5\d\d 5\.1\.([1-46]|10)\b")
 
 
 @dataclass(frozen=True)

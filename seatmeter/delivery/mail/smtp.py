@@ -14,6 +14,8 @@ from seatmeter.letter import bare_address, with_ascii_domain
 
 # A 5xx reply that is about the session and not the address: log in first, or too many recipients.
 NOT_ABOUT_THE_ADDRESS = (530, 538, 552)
+# These codes are about the sender. Microsoft 365 gives the last two while it blocks one, or after its daily limit.
+ABOUT_THE_SENDER = re.compile(rb"5\.1\.(7|8|90)\b")
 
 
 def send(server: SmtpServer, sender: str, recipients: Sequence[str], message: bytes) -> SendResult:
@@ -46,9 +48,12 @@ def send(server: SmtpServer, sender: str, recipients: Sequence[str], message: by
 
 def _trust(server: SmtpServer) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=server.ca_file)
+        trust = ssl.create_default_context(cafile=server.ca_file)
     except OSError:
         raise Failure(f"{server.ca_file} is not a readable PEM file. Correct mail.ca_file.") from None
+    # From 3.13 on, Python would refuse an authority with no key usage, which is what `openssl req -x509` makes.
+    trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return trust
 
 
 def _connect(server: SmtpServer, trust: ssl.SSLContext) -> smtplib.SMTP:
@@ -93,7 +98,7 @@ def _deliver(
         code, text = link.rcpt(mailbox)
         if code in (250, 251):
             taken.append(address)
-        elif code >= 500 and code not in NOT_ABOUT_THE_ADDRESS:
+        elif code >= 500 and code not in NOT_ABOUT_THE_ADDRESS and not ABOUT_THE_SENDER.match(text):
             result.refused[address] = login.quote(code, text)
         else:
             result.deferred[address] = login.quote(code, text)
@@ -112,7 +117,7 @@ def _deliver(
     if code == 250:
         result.accepted.extend(taken)
     else:
-        failed = result.refused if code >= 500 else result.deferred
+        failed = result.refused if code >= 500 and not ABOUT_THE_SENDER.match(text) else result.deferred
         failed.update(dict.fromkeys(taken, login.quote(code, text)))
 
 

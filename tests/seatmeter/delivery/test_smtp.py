@@ -1,7 +1,10 @@
 import socket
+import ssl
+import subprocess
 from base64 import b64encode
 
 import pytest
+import trustme
 
 from seatmeter.delivery.channel import SendResult
 from seatmeter.delivery.mail.smtp import send
@@ -86,6 +89,25 @@ def test_microsoft_365_refusing_passwords_points_to_the_token(tmp_path, stage, r
         assert "Set mail.token_command" in send_to(mailbox, user="meter", password=SECRET).deferred[ANN]
 
 
+def test_a_home_made_authority_is_trusted_where_python_is_strict(tmp_path, monkeypatch):
+    """Python is strict from 3.13 on. Any version refuses this authority with that flag, since it has no key usage."""
+    pem = tmp_path / "home-made.pem"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Ours -keyout key -out"
+    subprocess.run([*make.split(), pem], cwd=tmp_path, check=True, capture_output=True)
+    authority = trustme.CA.from_pem(pem.read_bytes(), (tmp_path / "key").read_bytes())
+    monkeypatch.setattr(trustme, "CA", lambda: authority)
+    usual = ssl.create_default_context
+
+    def strict(*arguments, **options):
+        context = usual(*arguments, **options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    with mail_server(tmp_path) as mailbox:
+        assert send_to(mailbox).accepted == [ANN]
+
+
 def test_a_missing_ca_file_is_named(tmp_path):
     with mail_server(tmp_path) as mailbox:
         assert "gone.pem" in send_to(mailbox, ca_file=tmp_path / "gone.pem").deferred[ANN]
@@ -118,6 +140,8 @@ def test_an_international_address_goes_where_the_server_takes_it(tmp_path):
     [
         (SENDER, "550 Not your address", "deferred"),
         (ANN, "530 Log in first", "deferred"),
+        (ANN, "550 5.1.8 Access denied, bad outbound sender", "deferred"),
+        ("DATA", "550 5.1.90 You have reached your daily limit for message recipients", "deferred"),
         (ANN, "hang up", "deferred"),
         ("DATA", "452 Disk full", "deferred"),
         ("DATA", "hang up", "unconfirmed"),
