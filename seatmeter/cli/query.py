@@ -117,16 +117,14 @@ def psql(
     as_is: Annotated[bool, typer.Option("--as-is", help="Do not upgrade it or bring its figures up to date.")] = False,
 ) -> None:
     """Open the database in psql. Arguments are passed on."""
-    from seatmeter.db.client import run_client
+    from seatmeter.db.client import open_psql
     from seatmeter.db.location import database_of
     from seatmeter.job.opening import open_installation
     from seatmeter.settings.home import Home
 
-    options = "-c search_path=seatmeter,public"
     if as_is:
         with database_of(Home.from_environment()) as conninfo:
-            raise typer.Exit(run_client("psql", conninfo, context.args, options).returncode)
+            raise typer.Exit(open_psql(conninfo, context.args))
     with open_installation(context.obj) as installation:
         refresh(installation)
-        options += f" -c timezone={installation.zone.key}"
-        raise typer.Exit(run_client("psql", installation.conninfo, context.args, options).returncode)
+        raise typer.Exit(open_psql(installation.conninfo, context.args, timezone=installation.zone.key))

@@ -122,6 +122,10 @@ def _shares_sessions(db: Connection, options: dict[str, Any]) -> bool:
         return _server_pid(other) == own or _server_pid(db) != own
 
 
+def is_pooled(db: Connection) -> bool:
+    return _server_pid(db) != db.info.backend_pid
+
+
 def _server_pid(db: Connection) -> int:
     return int(one(db, "select pg_backend_pid() as pid").pid)
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import tempfile
 from pathlib import Path
@@ -53,11 +54,24 @@ def format_of(file: Path, major: int | None) -> str:
     """The number of the last migration in a backup."""
     command = [*script_command(file, major), "--data-only", "--table=alembic_version"]
     script = subprocess.run(command, capture_output=True)
+    if b"unsupported version" in script.stderr and (written_by := _postgres_that_wrote(file)):
+        raise Failure(
+            f"{file} was written by Postgres {written_by}, and the older one here cannot read it (unsupported "
+            f"version). Install Postgres {written_by} beside it, and add the backup's history with `seatmeter merge "
+            f"{shlex.quote(str(file))}`."
+        )
     if script.returncode:
         raise Failure(f"{file} cannot be read: {first_error(script.stderr)}. Choose another backup.")
     if not (found := re.search(rb"FROM stdin;\n(\w+)\n", script.stdout)):
         raise Failure(f"{file} holds no Seatmeter data. Choose a file that `seatmeter backup` wrote.")
     return found[1].decode()
+
+
+def _postgres_that_wrote(file: Path) -> int | None:
+    """An archive's header holds the server's version as text, after its length."""
+    with file.open("rb") as archive:
+        found = re.search(rb"\0\0\0(\d\d)(?:\.\d|beta|rc|devel)", archive.read(256))
+    return int(found[1]) if found else None
 
 
 def require_hub(db: Connection) -> None:

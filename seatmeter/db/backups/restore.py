@@ -75,8 +75,7 @@ def _load(conninfo: str, major: int, file: Path) -> str | None:
             "psql",
             conninfo,
             arguments,
-            "-c client_min_messages=error",
-            major,
+            major=major,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -85,6 +84,7 @@ def _load(conninfo: str, major: int, file: Path) -> str | None:
             assert psql.stdin
             finished = False
             with suppress(BrokenPipeError):
+                psql.stdin.write(b"set client_min_messages = error;\n")
                 psql.stdin.write(f"begin; set lock_timeout = '{_LOCK_TIMEOUT}';\n".encode())
                 psql.stdin.write(sql_file("restore/empty_schema"))
                 if subprocess.run(to_script, stdout=psql.stdin, stderr=errors).returncode == 0:

@@ -145,3 +145,11 @@ def test_a_users_own_views_are_not_dropped(team, dump):
 def test_backup_says_when_there_is_nothing_to_write_or_nowhere_to_write_it(empty):
     assert "nothing to back up" in empty.run("backup", status=1).err
     assert "no folder" in empty.run("backup", empty.folder / "nowhere" / "a.dump", status=2).err
+
+
+def test_a_backup_of_a_newer_postgres_says_which_to_install(team, dump):
+    """The sixth and seventh bytes are the version of the archive's format."""
+    archive = dump.read_bytes()
+    dump.write_bytes(archive[:6] + b"\x63" + archive[7:])
+    said = team.run("restore", dump, "--replace", status=1).err
+    assert f"Install Postgres {team.db.info.server_version // 10_000} beside it" in said and "seatmeter merge" in said
