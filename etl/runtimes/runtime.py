@@ -63,6 +63,8 @@ class Runtime(Protocol):
     cleans_up: bool = False
     # Where the client's folder usually lies on a machine that is reached over SSH.
     remote_folders: Sequence[str]
+    # The environment variable that moves the client's folder, if it has one.
+    folder_variable: str = ""
     # The parts of the client's folder that hold transcripts.
     subfolders: Sequence[str]
     # The names of the client's tools, by kind of step. A `*` stands for any text.
@@ -74,7 +76,13 @@ class Runtime(Protocol):
 
     def local_folders(self) -> list[Path]:
         """Where the client's folder usually lies on this machine. They need not exist."""
-        return [Path(os.path.expanduser(folder)) for folder in self.remote_folders]
+        return [Path(os.path.expanduser(folder)) for folder in self.named_folders() or self.remote_folders]
+
+    def named_folders(self) -> list[str]:
+        """What `folder_variable` holds. ccusage's users list several folders there, but a name can hold a comma too."""
+        named = os.environ.get(self.folder_variable, "")
+        listed = [named] if os.path.isdir(os.path.expanduser(named)) else named.replace(", ", ",").split(",")
+        return [folder for folder in listed if folder]
 
     def other_profiles(self) -> list[Path]:
         """Folders of this client that exist here, but may be private and so are read only if the user lists them."""

@@ -27,6 +27,7 @@ class ClaudeCode(Runtime):
     parser_version = 2
     cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
+    folder_variable = "CLAUDE_CONFIG_DIR"
     subfolders: Sequence[str] = ("projects",)
     tools: Mapping[str, Sequence[str]] = {
         "delegate": ["Task", "Agent", "Workflow", "TeamCreate"],
@@ -39,10 +40,7 @@ class ClaudeCode(Runtime):
     }
 
     def local_folders(self) -> list[Path]:
-        named = os.environ.get("CLAUDE_CONFIG_DIR", "")
-        # ccusage's users list several folders there, but a folder's own name can hold a comma too.
-        listed = [named] if os.path.isdir(os.path.expanduser(named)) else named.replace(", ", ",").split(",")
-        folders = [folder for folder in listed if folder] or _CLI_FOLDERS
+        folders = self.named_folders() or _CLI_FOLDERS
         return [Path(os.path.expanduser(folder)) for folder in (*folders, *_APP_FOLDERS)]
 
     def other_profiles(self) -> list[Path]:

@@ -9,14 +9,14 @@ from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.codex.client import CLIENT
 from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
-_FOLDER = "~/.codex"
 _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
 
 class Codex(Runtime):
     client = CLIENT
     parser_version = 2
-    remote_folders: Sequence[str] = (_FOLDER,)
+    remote_folders: Sequence[str] = ("~/.codex",)
+    folder_variable = "CODEX_HOME"
     subfolders: Sequence[str] = ("sessions", "archived_sessions")
     tools: Mapping[str, Sequence[str]] = {
         "delegate": ["spawn_agent", "followup_task"],
@@ -26,13 +26,10 @@ class Codex(Runtime):
         "wait": ["wait", "wait_agent", "list_agents", "sleep", "write_stdin"],
     }
 
-    def local_folders(self) -> list[Path]:
-        return [Path(os.path.expanduser(os.environ.get("CODEX_HOME") or _FOLDER))]
-
     def other_profiles(self) -> list[Path]:
-        [usual] = map(os.path.realpath, self.local_folders())
+        usual = {os.path.realpath(folder) for folder in self.local_folders()}
         found = sorted(Path.home().glob(".codex*"))
-        return [path for path in found if os.path.isdir(path / "sessions") and os.path.realpath(path) != usual]
+        return [path for path in found if os.path.isdir(path / "sessions") and os.path.realpath(path) not in usual]
 
     def owns(self, path: str) -> bool:
         return path.endswith(_SUFFIXES) and path.rpartition("/")[2].startswith("rollout-")

@@ -119,10 +119,11 @@ def test_claude_desktops_folder_can_be_a_machine_and_its_audit_log_is_no_damage(
     assert steps(team) == {"cowork": 1}
 
 
-def test_a_comma_list_of_config_folders_is_read(team):
+@pytest.mark.parametrize("variable", ["CLAUDE_CONFIG_DIR", "CODEX_HOME"])
+def test_a_comma_list_of_config_folders_is_read(team, variable):
     team.write("s1.jsonl", step())
     team.write("s2.jsonl", step(0, "s2"), folder=team.folder / "b")
-    team.env["CLAUDE_CONFIG_DIR"] += f",{team.folder / 'b'}"
+    team.env[variable] += f",{team.folder / 'b'}"
     team.run("sync")
     assert steps(team) == {"studio": 2}
 
