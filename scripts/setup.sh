@@ -62,6 +62,8 @@ is_current() {
 
 install_all() {
     local need pins=requirements.txt
+    [[ -d $root/seatmeter/etl ]] ||
+        fail "This clone has no symbolic links. Clone again with \`git clone -c core.symlinks=true\`, or use \`pipx install .\`."
     # shellcheck source=scripts/packages.sh
     source "$root/scripts/packages.sh"
     if venv_works; then

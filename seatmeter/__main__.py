@@ -14,6 +14,8 @@ def main() -> None:
             from seatmeter.statusline import status_line
 
             return status_line(sys.argv[2:])
+        if sys.platform == "win32":
+            sys.exit("Seatmeter does not run on Windows itself. Install it in WSL, which `wsl --install` sets up.")
         # The matrices are tiny, and on a busy machine NumPy's threads only wait for each other.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from seatmeter.cli.main import run

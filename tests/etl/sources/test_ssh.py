@@ -91,7 +91,7 @@ def test_the_ssh_config_names_the_host_its_port_and_its_key(team, build):
     (build.ssh / "known_hosts").rename(build.ssh / "hosts")
     (build.ssh / "config").write_text(
         f"Host box\n HostName 127.0.0.1\n Port {build.link.port}\n IdentityFile ~/.ssh/other\n"
-        " UserKnownHostsFile ~/.ssh/hosts\n"
+        " UserKnownHostsFile ~/.ssh/hosts\nMatch localnetwork 127.0.0.0/8\n Compression no\n"
     )
     team.settings(f'[machines.build]\nssh = "box"\npath = "{build.claude}/projects"')
     build.write("s1.jsonl", step())
