@@ -6,9 +6,8 @@ from datetime import tzinfo
 from seatmeter.db.database import Connection
 from seatmeter.reports.advice.findings import Finding, describe, seats_of
 from seatmeter.reports.advice.policies.history import LessOutput
-from seatmeter.reports.advice.policies.policy import Parameters
 from seatmeter.reports.advice.ranking import best_claims
-from seatmeter.reports.advice.what_if import WhatIf, replay
+from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.costs.subagents import Subagents, read_subagents
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.layout import words
@@ -31,17 +30,18 @@ class Advice:
 
 
 def read_advice(
-    db: Connection, period: Period, zone: tzinfo, earlier: set[tuple[str, str]] | None, alone: bool = False
+    db: Connection, period: Period, what_if: WhatIf, zone: tzinfo, earlier: set[tuple[str, str]], alone: bool = False
 ) -> Advice:
-    """`earlier` holds the kind and seat of the last report's findings, or is None if no report was issued."""
-    what_if = replay(db, period, Parameters())
+    """`what_if` is the period's replay. `earlier` holds the kind and seat of the findings before these."""
     claims = best_claims(what_if)
-    if claims and earlier is None:
-        before = best_claims(replay(db, period.shifted(-7, zone), Parameters()))
-        earlier = {(claim.remedy.kind, seat) for claim in before for seat in seats_of(claim)}
-    findings = describe(db, claims, period, zone, earlier or set(), alone) if claims else []
+    findings = describe(db, claims, period, zone, earlier, alone) if claims else []
     healthy = None if findings else _healthy(what_if)
     return Advice(findings, healthy, _effort(what_if), what_if, read_subagents(db, period))
+
+
+def findings_of(what_if: WhatIf) -> set[tuple[str, str]]:
+    """The kind and seat of the findings that a report on the replayed period would have had."""
+    return {(claim.remedy.kind, seat) for claim in best_claims(what_if) for seat in seats_of(claim)}
 
 
 def _healthy(what_if: WhatIf) -> str | None:

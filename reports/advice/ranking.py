@@ -1,7 +1,8 @@
 """Chooses the remedies that are worth most, so that no two of them claim the same dollar."""
 
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from seatmeter.reports.advice.policies.policy import WHOLE_COST, CostPart, Remedy
 from seatmeter.reports.advice.savings import Saving, Savings

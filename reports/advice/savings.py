@@ -7,6 +7,8 @@ from datetime import timedelta
 from statistics import median
 from typing import TypeVar
 
+from msgspec import Struct
+
 from seatmeter.reports.costs.totals import Sums
 
 Key = TypeVar("Key", bound=Hashable)
@@ -25,8 +27,7 @@ class ContextCost(Sums):
     steps_without_output: int = 0
 
 
-@dataclass(frozen=True)
-class Saving:
+class Saving(Struct, frozen=True):
     """One policy in one context. A case is an occasion on which the policy would have acted, such as a pause.
 
     `tokens` is the size of a typical case, and `names` says what the cases were, such as the servers left unused.

@@ -1,9 +1,11 @@
 """A period's own steps, replayed under each policy and priced."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from psycopg.rows import class_row
 
 from seatmeter.client import Client
 from seatmeter.db.database import Connection
@@ -37,11 +39,19 @@ class PolicySaving:
 @dataclass(frozen=True)
 class WhatIf:
     parameters: Parameters
-    costs: dict[int, ContextCost]
+    # The rows of context_costs(), by context.
+    costs: dict[int, Any]
     seat_costs: dict[str, float]
     savings: dict[str, Savings]
     # Those in which anything could have been saved, by runtime.
     clients: dict[str, Client]
+
+    def of_seats(self, seats: Collection[str]) -> "WhatIf":
+        """These seats' part. Their boots have still been set against those of the whole team."""
+        own = Savings([saving for each in self.savings.values() for saving in each.contexts if saving.seat in seats])
+        return _gathered(
+            self.parameters, [cost for cost in self.costs.values() if cost.seat in seats], own, self.clients
+        )
 
     @cached_property
     def policies(self) -> dict[str, Policy]:
@@ -108,21 +118,32 @@ def assumptions_of(policies: Collection[Policy]) -> list[str]:
     return [_PRICED_ALONE, *(policy.full_assumption for policy in policies)]
 
 
-def replay(db: Connection, period: Period, parameters: Parameters, seat: str | None = None) -> WhatIf:
-    arguments = vars(parameters) | {"since": period.start, "until": period.end, "seat": seat}
-    # The seat is chosen last, since its boot is set against the other seats'.
-    of_seat = "where %(seat)s::text is null or seat = %(seat)s"
-    contexts = db.execute(f"select * from context_costs(%(since)s, %(until)s) {of_seat}", arguments).fetchall()
-    seat_costs: dict[str, float] = {}
-    for row in contexts:
-        seat_costs[row.seat] = seat_costs.get(row.seat, 0) + row.cost_usd
+def replay(
+    db: Connection,
+    period: Period,
+    parameters: Parameters,
+    seat: str | None = None,
+    policies: Iterable[type[Policy]] = POLICIES,
+) -> WhatIf:
+    """The fewer the policies, the quicker."""
+    arguments = vars(parameters) | {"since": period.start, "until": period.end, "names": [p.name for p in policies]}
+    costs = db.execute("select * from context_costs(%(since)s, %(until)s)", arguments).fetchall()
     named = ", ".join(f"{name} => %({name})s" for name in vars(parameters))
-    rows = db.execute(f"select * from savings(%(since)s, %(until)s, {named}) {of_seat}", arguments)
-    savings = Savings([Saving(**row._asdict()) for row in rows if seat_costs.get(row.seat)])
-    clients = read_clients(db)
+    rows = db.cursor(row_factory=class_row(Saving)).execute(
+        f"select * from savings(%(since)s, %(until)s, {named}) where policy = any(%(names)s::text[])", arguments
+    )
+    team = _gathered(parameters, costs, Savings(rows.fetchall()), read_clients(db))
+    return team if seat is None else team.of_seats([seat])
+
+
+def _gathered(parameters: Parameters, costs: list[Any], savings: Savings, clients: Mapping[str, Client]) -> WhatIf:
+    seat_costs: dict[str, float] = {}
+    for cost in costs:
+        seat_costs[cost.seat] = seat_costs.get(cost.seat, 0) + cost.cost_usd
+    savings = Savings([saving for saving in savings.contexts if seat_costs.get(saving.seat)])
     return WhatIf(
         parameters,
-        {row.context_key: ContextCost.of([row]) for row in contexts},
+        {cost.context_key: cost for cost in costs},
         dict(sorted(seat_costs.items(), key=lambda item: (-round(item[1], 6), item[0]))),
         savings.by(lambda saving: saving.policy),
         {saving.runtime: clients[saving.runtime] for saving in savings.contexts},

@@ -69,6 +69,11 @@ class Breakdown:
         slices.sort(key=lambda s: (-round(getattr(s.after, figure), 6), -round(getattr(s.before, figure), 6)))
         return with_others(slices, most, Slice.sum_of) if most else slices
 
+    def of_seats(self, seats: Collection[str]) -> "Breakdown":
+        """Without the dimensions that are summed only for the whole team, such as the day."""
+        rows = {(dimension, seat): rows for (dimension, seat), rows in self.rows.items() if seat in seats}
+        return Breakdown(rows, {key: sizes for key, sizes in self.sizes.items() if key[0] in seats}, self.clients)
+
     def sizes_of(self, seat: str) -> tuple[Sizes, Sizes]:
         return self.sizes.get((seat, False), Sizes()), self.sizes.get((seat, True), Sizes())
 

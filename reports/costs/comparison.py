@@ -1,7 +1,7 @@
 """Two periods side by side. A weekly report is one case of it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -53,6 +53,20 @@ class Comparison:
         growth = self.steady.growth("cost_per_step")
         usd = sum(cause.usd for cause in self.causes if cause.cause not in (*CAME_OR_WENT, "steps", "stepless"))
         return None if growth is None or growth * usd < -1e-6 else growth
+
+    def of_seats(self, seats: Collection[str], name: str = "Team") -> "Comparison":
+        """These seats' part, with no new query. `name` is for their sum."""
+        own = [pair for pair in self.seats if pair.name in seats]
+        return Comparison(
+            self.before,
+            self.after,
+            Pair.sum_of(name, own),
+            own,
+            [change for change in self.rate_changes if change.seat in seats],
+            self.breakdown.of_seats(seats),
+            [content for content in self.contents_before if content.seat in seats],
+            [content for content in self.contents_after if content.seat in seats],
+        )
 
     def top_seats(self, most: int) -> list[Pair]:
         return with_others(self.seats, most, Pair.sum_of)

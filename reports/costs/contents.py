@@ -1,13 +1,14 @@
 """What filled the contexts, and what it cost to carry."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from seatmeter.db.database import Connection, sql_file
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.periods import Period
 
@@ -79,6 +80,16 @@ def contents_in(db: Connection, period: Period, seat: str | None = None) -> list
     rows = db.execute(sql_file("contents/by_seat"), [period.start, period.end, seat])
     clients = read_clients(db)
     return [Content(**row._asdict(), group=group_of(row, clients)) for row in rows]
+
+
+@contextmanager
+def pieces_kept(db: Connection, period: Period) -> Iterator[None]:
+    """Works out the period's pieces once. Within the block, content_pieces() on this connection only reads them."""
+    span = [period.start, period.end]
+    table = one(db, "select kept_pieces_table(%s, %s) as name", span).name
+    db.execute(f"create table {table} as select * from pieces_from_steps(%s, %s, null, null, null)".encode(), span)
+    yield
+    db.execute(f"drop table {table}".encode())
 
 
 def cost_by_group(contents: Iterable[Content]) -> dict[str, float]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
 from seatmeter.db.database import Connection, one, sql_file
-from seatmeter.reports.advice.figures import Advice, read_advice
+from seatmeter.reports.advice.figures import Advice, findings_of, read_advice
 from seatmeter.reports.advice.findings import Finding
+from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
-from seatmeter.reports.costs.comparison import Comparison, compare_costs, compare_periods
+from seatmeter.reports.costs.comparison import Comparison, compare_costs
 from seatmeter.reports.costs.contents import Holding, holdings_over_time
 from seatmeter.reports.costs.gaps import Gap, other_gaps, unseen_gaps
 from seatmeter.reports.costs.price_remedy import price_remedy
@@ -20,6 +21,7 @@ from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
 from seatmeter.reports.periods import Period, week_of
 from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, restatements
+from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
 _SESSIONS = 5
@@ -131,10 +133,14 @@ def weekly_report(
     before = after.shifted(-7, zone)
     stored = one(db, sql_file("reports/stored_steps"))
     other = second_db or db
+    earlier = earlier_findings(db, week)
+    shared = shared_figures(db, other, before, after, replays_before=earlier is None)
+    comparison = shared.comparison
+    if shared.remedies_before:
+        earlier = findings_of(shared.remedies_before)
     with ThreadPoolExecutor(1) as aside:
-        advice = aside.submit(read_advice, other, after, zone, earlier_findings(db, week), stored.is_alone)
+        advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
         changes = aside.submit(follow_ups, other, week, now, zone)
-        comparison = compare_periods(db, before, after)
         both, shown = Period(before.start, after.end), span_of(after, zone)
         unseen, unseen_before = (unseen_gaps(db, period, now, zone, both) for period in (after, before))
         missing = sorted({gap.machine for gap in (*unseen, *unseen_before) if gap.machine})
@@ -148,7 +154,7 @@ def weekly_report(
             trend=trend,
             is_trend_whole=_is_whole(db, shown, stored.first_step_at, now, zone),
             bought=_bought(db, after, zone),
-            dearest_context=None if for_terminal else _dearest_context(db, after),
+            dearest_context=None if for_terminal else _dearest_context(db, after, shared.what_if),
             unlogged=unlogged_in(db, after),
             unseen=unseen,
             unseen_before=[gap for gap in unseen_before if gap not in unseen],
@@ -180,13 +186,9 @@ def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:
     )
 
 
-def _dearest_context(db: Connection, period: Period) -> DearestContext | None:
-    row = db.execute(
-        """select context_key, sum(cost_usd) as cost_usd from charges(%s, %s)
-        where cost_usd > 0 group by context_key order by cost_usd desc, context_key limit 1""",
-        [period.start, period.end],
-    ).fetchone()
-    if row is None:
+def _dearest_context(db: Connection, period: Period, what_if: WhatIf) -> DearestContext | None:
+    row = max(what_if.costs.values(), key=lambda cost: (cost.cost_usd, -cost.context_key), default=None)
+    if row is None or not row.cost_usd:
         return None
     session = sessions_of(db, period, [row.context_key])[row.context_key]
     return DearestContext(session, row.cost_usd, holdings_over_time(db, period, row.context_key))

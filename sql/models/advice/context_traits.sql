@@ -13,9 +13,9 @@ begin atomic
         -- script's, so a terminal is known by what else woke it.
         likely_boot_tokens is not null and not is_subagent and repository <> 'unknown'
             and bool_or(trigger in ('human', 'queue', 'agent_message', 'watchdog')) as has_comparable_boot,
-        bool_or(has_old_tokenizer(model)) as has_old_tokenizer,
+        bool_or(model in (select model from model where has_old_tokenizer(model))) as has_old_tokenizer,
         avg(cache_read_rate) as read_rate,
-        string_agg(actions, ' ') filter (where actions ~ 'mcp__|Skill') as calls
+        string_agg(actions, ' ') filter (where strpos(actions, 'mcp__') > 0 or strpos(actions, 'Skill') > 0) as calls
     from charges(since, until)
     group by context_key, seat, runtime, repository, likely_boot_tokens, is_subagent;
 end;

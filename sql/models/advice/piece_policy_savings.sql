@@ -7,7 +7,7 @@ create or replace function piece_policy_savings(
 returns table (
     context_key bigint, policy text, usd float8, cases bigint, tokens float8, names text[], names_usd float8[]
 )
-language sql stable parallel safe
+language sql stable parallel restricted
 begin atomic
     with piece as materialized (select * from policy_pieces(since, until, least(file_tokens, shell_tokens)))
 

@@ -10,7 +10,7 @@ returns table (
     cycle integer, "position" integer, context_tokens integer, is_new boolean,
     seat text, runtime text, repository text, has_comparable_boot boolean, has_old_tokenizer boolean, read_rate float8
 )
-language sql stable parallel safe
+language sql stable parallel restricted
 begin atomic
     with contexts as materialized (select * from context_traits(since, until)),
 

@@ -9,29 +9,29 @@ returns table (
 )
 language sql stable parallel safe
 begin atomic
+    -- A lateral list of VALUES would be prepared again for each step, which takes longer than all the rest.
     with found as (
         select h.context_key, p.*, null::interval as pause
         from history_savings(since, until, null, compact_at, handover, summary) as h
         cross join lateral (
-            values
-                ('fresh', fresh_usd, restarts, inherited_tokens, trigger),
-                ('compact', compact_usd, compacts, context_tokens, null)
+            select 'fresh', fresh_usd, restarts, inherited_tokens, trigger
+            union all select 'compact', compact_usd, compacts, context_tokens, null
         ) as p (policy, usd, is_case, tokens, name)
         union all
         select c.context_key, p.*
         from call_savings(since, until, null, output_cut, summary, other_model) as c
         cross join lateral (
-            values
-                ('no_idle', no_idle_usd, idle and starts_wake_up, context_tokens, trigger, null),
-                ('less_output', less_output_usd, steps = 1, null, null, null),
-                ('hour_cache', hour_cache_usd, rebuild_cause = 'expired' and gap between '5 minutes' and '1 hour',
-                    rebuilt_tokens, null, gap),
-                ('five_minute_cache', five_minute_cache_usd, gap > '5 minutes' and rebuilt_tokens = 0,
-                    context_tokens, null, gap),
-                ('compact_before_pause', compact_before_pause_usd, true, rebuilt_tokens, null, gap),
-                ('steady_setup', steady_setup_usd, true, rebuilt_tokens, rebuild_cause, null),
-                ('subagent_model', cheaper_model_usd * is_subagent::integer, steps = 1, context_tokens, tried_model, null),
-                ('cheaper_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null)
+            select 'no_idle', no_idle_usd, idle and starts_wake_up, context_tokens, trigger, null::interval
+            union all select 'less_output', less_output_usd, steps = 1, null, null, null
+            union all select 'hour_cache', hour_cache_usd,
+                rebuild_cause = 'expired' and gap between '5 minutes' and '1 hour', rebuilt_tokens, null, gap
+            union all select 'five_minute_cache', five_minute_cache_usd,
+                gap > '5 minutes' and rebuilt_tokens = 0, context_tokens, null, gap
+            union all select 'compact_before_pause', compact_before_pause_usd, true, rebuilt_tokens, null, gap
+            union all select 'steady_setup', steady_setup_usd, true, rebuilt_tokens, rebuild_cause, null
+            union all select 'subagent_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null
+                where is_subagent
+            union all select 'cheaper_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null
         ) as p (policy, usd, is_case, tokens, name, pause)
     )
 

@@ -30,8 +30,10 @@ begin atomic
             lag(estimated_output_tokens, 1, 0) over history as estimated_output
         from paying_steps(since, until, only_seat, only_branch, only_contexts)
         window history as (partition by context_key, cycle order by position)
+        order by context_key, cycle, position
     ),
-    -- Each `offset 0` keeps the planner from copying a step's expressions into each later use of them.
+    -- Each `order by` keeps the planner from copying a step's expressions into each later use of them. It also says
+    -- that the steps are still in order, so that they are not sorted again.
     measured as (
         select
             *,
@@ -49,7 +51,7 @@ begin atomic
                 else (select -sum(chars) from intake_pieces(intake) where chars < 0)
             end as cleared_chars
         from chained
-        offset 0
+        order by context_key, cycle, position
     ),
     -- An estimate of a placeholder count gives way where the growth leaves no room for it.
     guessed as (
@@ -58,7 +60,7 @@ begin atomic
             least(tokens_in(chars), prompt_tokens) as likely_tokens,
             greatest(least(estimated_output, growth - tokens_in(chars)), logged_output) as output
         from measured
-        offset 0
+        order by context_key, cycle, position
     ),
     shared as (
         select
@@ -68,7 +70,7 @@ begin atomic
                 else growth - output
             end as piece_tokens
         from guessed
-        offset 0
+        order by context_key, cycle, position
     ),
     fitted as (
         select
@@ -80,7 +82,7 @@ begin atomic
                 case when cleared_chars = 0 then greatest(growth - piece_tokens, 0) end
             ) as own_tokens
         from shared
-        offset 0
+        order by context_key, cycle, position
     ),
     balanced as (
         select

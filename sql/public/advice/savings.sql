@@ -10,7 +10,7 @@ returns table (
     context_key bigint, context text, seat text, runtime text, policy text, usd float8, cases bigint, tokens float8,
     names text[], pauses interval[], names_usd float8[]
 )
-language sql stable parallel safe
+language sql stable parallel restricted
 begin atomic
     with found as (
         select context_key, policy, usd, cases, tokens, names, pauses, array_fill(usd, array[cardinality(names)]) as names_usd

@@ -8,7 +8,7 @@ returns table (
     seat text, machine text, runtime text, context text, context_key bigint, source text, name text, detail text,
     pieces bigint, tokens bigint, carried_tokens bigint, cost_usd float8
 )
-language sql stable parallel safe
+language sql stable parallel restricted
 begin atomic
     with summed as (
         select
