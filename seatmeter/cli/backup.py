@@ -6,9 +6,17 @@ from typing import Annotated
 
 import typer
 
+from seatmeter.db.backups.backup import back_up, require_hub
+from seatmeter.db.backups.restore import restore as restore_file
 from seatmeter.db.location import database_of
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh
+from seatmeter.job.history.merging import merge_backup
+from seatmeter.job.history.moving import move_history
+from seatmeter.job.opening import start_installation
+from seatmeter.reports.layout.words import size
+from seatmeter.settings.home import Home
+from seatmeter.settings.times import parse_time
 
 app = typer.Typer()
 
@@ -22,10 +30,6 @@ def backup(
     ] = None,
 ) -> None:
     """Write the database to a file."""
-    from seatmeter.db.backups.backup import back_up
-    from seatmeter.reports.layout.words import size
-    from seatmeter.settings.home import Home
-
     home = Home.from_environment()
     if file is None:
         home.make()
@@ -51,12 +55,9 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Replace the data, and keep a copy of it.")] = False,
 ) -> None:
     """Load a backup into the database."""
-    from seatmeter.db.backups.restore import restore
-    from seatmeter.settings.home import Home
-
     home = Home.from_environment()
     with database_of(home) as conninfo:
-        copy = restore(conninfo, file, home.safety_copy(_now(context)) if replace else None)
+        copy = restore_file(conninfo, file, home.safety_copy(_now(context)) if replace else None)
     print(f"Restored {file}")
     if copy:
         print(f"What the database held before is kept in {copy}")
@@ -73,12 +74,6 @@ def merge(
     ] = None,
 ) -> None:
     """Add a backup's history to the database, and replace nothing."""
-    from seatmeter.db.backups.backup import require_hub
-    from seatmeter.job.history.merging import merge_backup
-    from seatmeter.job.history.moving import move_history
-    from seatmeter.job.starting import start_installation
-    from seatmeter.settings.home import Home
-
     home = Home.from_environment()
     if not file and not (home.database_url and home.has_unmoved_history):
         raise Misuse("There is no private database to move to a server. Name a backup, or set SEATMETER_DATABASE_URL.")
@@ -94,6 +89,4 @@ def merge(
 
 
 def _now(context: typer.Context) -> datetime:
-    from seatmeter.settings.times import parse_time
-
     return parse_time(context.obj, UTC, "--now") if context.obj else datetime.now(UTC)

@@ -2,21 +2,25 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from seatmeter.cli.options import Format, FormatOption, OutOption, SeatOption
+from seatmeter.delivery.sending import require_channels, send_now
 from seatmeter.errors import OUTSTANDING, Misuse
 from seatmeter.etl.refresh import refresh, snapshot
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from seatmeter.installation import Installation
-    from seatmeter.reports.compare.figures import BeforeAfter
-    from seatmeter.reports.compare.log import Change
-    from seatmeter.reports.periods import Period
+from seatmeter.installation import Installation
+from seatmeter.job.opening import open_installation
+from seatmeter.reports.compare.figures import BeforeAfter, before_after
+from seatmeter.reports.compare.log import Change, add_change, all_changes, find_change, remove_change
+from seatmeter.reports.compare.log_output import print_added, print_log
+from seatmeter.reports.compare.output import PDF_NAME, compare_letter, compare_pdf, print_before_after
+from seatmeter.reports.compare.windows import around, of_ranges
+from seatmeter.reports.layout.export import write_files
+from seatmeter.reports.layout.terminal import say
+from seatmeter.reports.periods import Period
 
 app = typer.Typer()
 change_app = typer.Typer(help="The team's log of what it changed.", no_args_is_help=True)
@@ -31,14 +35,9 @@ def add(
     seat: Annotated[str | None, typer.Option("--seat", metavar="SEAT", help="The one seat that it touches.")] = None,
 ) -> None:
     """Log a change to how the agents work."""
-    from seatmeter.job.opening import open_installation
-
     if seat is not None and not (seat.strip() and seat.isprintable()):
         raise Misuse(f"--seat: {seat!r} is not a seat's name. `seatmeter seats` lists them.")
     with open_installation(context.obj) as installation:
-        from seatmeter.reports.compare.log import add_change
-        from seatmeter.reports.compare.log_output import print_added
-
         moment = installation.now.replace(microsecond=0) if at is None else installation.time(at, "--at")
         refresh(installation)
         print_added(
@@ -49,23 +48,14 @@ def add(
 @change_app.command("list")
 def list_changes(context: typer.Context, format: FormatOption = Format.table) -> None:
     """Show the logged changes."""
-    from seatmeter.job.opening import open_installation
-
     with open_installation(context.obj) as installation:
-        from seatmeter.reports.compare.log_output import print_log
-
         print_log(installation.db, format, installation.zone)
 
 
 @change_app.command()
 def remove(context: typer.Context, id: Annotated[int, typer.Argument(metavar="ID", show_default=False)]) -> None:
     """Take a change out of the log."""
-    from seatmeter.job.opening import open_installation
-
     with open_installation(context.obj) as installation:
-        from seatmeter.reports.compare.log import remove_change
-        from seatmeter.reports.layout.terminal import say
-
         say(f"Removed change {id}: {remove_change(installation.db, id).text}")
 
 
@@ -90,21 +80,13 @@ def compare(
     send: Annotated[bool, typer.Option("--send", help="Send it by mail, with the PDF, and by chat.")] = False,
 ) -> None:
     """Before against after, with a verdict."""
-    from seatmeter.job.opening import open_installation
-
     has_ranges = before is not None or after is not None
     if (change_id is not None) + (at is not None) + has_ranges > 1:
         raise Misuse("compare: give only one of --change, --at, and --before with --after.")
     if has_ranges and (before is None or after is None or days):
         raise Misuse("compare: --before and --after go together, and without --days.")
     with open_installation(context.obj) as installation:
-        from seatmeter.reports.compare.figures import before_after
-        from seatmeter.reports.compare.output import print_before_after
-        from seatmeter.reports.compare.windows import around, of_ranges
-
         if send:
-            from seatmeter.delivery.sending import require_channels
-
             require_channels(installation)
         with snapshot(installation) as db:
             change = None
@@ -124,24 +106,16 @@ def compare(
                 _deliver(installation, figures, out, send)
 
 
-def _deliver(installation: "Installation", figures: "BeforeAfter", out: "Path | None", send: bool) -> None:
-    from seatmeter.reports.compare.output import PDF_NAME, compare_letter, compare_pdf
-    from seatmeter.reports.layout.export import write_files
-
+def _deliver(installation: Installation, figures: BeforeAfter, out: Path | None, send: bool) -> None:
     pdf = compare_pdf(figures, installation.zone)
     if out:
         write_files(out, {PDF_NAME: pdf})
         print(f"Wrote {out / PDF_NAME}")
-    if send:
-        from seatmeter.delivery.sending import send_now
-
-        if not send_now(installation, compare_letter(figures, pdf, installation.zone)):
-            raise typer.Exit(OUTSTANDING)
+    if send and not send_now(installation, compare_letter(figures, pdf, installation.zone)):
+        raise typer.Exit(OUTSTANDING)
 
 
-def _change(installation: "Installation", id: int | None) -> "Change":
-    from seatmeter.reports.compare.log import all_changes, find_change
-
+def _change(installation: Installation, id: int | None) -> Change:
     if id is not None:
         return find_change(installation.db, id, "--change")
     if made := [change for change in all_changes(installation.db) if change.at <= installation.now]:
@@ -149,9 +123,7 @@ def _change(installation: "Installation", id: int | None) -> "Change":
     raise Misuse("compare: the log holds no change yet. Give --at TIME, or run `seatmeter change add` first.")
 
 
-def _range(installation: "Installation", text: str, option: str) -> "Period":
-    from seatmeter.reports.periods import Period
-
+def _range(installation: Installation, text: str, option: str) -> Period:
     ends = text.split("..")
     if len(ends) != 2:
         raise Misuse(f"{option}: {text!r} is not a range. Write 2026-12-07..2026-12-14.")

@@ -3,6 +3,7 @@
 import typer
 
 from seatmeter.cli.options import OutOption
+from seatmeter.demo.run import run_demo
 
 app = typer.Typer()
 
@@ -10,6 +11,4 @@ app = typer.Typer()
 @app.command()
 def demo(context: typer.Context, out: OutOption = None) -> None:
     """Run the main job on a made-up team, in a database of its own."""
-    from seatmeter.demo.run import run_demo
-
     raise typer.Exit(run_demo(context.obj, out))

@@ -7,18 +7,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from seatmeter.cli.options import SeatOption
+from seatmeter.db.database import Connection
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import snapshot
-
-if TYPE_CHECKING:
-    from seatmeter.db.database import Connection
-    from seatmeter.installation import Installation
-    from seatmeter.reports.costs.scope import Scope
+from seatmeter.installation import Installation
+from seatmeter.job.opening import open_installation
+from seatmeter.reports.costs.clients import read_clients
+from seatmeter.reports.costs.scope import Scope
+from seatmeter.reports.lookup.filters import require_one_of, require_scope
+from seatmeter.settings.times import parse_time
 
 _CLOCK_TIME = re.compile(r"\d\d?(:\d\d)? ?([ap]m)?", re.IGNORECASE)
 
@@ -39,24 +41,16 @@ class Filters:
     branch: Annotated[str | None, typer.Option(metavar="NAME", help="Only this branch.")] = None
 
     @contextmanager
-    def open(self) -> "Iterator[tuple[Connection, Scope, tzinfo]]":
+    def open(self) -> Iterator[tuple[Connection, Scope, tzinfo]]:
         """Opens the database, and checks the options against what it holds."""
-        from seatmeter.job.opening import open_installation
-
         with open_installation(self.context.obj) as installation, snapshot(installation) as db:
-            from seatmeter.reports.costs.clients import read_clients
-            from seatmeter.reports.costs.scope import Scope
-            from seatmeter.reports.lookup.filters import require_one_of, require_scope
-
             runtime = self.runtime and self.runtime.lower().replace("-", "_")
             scope = Scope(*self._times(installation), self.seat, self.machine, runtime, self.repository, self.branch)
             require_one_of("runtime", runtime, list(read_clients(db)))
             require_scope(db, scope)
             yield db, scope, installation.zone
 
-    def _times(self, installation: "Installation") -> tuple[datetime | None, datetime | None]:
-        from seatmeter.settings.times import parse_time
-
+    def _times(self, installation: Installation) -> tuple[datetime | None, datetime | None]:
         start = installation.time(self.since, "--from") if self.since else None
         end = installation.time(self.until, "--to") if self.until else None
         if start and end and end <= start and self.until and _CLOCK_TIME.fullmatch(self.until):

@@ -5,6 +5,9 @@ from pathlib import Path
 import typer
 
 from seatmeter.errors import OUTSTANDING, Failure
+from seatmeter.job.sync.push_failures import open_for_sync
+from seatmeter.job.sync.syncing import sync_machines
+from seatmeter.settings.home import Home
 
 app = typer.Typer()
 
@@ -12,8 +15,6 @@ app = typer.Typer()
 @app.command()
 def init() -> None:
     """Write a commented settings file."""
-    from seatmeter.settings.home import Home
-
     home = Home.from_environment()
     home.make()
     try:
@@ -27,12 +28,7 @@ def init() -> None:
 @app.command()
 def sync(context: typer.Context) -> None:
     """Load what is new from every machine."""
-    from seatmeter.job.sync.push_failures import open_for_sync
-    from seatmeter.settings.home import Home
-
     with open_for_sync(context.obj, Home.from_environment()) as session:
-        from seatmeter.job.sync.syncing import sync_machines
-
         is_complete = sync_machines(session)
     if not is_complete:
         raise typer.Exit(OUTSTANDING)

@@ -3,12 +3,15 @@
 import io
 import sys
 from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from seatmeter.db.cluster.private import private_cluster
 from seatmeter.errors import Failure
+from seatmeter.settings.home import Home
 
 # Each module's commands. Loading only the module that is asked for saves a twentieth of a short command.
 COMMANDS = {
@@ -26,6 +29,8 @@ COMMANDS = {
     "status": ["status"],
     "backup": ["backup", "restore", "merge"],
 }
+# The modules whose commands are so short that the start of the database shows.
+_WAITED_FOR = ("query", "explain", "now", "load")
 
 
 def make_app(modules: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -67,9 +72,20 @@ def run(arguments: list[str] | None = None) -> None:
     command = words[2:3] if words[:1] == ["--now"] else words[:1]
     modules = [module for module, names in COMMANDS.items() if command and command[0] in names]
     try:
-        make_app(modules or COMMANDS)(words, prog_name="seatmeter")
+        with ExitStack() as stack:
+            if modules and modules[0] in _WAITED_FOR:
+                _start_database_early(stack, modules[0])
+            make_app(modules or COMMANDS)(words, prog_name="seatmeter")
     except Failure as failure:
         print(failure, file=sys.stderr)
         sys.exit(failure.exit_status)
     except OSError as error:
         sys.exit(f"{error.filename or 'seatmeter'}: {error.strerror or error}. Mend that, then try again.")
+
+
+def _start_database_early(stack: ExitStack, module: str) -> None:
+    """The private cluster starts while the command's module is imported. The command itself reports any failure."""
+    with suppress(Failure):
+        home = Home.from_environment()
+        if not home.database_url and not home.uses_server.exists() and (home.cluster / "data").is_dir():
+            stack.enter_context(private_cluster(home.cluster, lambda: import_module(f"seatmeter.cli.{module}")))

@@ -9,6 +9,12 @@ from typing import Annotated, NoReturn
 import typer
 
 from seatmeter.errors import Misuse
+from seatmeter.job import run as job
+from seatmeter.job.failure_notice import send_failure_notice
+from seatmeter.job.schedule import keep_running
+from seatmeter.job.sync.push_failures import open_for_sync
+from seatmeter.settings.file import load_settings
+from seatmeter.settings.home import Home
 
 app = typer.Typer()
 
@@ -16,15 +22,10 @@ app = typer.Typer()
 @app.command()
 def run(context: typer.Context) -> None:
     """Sync, then write, send and back up whatever is due."""
-    from seatmeter.job.sync.push_failures import open_for_sync
-    from seatmeter.settings.home import Home
-
     stops = _stop_on_signals(context)
     home = Home.from_environment()
     try:
         with open_for_sync(context.obj, home, repair=True) as session:
-            from seatmeter.job import run as job
-
             status = job.run(session)
     except Exception as error:
         # A signal in the middle of a query can come out as any error.
@@ -32,8 +33,6 @@ def run(context: typer.Context) -> None:
             raise KeyboardInterrupt from None
         # At a terminal the user reads the error, and the team need not hear of it.
         if not sys.stderr.isatty():
-            from seatmeter.job.failure_notice import send_failure_notice
-
             send_failure_notice(home, error, context.obj)
         raise
     raise typer.Exit(status)
@@ -45,10 +44,6 @@ def schedule(
     every: Annotated[float, typer.Option(metavar="MINUTES", help="The time between runs.")] = 15,
 ) -> None:
     """Stay up, and call `run` now and at intervals."""
-    from seatmeter.job.schedule import keep_running
-    from seatmeter.settings.file import load_settings
-    from seatmeter.settings.home import Home
-
     if not 0.01 <= every <= 1440:
         raise Misuse(f"--every: {every:g} is out of range. Give minutes, from 0.01 to 1440.")
     load_settings(Home.from_environment().settings_file)

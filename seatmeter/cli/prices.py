@@ -4,6 +4,9 @@ import typer
 
 from seatmeter.cli.options import Format, FormatOption
 from seatmeter.etl.refresh import refresh, snapshot
+from seatmeter.job.opening import open_installation
+from seatmeter.job.price_updates import update_prices
+from seatmeter.reports.lookup.prices import print_price_changes, print_prices, rates_in_use
 
 app = typer.Typer()
 prices_app = typer.Typer()
@@ -15,23 +18,14 @@ def prices(context: typer.Context, format: FormatOption = Format.table) -> None:
     """The rates in use, and the models without one."""
     if context.invoked_subcommand:
         return
-    from seatmeter.job.opening import open_installation
-
     with open_installation(context.obj) as installation, snapshot(installation) as db:
-        from seatmeter.reports.lookup.prices import print_prices
-
         print_prices(db, installation.now, format, installation.zone)
 
 
 @prices_app.command()
 def update(context: typer.Context) -> None:
     """Fetch the newest price list, and price all history by it."""
-    from seatmeter.job.opening import open_installation
-
     with open_installation(context.obj) as installation:
-        from seatmeter.job.price_updates import update_prices
-        from seatmeter.reports.lookup.prices import print_price_changes, rates_in_use
-
         refresh(installation)
         before = rates_in_use(installation.db, installation.now)
         update_prices(installation)

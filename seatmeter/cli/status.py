@@ -7,6 +7,12 @@ from typing import Annotated
 import typer
 
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
+from seatmeter.job.opening import open_installation
+from seatmeter.job.run_log import recent_runs
+from seatmeter.job.status.figures import read_status
+from seatmeter.job.status.problems import run_problems
+from seatmeter.job.status.terminal import print_status
+from seatmeter.reports.layout.formats import print_as
 
 app = typer.Typer()
 
@@ -25,22 +31,13 @@ def status(
     alive: Annotated[bool, typer.Option("--alive", help="Check only that runs happen, end and do not fail.")] = False,
 ) -> None:
     """Show machines, runs, messages, backups and what is due. Exits 3 if any needs attention."""
-    from seatmeter.job.opening import open_installation
-
     if not 0 < stale_after <= 100_000:
         raise Misuse(f"--stale-after: {stale_after:g} is out of range. Give hours, above 0 and up to 100000.")
     with open_installation(context.obj) as installation:
-        from seatmeter.job.run_log import recent_runs
-        from seatmeter.job.status.problems import run_problems
-
         if alive:
             if problem := next(run_problems(recent_runs(installation.db), installation.now), None):
                 raise Failure(problem)
             return
-
-        from seatmeter.job.status.figures import read_status
-        from seatmeter.job.status.terminal import print_status
-        from seatmeter.reports.layout.formats import print_as
 
         found, zone = read_status(installation, timedelta(hours=stale_after)), installation.zone
         print_as(

@@ -1,16 +1,23 @@
 """`what-if`."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from seatmeter.cli.options import Format, FormatOption, SeatOption, WeekOption
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh, snapshot
-
-if TYPE_CHECKING:
-    from seatmeter.installation import Installation
+from seatmeter.installation import Installation
+from seatmeter.job.opening import open_installation
+from seatmeter.job.weekly.reporting import chosen_week
+from seatmeter.reports.advice.output import print_policy_sessions, print_what_if
+from seatmeter.reports.advice.policies.policy import Parameters
+from seatmeter.reports.advice.savings import Savings
+from seatmeter.reports.advice.what_if import replay
+from seatmeter.reports.costs.sessions import sessions_of
+from seatmeter.reports.lookup.filters import require_stored
+from seatmeter.reports.periods import Period
 
 app = typer.Typer()
 
@@ -30,21 +37,10 @@ def what_if(
     format: FormatOption = Format.table,
 ) -> None:
     """Replay a week's steps under other policies, and price them."""
-    from seatmeter.job.opening import open_installation
-
     compaction = int(_amount(compact_at, "--compact-at", 50_000, 10_000_000))
     cut = _amount(less_output, "--less-output", 1, 100) / 100
     handed_over = int(_amount(handover, "--handover", 0, 1_000_000))
     with open_installation(context.obj) as installation:
-        from seatmeter.job.weekly.reporting import chosen_week
-        from seatmeter.reports.advice.output import print_policy_sessions, print_what_if
-        from seatmeter.reports.advice.policies.policy import Parameters
-        from seatmeter.reports.advice.savings import Savings
-        from seatmeter.reports.advice.what_if import replay
-        from seatmeter.reports.costs.sessions import sessions_of
-        from seatmeter.reports.lookup.filters import require_stored
-        from seatmeter.reports.periods import Period
-
         chosen = chosen_week(installation, week)
         period = Period(chosen.start, min(chosen.end, installation.now))
         # The prices of a model that is only being tried are not kept.
@@ -62,7 +58,7 @@ def what_if(
         print_policy_sessions(replayed.policies[show], savings, sessions, period, format, installation.zone)
 
 
-def _look_up_prices(installation: "Installation", model: str) -> None:
+def _look_up_prices(installation: Installation, model: str) -> None:
     if model.isprintable():
         installation.db.execute("insert into model (model) values (%s) on conflict do nothing", [model])
         refresh(installation)

@@ -1,6 +1,5 @@
 """Which database a home uses: its private cluster, or the team's server."""
 
-import importlib
 from contextlib import AbstractContextManager, nullcontext
 
 from seatmeter.db.cluster.private import private_cluster
@@ -19,7 +18,4 @@ def database_of(home: Home) -> AbstractContextManager[str]:
             f"{home.uses_server}, and run `seatmeter restore FILE --replace` without it."
         )
     home.make()
-    # These are imported while the server starts, which hides the time that they take.
-    first_use = ["genai_prices.data"]
-    slow = ["seatmeter.job.starting", "seatmeter.etl.refresh", *([] if home.cluster.exists() else first_use)]
-    return private_cluster(home.cluster, lambda: list(map(importlib.import_module, slow)))
+    return private_cluster(home.cluster)

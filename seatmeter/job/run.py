@@ -7,6 +7,7 @@ from contextlib import suppress
 from seatmeter.db.database import Lock, locked
 from seatmeter.delivery.channel import NOUNS, VERBS
 from seatmeter.delivery.configured import Channels, envelope_of, open_channels
+from seatmeter.delivery.heartbeat import call_heartbeat
 from seatmeter.delivery.outbox import LetterKind, Outbox, SendAttempt, find_letter
 from seatmeter.delivery.receipts import Receipts
 from seatmeter.delivery.sending import print_result
@@ -18,6 +19,7 @@ from seatmeter.job.history.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.price_updates import update_prices_if_due
 from seatmeter.job.run_log import RunEntry, logged_run
 from seatmeter.job.sync.syncing import sync_machines
+from seatmeter.job.warnings.due import due_warnings
 from seatmeter.job.weekly.due import monday_of
 from seatmeter.job.weekly.issuing import issue_what_is_due, print_latest_work
 from seatmeter.letter import plain_letter
@@ -39,8 +41,6 @@ def run(installation: Installation) -> int:
             update_prices_if_due(installation)
             _do_what_is_due(installation, entry)
     if entry.exit_status == 0 and installation.settings.heartbeat_url:
-        from seatmeter.delivery.heartbeat import call_heartbeat
-
         call_heartbeat(installation.settings.heartbeat_url)
     return entry.exit_status
 
@@ -75,8 +75,6 @@ def _do_what_is_due(installation: Installation, entry: RunEntry) -> None:
 
 def _queue_warnings(installation: Installation, outbox: Outbox, channels: Channels) -> None:
     """A warning waits only for as long as it holds. With no channel it is printed, once."""
-    from seatmeter.job.warnings.due import due_warnings
-
     warnings = due_warnings(installation, outbox.settled_warnings())
     for key, letter in warnings:
         if not channels.usable:

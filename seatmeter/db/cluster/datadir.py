@@ -2,9 +2,11 @@
 
 import os
 import pwd
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from seatmeter.db.cluster.programs import program
@@ -48,9 +50,6 @@ def server_program(data: Path) -> Path:
 
 def create(data: Path, alive: int, meanwhile: Callable[[], object]) -> None:
     """The folder gets its name only once it is whole and on disk, so a killed attempt is redone."""
-    import shutil
-    from concurrent.futures import ThreadPoolExecutor
-
     draft = data.with_name("data.new")
     if draft.exists():
         shutil.rmtree(draft)

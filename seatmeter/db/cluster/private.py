@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -69,8 +70,6 @@ def _short_path(data: Path) -> Iterator[Path]:
     if re.fullmatch(r"[\w./-]{1,103}", str(data / postmaster.SOCKET_NAME), re.ASCII):
         yield data
         return
-
-    import tempfile
 
     command = os.getpid()
     # TMPDIR can be as awkward as the home.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from seatmeter.db.backups.backup import back_up
 from seatmeter.db.backups.rotation import AutomaticBackup, automatic_backups, remove_drafts, rotate
 from seatmeter.db.cluster.file_locks import lock_file, try_lock
 from seatmeter.db.database import one, store_value, stored_value
@@ -96,8 +97,6 @@ def _back_up_into(installation: Installation, folder: Path) -> bool:
     stored = one(installation.db, "select count(*) as steps, min(at) as first_at from step")
     if not stored.steps:
         return False
-
-    from seatmeter.db.backups.backup import back_up
 
     everywhere = automatic_backups(*backup_folders(installation.home, installation.settings.backup))
     number = everywhere[0].number + 1 if everywhere else 1

@@ -2,13 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from seatmeter.db.backups.backup import format_of
+from seatmeter.db.backups.restore import restore
 from seatmeter.db.backups.rotation import automatic_backups
 from seatmeter.db.cluster import datadir
 from seatmeter.db.cluster.file_locks import exclusively
 from seatmeter.db.cluster.private import set_aside
 from seatmeter.db.database import one, store_value, stored_value
+from seatmeter.delivery.outbox import LetterKind, Outbox
 from seatmeter.errors import Failure
 from seatmeter.installation import Installation
 from seatmeter.job.history.backups import backup_folders
@@ -17,17 +19,12 @@ from seatmeter.letter import plain_letter
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
 
-if TYPE_CHECKING:
-    from seatmeter.delivery.outbox import Outbox
-
 # What a recovery has to tell the team. It is stored until a run passes it on.
 _NEWS = "recovery_news"
 
 
 def retire_cluster(home: Home, problem: datadir.CannotOpen) -> str:
     """Moves a cluster that cannot be opened out of the way, if a backup can take its place. Returns what happened."""
-    from seatmeter.db.backups.backup import format_of
-
     for file in _candidates(backup_folders(home, load_settings(home.settings_file).backup)):
         try:
             format_of(file, None)
@@ -45,8 +42,6 @@ def recover(installation: Installation, cause: str | None) -> bool:
     """Restores the latest backup that is whole, if this database is not the one that was being backed up."""
     if installation.home.database_url or not _lost_backups(installation):
         return False
-
-    from seatmeter.db.backups.restore import restore
 
     with exclusively(installation.home.folder / "recovery.lock"):
         failures: dict[Path, Failure] = {}
@@ -77,8 +72,6 @@ def has_just_recovered(installation: Installation) -> bool:
 
 def pass_on_recovery(installation: Installation, outbox: "Outbox", entry: RunEntry) -> None:
     """Tells the team, whichever command it was that restored the database."""
-    from seatmeter.delivery.outbox import LetterKind
-
     if news := stored_value(installation.db, _NEWS):
         letter = plain_letter(
             "Seatmeter restored its database from a backup",

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
+from seatmeter.db.database import connect
+from seatmeter.db.upgrade.schema import is_hub
+from seatmeter.etl.push.inbox import send_failure
+from seatmeter.installation import Installation
 from seatmeter.job.opening import open_installation
 from seatmeter.settings.home import Home
 
-if TYPE_CHECKING:
-    from seatmeter.installation import Installation
-
 
 @contextmanager
-def open_for_sync(now: str | None, home: Home, repair: bool = False) -> Iterator["Installation"]:
+def open_for_sync(now: str | None, home: Home, repair: bool = False) -> Iterator[Installation]:
     """Opens the installation. On a laptop, the hub hears of any error in opening or using it, which is then raised."""
     installation = None
     try:
@@ -29,10 +29,6 @@ def open_for_sync(now: str | None, home: Home, repair: bool = False) -> Iterator
 
 def _send(url: str, error: Exception, at: datetime) -> None:
     """It takes a connection of its own, since the installation's may be what failed."""
-    from seatmeter.db.database import connect
-    from seatmeter.db.upgrade.schema import is_hub
-    from seatmeter.etl.push.inbox import send_failure
-
     with connect(url) as db:
         if not is_hub(db):
             send_failure(db, error, at)

@@ -2,7 +2,6 @@
 
 import hashlib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from seatmeter.db.database import one, store_value, stored_value
 from seatmeter.delivery.outbox import LetterKind, Outbox, find_letter
@@ -10,15 +9,16 @@ from seatmeter.delivery.queries import query
 from seatmeter.installation import Installation
 from seatmeter.job.run_log import RunEntry
 from seatmeter.job.weekly.due import PREVIEWED_WEEK, Due, basis_of, monday_of, needs_correction, next_report
+from seatmeter.job.weekly.reporting import build, latest_week_with_work
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.periods import Period, last_complete_week
+from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.issued import record
+from seatmeter.reports.weekly.output import print_brief, write_report
 
-if TYPE_CHECKING:
-    from seatmeter.reports.weekly.figures import Report
 
-
-def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> "Report | None":
+def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> Report | None:
     """Returns the report that it wrote for a week with work, if it wrote one."""
     query(installation.db, "forget_premature", now=installation.now)
     due = next_report(installation, bool(outbox.channels))
@@ -39,22 +39,15 @@ def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntr
     return preview
 
 
-def print_latest_work(installation: Installation, report: "Report | None") -> None:
+def print_latest_work(installation: Installation, report: Report | None) -> None:
     """The headline, causes and findings of the latest week with work. `report` may be that week's already."""
-    from seatmeter.job.weekly.reporting import build, latest_week_with_work
-    from seatmeter.reports.weekly.output import print_brief
-
     if week := latest_week_with_work(installation):
         print()
         print_brief(report if report and report.week == week else build(installation, week))
 
 
-def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool = False) -> "Report | None":
+def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool = False) -> Report | None:
     """A week with no steps is still sent. Where there is no channel, it gets no files."""
-    from seatmeter.job.weekly.reporting import build
-    from seatmeter.reports.weekly.issued import record
-    from seatmeter.reports.weekly.output import write_report
-
     db, monday = installation.db, monday_of(week, installation.zone)
     first = find_letter(db, LetterKind.week, monday.isoformat())
     # A letter that has reached nobody needs no correction. Its text is replaced.
@@ -75,10 +68,7 @@ def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool
     return report
 
 
-def _write_latest_work(installation: Installation) -> "Report | None":
-    from seatmeter.job.weekly.reporting import build, latest_week_with_work
-    from seatmeter.reports.weekly.output import write_report
-
+def _write_latest_work(installation: Installation) -> Report | None:
     week, report = latest_week_with_work(installation), None
     if week:
         folder = report_folder(installation, week)
@@ -88,15 +78,12 @@ def _write_latest_work(installation: Installation) -> "Report | None":
     return report
 
 
-def _preview(installation: Installation, week: Period) -> "Report | None":
+def _preview(installation: Installation, week: Period) -> Report | None:
     """Writes the week so far, unless neither the steps nor the settings have changed since last time."""
     db, folder, report = installation.db, report_folder(installation, week), None
     steps = one(db, "select count(*) as rows, sum(output_tokens) as output from step where at < %s", [installation.now])
     state = hashlib.sha256(repr((steps, installation.settings)).encode()).hexdigest()
     if stored_value(db, "previewed_state") != state or not (folder / "report.pdf").exists():
-        from seatmeter.job.weekly.reporting import build
-        from seatmeter.reports.weekly.output import write_report
-
         write_report(report := build(installation, week), folder, None)
         store_value(db, PREVIEWED_WEEK, monday_of(week, installation.zone).isoformat())
         store_value(db, "previewed_state", state)
