@@ -6,7 +6,17 @@ import typer
 
 from seatmeter.cli.options import Format, FormatOption, OutOption
 from seatmeter.errors import Misuse
+from seatmeter.etl.load.typed_readings import add_reading, parse_percent, remove_reading
 from seatmeter.etl.refresh import refresh, snapshot
+from seatmeter.job.opening import open_installation
+from seatmeter.reports.allowance.account import read_accounts
+from seatmeter.reports.allowance.audit import audits_at
+from seatmeter.reports.allowance.output import print_audits, write_audits
+from seatmeter.reports.allowance.typed_readings import account_for_reading, print_readings
+from seatmeter.settings.file import load_settings, team_zone
+from seatmeter.settings.home import Home
+from seatmeter.settings.times import parse_time
+from seatmeter.statusline import status_line
 
 app = typer.Typer()
 
@@ -26,17 +36,11 @@ def meter(
     format: FormatOption = Format.table,
 ) -> None:
     """Record a reading of the weekly allowance meter, or list or remove readings."""
-    from seatmeter.job.opening import open_installation
-
     if what == "remove" and number is None:
         raise Misuse("meter remove: give the reading's id. `seatmeter meter list` shows them.")
     if what != "remove" and number not in (None, "%"):
         raise Misuse(f"meter: {number!r} is one word too many. Write `seatmeter meter 25 --at TIME`.")
     with open_installation(context.obj) as installation:
-        from seatmeter.etl.load.typed_readings import add_reading, parse_percent, remove_reading
-        from seatmeter.reports.allowance.account import read_accounts
-        from seatmeter.reports.allowance.typed_readings import account_for_reading, print_readings
-
         refresh(installation)
         db = installation.db
         if what == "list":
@@ -64,11 +68,6 @@ def statusline(
 
     Prints a short line, or passes the input on to your own COMMAND.
     """
-    from seatmeter.settings.file import load_settings, team_zone
-    from seatmeter.settings.home import Home
-    from seatmeter.settings.times import parse_time
-    from seatmeter.statusline import status_line
-
     now = None
     if context.obj:
         zone = team_zone(load_settings(Home.from_environment().settings_file))
@@ -91,12 +90,7 @@ def allowance(
 
     With --out, also writes allowance.pdf and allowance.json.
     """
-    from seatmeter.job.opening import open_installation
-
     with open_installation(context.obj) as installation, snapshot(installation) as db:
-        from seatmeter.reports.allowance.audit import audits_at
-        from seatmeter.reports.allowance.output import print_audits, write_audits
-
         moment = installation.time(at, "--at") if at else installation.now
         if moment > installation.now:
             raise Misuse(f"--at: {at!r} is in the future. Leave it out for the current window.")

@@ -6,9 +6,20 @@ import typer
 
 from seatmeter.cli.filters import Filters, with_filters
 from seatmeter.cli.options import Format, FormatOption
+from seatmeter.db.client import open_psql
 from seatmeter.db.dimensions import DIMENSIONS
+from seatmeter.db.location import database_of
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh, snapshot
+from seatmeter.job.opening import open_installation
+from seatmeter.reports.lookup.contents import print_contents
+from seatmeter.reports.lookup.filters import require_one_of, require_stored
+from seatmeter.reports.lookup.seats import print_seats
+from seatmeter.reports.lookup.sessions import print_sessions
+from seatmeter.reports.lookup.steps import StepChoice, print_steps
+from seatmeter.reports.lookup.usage import print_usage
+from seatmeter.settings.home import Home
+from seatmeter.settings.rules import KINDS
 
 app = typer.Typer()
 
@@ -36,8 +47,6 @@ def usage(
     if not names or not set(names) <= DIMENSIONS.keys():
         raise Misuse(f"--by: {by!r} is no grouping. Use one or more of: {_BY}.")
     with filters.open() as (db, scope, zone):
-        from seatmeter.reports.lookup.usage import print_usage
-
         print_usage(db, scope, names, format, zone)
 
 
@@ -58,10 +67,6 @@ def steps(
 ) -> None:
     """Single steps: the drill-down behind any figure."""
     with filters.open() as (db, scope, zone):
-        from seatmeter.reports.lookup.filters import require_one_of, require_stored
-        from seatmeter.reports.lookup.steps import StepChoice, print_steps
-        from seatmeter.settings.rules import KINDS
-
         require_one_of("kind", kind, [*KINDS, "answer", "compaction"])
         require_one_of("trigger", trigger, _TRIGGERS)
         require_stored(db, "agent-type", agent_type)
@@ -74,8 +79,6 @@ def steps(
 def sessions(filters: Filters, limit: _LimitOption = None, format: FormatOption = Format.table) -> None:
     """The dearest sessions: who worked on what and when, and how to resume each."""
     with filters.open() as (db, scope, zone):
-        from seatmeter.reports.lookup.sessions import print_sessions
-
         print_sessions(db, scope, limit, format, zone)
 
 
@@ -89,19 +92,13 @@ def contents(
 ) -> None:
     """What filled the contexts, by what it cost to carry."""
     with filters.open() as (db, scope, zone):
-        from seatmeter.reports.lookup.contents import print_contents
-
         print_contents(db, scope, context_id, limit, format, zone)
 
 
 @app.command()
 def seats(context: typer.Context, format: FormatOption = Format.table) -> None:
     """Each seat, and the evidence that named it."""
-    from seatmeter.job.opening import open_installation
-
     with open_installation(context.obj) as installation, snapshot(installation) as db:
-        from seatmeter.reports.lookup.seats import print_seats
-
         print_seats(db, format, installation.zone)
 
 
@@ -117,11 +114,6 @@ def psql(
     as_is: Annotated[bool, typer.Option("--as-is", help="Do not upgrade it or bring its figures up to date.")] = False,
 ) -> None:
     """Open the database in psql. Arguments are passed on."""
-    from seatmeter.db.client import open_psql
-    from seatmeter.db.location import database_of
-    from seatmeter.job.opening import open_installation
-    from seatmeter.settings.home import Home
-
     if as_is:
         with database_of(Home.from_environment()) as conninfo:
             raise typer.Exit(open_psql(conninfo, context.args))
