@@ -13,15 +13,19 @@ _PROGRAMS = {
         make check, just test, mise test, mvn test, mvn verify, gradle test, gradlew test, dotnet test,
         swift test, rake test, rails test, playwright test, cypress run, flutter test, bazel test""",
     "browser": "playwright, agent-browser, chromium",
-    "message": """rig send, rig broadcast, rig queue create, rig queue handoff, rig queue update,
-        rig queue claim, gh pr comment, gh pr review, gh issue comment, gh issue create""",
+    "message": """rig send, rig broadcast, rig chatroom send, rig queue, rig queue create, rig queue handoff,
+        rig queue handoff-and-complete, rig queue update, rig queue claim, gh pr comment, gh pr review,
+        gh issue comment, gh issue create""",
     "shell": """git, gh, npm, pnpm, yarn, bun, mise, node, python, python3, uv, pip, cargo, go, mix, make,
         docker, curl, ruff, mypy, tsc, eslint, mkdir, rm, cp, mv, rig""",
     "read": """cat, head, tail, less, ls, tree, find, fd, grep, rg, ag, wc, sed, awk, jq, diff, stat, file,
         pwd, which, nl, git status, git log, git diff, git show, git blame, git grep, git ls-files,
         git rev-parse, gh pr view, gh pr diff, gh pr list, gh issue view, gh issue list, gh run view,
         gh run list""",
-    "wait": """sleep, wait, rig queue, rig queue list, rig queue show, rig ps, gh run watch, gh pr checks""",
+    "wait": """sleep, wait, rig queue list, rig queue show, rig queue whoami, rig queue transitions,
+        rig queue overdue, rig queue inbox-pending, rig queue outbox-list, rig ps, rig whoami, rig capture,
+        rig transcript, rig status, rig chatroom wait, rig chatroom history, tmux capture-pane, gh run watch,
+        gh pr checks""",
 }
 
 

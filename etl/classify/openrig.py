@@ -11,15 +11,22 @@ _WATCHDOG = (
     "Workflow STUCK (",
     "Artifact pool ready:",
     "Artifact edge repair needed:",
+)
+_COMPACTIONS_AND_HANDOVERS = (
     "OpenRig automatic compaction",
     "OpenRig post-compaction",
+    "Please respond to this normal user message now by restoring",
+    "Now audit your compaction restore",
     "=== OpenRig seat handover",
 )
+# A seat is sent its role again when it is restored.
+_ROLE = re.compile(r"# Role: [^\n]{1,60}\n")
 _RECOVERED = "Recovered queue notification:"
 _IDENTITY = "OpenRig session identity:"
 _ENVELOPE = re.compile(r"From: *(?P<sender>\S*)[^\n]*\nTo: *(?P<to>\S*)[^\n]*\n(?:Sent: [^\n]*\n)?---\s*")
-_QUEUE = re.compile(rf"Queue handoff:|Blocker [^\n]* resolved|{_RECOVERED}")
-_PERSON = re.compile(r"human(?:-[^@]*)?@.*|.*@external")
+_QUEUE = re.compile(rf"Queue handoff:|Blocker [^\n]* resolved|Decision resolved on qitem-|{_RECOVERED}")
+# `rig send` from outside any seat is from `<unknown sender>`.
+_PERSON = re.compile(r"human(?:-[^@]*)?@.*|.*@external|<unknown")
 _SESSION_LINE = re.compile(r"^\s?- session: *(\S+)", re.MULTILINE)
 # A handover appends -h and eight characters to the seat's name.
 _SEAT = re.compile(r"([^\s@]+-[^\s@]+@[^\s@]+?)(?:-h[0-9A-Za-z]{8})?")
@@ -31,13 +38,23 @@ def trigger(prompt: str) -> str | None:
         return "queue"
     envelope = _ENVELOPE.match(prompt)
     body = envelope.end() if envelope else 0
-    if prompt.startswith(_WATCHDOG, body):
+    if prompt.startswith(_WATCHDOG + _COMPACTIONS_AND_HANDOVERS, body):
         return "watchdog"
     if not envelope:
-        return "script" if identity(prompt) else None
+        return "script" if _starts_a_seat(prompt) else None
     if _QUEUE.match(prompt, body, body + 500):
         return "queue"
     return "human" if _PERSON.fullmatch(envelope["sender"]) else "agent_message"
+
+
+def is_upkeep(prompt: str) -> bool:
+    """Whether the prompt starts, restores, compacts or hands over a seat."""
+    envelope = _ENVELOPE.match(prompt)
+    return prompt.startswith(_COMPACTIONS_AND_HANDOVERS, envelope.end() if envelope else 0) or _starts_a_seat(prompt)
+
+
+def _starts_a_seat(prompt: str) -> bool:
+    return bool(_ROLE.match(prompt) or identity(prompt))
 
 
 def identity(prompt: str) -> str | None:

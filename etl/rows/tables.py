@@ -99,10 +99,16 @@ class Row(Struct, frozen=True, gc=False):
 
 
 class Event(Row, frozen=True):
-    """A trigger, or a compaction."""
+    """A trigger, a `compaction`, or what a seat did in OpenRig: a `claim`, a `handoff` or a `broadcast`."""
 
     at: datetime
     kind: Nameless
+    # The length of a broadcast, or of a prompt that seems to be a person's.
+    chars: int = 0
+    # True for a prompt that starts, restores or compacts a seat. Nobody can save what that costs, so it is never idle.
+    is_upkeep: bool = False
+    queue_item: str = ""
+    handed_off_from: str = ""
 
 
 class ContextFact(Row, frozen=True):

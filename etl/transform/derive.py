@@ -13,7 +13,7 @@ from psycopg.pq import TransactionStatus
 from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
 
 # Raise this when the same evidence would give other rows. The next command then derives all history again.
-DERIVE_VERSION = 2
+DERIVE_VERSION = 3
 
 _MARKS_TO_A_ROUND = 50_000
 _BATCH = 500
@@ -59,13 +59,16 @@ def _derive_marks(connections: Sequence[Connection], marks: Sequence[Any]) -> No
     sharing = []
     # In a first load, every context that shares a step is waiting to be derived anyway.
     if one(db, "select exists (select from step)").exists:
-        query: LiteralString = "select * from sharing_contexts(%b::bigint[], %b::timestamptz[])"
+        query: LiteralString = "select * from broadcast_hearers(%b::bigint[], %b::timestamptz[])"
+        _widen(stale, _in_batches(connections, query, list(stale), list(stale.values())))
+        query = "select * from sharing_contexts(%b::bigint[], %b::timestamptz[])"
         sharing = _in_batches(connections, query, list(stale), list(stale.values()))
         _widen(stale, sharing)
     reread = sorted({mark.session_id for mark in marks if mark.reread and mark.session_id is not None})
     _in_batches(connections, "select drop_replaced_evidence(%b::text[])", reread)
     query = "select derive_steps(%b::bigint[], %b::timestamptz[])"
     _in_batches(connections, query, list(stale), list(stale.values()))
+    db.execute("select derive_chains(%b::bigint[], %b::timestamptz[])", [list(stale), list(stale.values())])
 
     sessions = {mark.session_id for mark in marks if mark.session_id is not None}
     related = db.execute(

@@ -41,4 +41,6 @@ DIMENSIONS: dict[LiteralString, Dimension] = {
     "position": Dimension("position_band(position)", order="substring(position, '[0-9]+')::integer"),
     "context_size": Dimension("size_band(context_tokens)", order="substring(context_size, '[0-9]+')::integer"),
     "rebuild_cause": Dimension("coalesce(rebuild_cause, 'none')", adds=("rebuild_usd",)),
+    "queue_item": Dimension("queue_item"),
+    "chain": Dimension("chain"),
 }

@@ -11,8 +11,8 @@ select
     lag(version) over history as previous_version,
     lag(wake_up) over history as previous_wake_up,
     -- A compaction starts a new cycle but no new wake-up, so this looks back across cycles.
-    wake_up is distinct from lag(wake_up) over (partition by context_key order by cycle, at, prompt_tokens, step_key)
-        as starts_wake_up,
+    wake_up is distinct from lag(wake_up) over whole as starts_wake_up,
+    stretch is distinct from lag(stretch) over whole as starts_stretch,
     lag(branch) over history as previous_branch,
     coalesce(sum(output_tokens) over history, 0) as earlier_output_tokens,
     coalesce(max(wake_up) filter (where kind = 'ship') over history, -1) as last_shipping_wake_up,
@@ -31,4 +31,4 @@ from (
 window history as (
     partition by context_key, cycle order by at, prompt_tokens, step_key
     rows between unbounded preceding and 1 preceding
-);
+), whole as (partition by context_key order by cycle, at, prompt_tokens, step_key);

@@ -6,6 +6,7 @@ select
     miss_reason,
     width_bucket(at, timeline.compaction_times) as cycle,
     width_bucket(at, timeline.trigger_times) as wake_up,
+    width_bucket(at, timeline.stretch_times) as stretch,
     is_own,
     remoteness >= 2 as in_subagent,
     case when cache_write_tokens > 0 then cache_write_1h_tokens > 0 end as sets_hour_cache,
@@ -23,8 +24,13 @@ select
     '' as miss_reason,
     0 as cycle,
     0 as wake_up,
+    0 as stretch,
     false as is_own,
     false as in_subagent,
-    hour_cache as sets_hour_cache,
+    -- Of two writes at one moment the longer lasting counts, as in batch_chained_step.
+    hour_cache or (
+        select bool_or(cache_write_1h_tokens > 0) from step
+        where (context_key, at, cycle, part) = (resumed.context_key, resumed.at, resumed.cycle, 0)
+    ) as sets_hour_cache,
     case when has_shipped then 'ship' else kind end as kind
-from batch_resumed_step;
+from batch_resumed_step as resumed;

@@ -1,39 +1,44 @@
--- One row per step that a context of the batch owns, ready for the step table. The steps are first summed by wake-up,
--- since idleness and tasks belong to wake-ups, and each step then takes those from its own.
+-- One row per step that a context of the batch owns, ready for the step table. The steps are first summed by stretch
+-- (see batch_stretch), since idleness, tasks and queue items belong to those, and each step then takes its own's.
 -- Every join here is a full join, which can only be hashed. A nested loop would be quadratic in a long context.
 create or replace view batch_step as
 with chained as materialized (select * from batch_chained_step),
 
-wake_ups as (
+stretches as (
     select
         context_key,
         wake_up,
+        stretch,
+        bool_or(starts_wake_up) as starts_wake_up,
         bool_or(in_subagent) as in_subagent,
-        bool_and(kind in ('wait', 'answer')) and sum(reply_chars) <= 300 as is_quiet,
+        bool_and(bool_and(kind in ('wait', 'answer')) and sum(reply_chars) <= 300)
+            over (partition by context_key, wake_up) as is_quiet,
         max(at) as ended_at,
         min(cycle) as first_cycle,
-        min(least(previous_prompt_tokens + previous_output_tokens, prompt_tokens)) filter (where starts_wake_up)
+        min(least(previous_prompt_tokens + previous_output_tokens, prompt_tokens)) filter (where starts_stretch)
             as tokens_before,
         bool_or(starts_new_work(gap, last_shipping_wake_up = previous_wake_up, branch, previous_branch))
             filter (where starts_wake_up) as follows_a_break
     from chained
-    group by context_key, wake_up
+    group by context_key, wake_up, stretch
 ),
 
 -- Where a context is not derived from its start, wake-up 0 is the rest of a stored one, and counts go on from there.
 triggered as (
     select
-        wake_ups.*,
+        stretches.*,
         coalesce(woken.trigger, resumed.trigger, case when in_subagent then 'spawn' else 'unknown' end) as trigger,
-        wake_ups.wake_up = 0 and resumed.at is not null as is_resumed,
+        coalesce(woken.queue_item, resumed.queue_item, '') as queue_item,
+        coalesce(woken.is_upkeep, false) as is_upkeep,
+        stretches.wake_up = 0 and resumed.at is not null as is_resumed,
         coalesce(resumed.cycle, 0) as stored_cycles,
         coalesce(resumed.wake_up, 0) as stored_wake_ups,
         coalesce(resumed.task, 0) as stored_tasks,
         coalesce(resumed.position - 1, 0) as stored_steps,
         coalesce(resumed.earlier_output_tokens, 0) as stored_output_tokens,
         coalesce(resumed.inherited_tokens, 0) as stored_inherited_tokens
-    from wake_ups
-    full join batch_trigger as woken using (context_key, wake_up)
+    from stretches
+    full join batch_stretch as woken using (context_key, stretch)
     full join batch_resumed_step as resumed using (context_key)
 ),
 
@@ -41,13 +46,27 @@ judged as (
     select
         *,
         -- Deriving only ever goes on from a wake-up that is known not to be idle.
-        is_quiet and not is_resumed and trigger not in ('human', 'spawn', 'unknown') as idle,
-        not is_resumed and case
+        is_quiet and not is_resumed and not is_upkeep and trigger not in ('human', 'spawn', 'unknown') as idle,
+        trigger in ('queue', 'agent_message', 'script') as brings_work
+    from triggered
+    -- This drops the triggers with no step. `is not null` would let the planner turn a full join into a nested loop.
+    where coalesce(wake_up, -1) >= 0
+),
+
+opened as (
+    select
+        *,
+        case
+            when idle or (is_resumed and stretch = 0) then false
+            -- A message that leads to a claim has opened that item's task already.
+            when not starts_wake_up and brings_work and lag(queue_item) over so_far = '' then false
+            when queue_item <> '' then queue_item <> lag(queue_item, 1, '') over so_far or lag(idle) over so_far
             -- Most of what a person types goes on with the task at hand, such as "yes".
             when trigger = 'human' then follows_a_break
-            else trigger in ('queue', 'agent_message', 'script') and not is_quiet
-        end as opens_task
-    from triggered
+            else starts_wake_up and brings_work and not is_quiet
+        end is true as opens_task
+    from judged
+    window so_far as (partition by context_key order by stretch)
 ),
 
 counted as (
@@ -57,11 +76,11 @@ counted as (
         lag(idle, 1, false) over so_far as follows_idle,
         max(ended_at) filter (where not idle) over (so_far rows between unbounded preceding and 1 preceding)
             as last_worked_at
-    from judged
-    window so_far as (partition by context_key order by wake_up)
+    from opened
+    window so_far as (partition by context_key order by stretch)
 ),
 
--- A task inherits the history that its first wake-up found, and holds it until the next compaction.
+-- A task inherits the history that its first step found, and holds it until the next compaction.
 tasked as (
     select
         *,
@@ -69,13 +88,13 @@ tasked as (
         case when new_tasks = 0 then stored_inherited_tokens else first_value(tokens_before) over task end
             as task_inherited_tokens
     from counted
-    window task as (partition by context_key, new_tasks order by wake_up)
+    window task as (partition by context_key, new_tasks order by stretch)
 ),
 
 joined as (
     select
         s.*,
-        w.trigger, w.idle, w.opens_task, w.follows_idle, w.last_worked_at, w.stored_cycles, w.stored_wake_ups,
+        w.trigger, w.queue_item, w.idle, w.opens_task, w.follows_idle, w.last_worked_at, w.stored_cycles, w.stored_wake_ups,
         w.stored_tasks + w.new_tasks as task,
         case when s.cycle = w.task_cycle then w.task_inherited_tokens else 0 end as inherited_tokens,
         s.position + case when s.cycle = 0 then w.stored_steps else 0 end as whole_position,
@@ -84,20 +103,20 @@ joined as (
         s.lost_tokens >= case when s.implicit_cache then 2048 else 1024 end as is_rebuild,
         cache_lifetime(s.model, s.implicit_cache, s.held_for_an_hour) as lifetime
     from chained as s
-    full join tasked as w on w.context_key = s.context_key and w.wake_up = s.wake_up
+    full join tasked as w on w.context_key = s.context_key and w.stretch = s.stretch
 )
 
 select
     {{ sighted | names }},
     0 as part,
     null as step_model,
-    kind, gap, trigger, idle, task, previous_prompt_tokens, inherited_tokens, starts_wake_up,
+    kind, gap, trigger, queue_item, idle, task, previous_prompt_tokens, inherited_tokens, starts_wake_up,
     stored_cycles + cycle as cycle,
     stored_wake_ups + wake_up as wake_up,
     whole_position as position,
     whole_output_tokens as earlier_output_tokens,
     least(whole_output_tokens, prompt_tokens)::integer as carried_output_tokens,
-    starts_wake_up and opens_task as starts_task,
+    starts_stretch and opens_task as starts_task,
     starts_wake_up and follows_idle and not idle and coalesce(last_worked_at < at - lifetime, true) as kept_warm,
     kind = 'ship' or last_shipping_wake_up = wake_up as has_shipped,
     coalesce(sets_hour_cache, held_for_an_hour, false) as hour_cache,

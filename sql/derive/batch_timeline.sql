@@ -1,16 +1,15 @@
--- One row per context of the batch: its triggers and compactions, in order of time.
+-- One row per context of the batch: the times at which its cycles, wake-ups and stretches begin, in order.
 create or replace view batch_timeline as
-select batch.context_key, events.compaction_times, events.trigger_times, events.triggers
+select batch.context_key, events.compaction_times, events.trigger_times, events.stretch_times
 from batch_context as batch
 cross join lateral (
     select
         coalesce(array_agg(at) filter (where kind = 'compaction'), '{}') as compaction_times,
-        coalesce(array_agg(at) filter (where kind <> 'compaction'), '{}') as trigger_times,
-        array_agg(kind) filter (where kind <> 'compaction') as triggers
+        coalesce(array_agg(at) filter (where kind not in ('compaction', 'claim')), '{}') as trigger_times,
+        coalesce(array_agg(at) filter (where kind <> 'compaction'), '{}') as stretch_times
     from (
-        -- Of two triggers at one moment the later counts, so a person's goes last.
-        select distinct at, kind = 'human' as by_person, kind from event
-        where context_key = batch.context_key and at > batch.after
-        order by at, by_person, kind
+        select distinct at, kind from event
+        where context_key = batch.context_key and at > batch.after and kind not in ('handoff', 'broadcast')
+        order by at
     ) as ordered
 ) as events;

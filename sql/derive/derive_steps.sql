@@ -15,8 +15,9 @@ declare
 begin
     perform
         set_config('seatmeter.batch_keys', array_agg(key)::text, true),
-        set_config('seatmeter.batch_afters', array_agg(resume_time(key, since))::text, true)
-    from unnest(keys, sinces) as marked (key, since);
+        set_config('seatmeter.batch_afters', array_agg(after)::text, true)
+    from unnest(keys, sinces) as marked (key, since)
+    cross join resume_time(key, least(since, earliest_like_prompt(key, since))) as after;
 
     -- Steps share a few sets of actions, so the kind of each set is worked out once.
     with seen as materialized (

@@ -5,7 +5,7 @@ returns table (
     machine text, runtime text, private boolean, forked_from text, project text, remote text, agent_type text,
     teammate text, team text, login text, logins text[], seat text, seat_source text, seat_evidence text,
     steps integer, started_at timestamptz, ended_at timestamptz, boot_tokens integer, boot_read_tokens integer,
-    likely_boot_tokens integer, claimed_cost_usd float8
+    likely_boot_tokens integer, claimed_cost_usd float8, parent_queue_item text
 )
 language sql stable
 begin atomic
@@ -99,9 +99,16 @@ begin atomic
         -- Where a transcript's first lines are lost, a first prompt of a boot's usual size very likely is one.
         case when c.boots or (c.opens_with_prompt and c.first_prompt_tokens <= 60000) then c.first_prompt_tokens end
             as likely_boot_tokens,
-        c.claimed_cost_usd
+        c.claimed_cost_usd,
+        nullif(spawning.queue_item, '') as parent_queue_item
     from headed as c
     full join typed as head on head.context_key = c.head_key
+    left join lateral (
+        select queue_item from step
+        where c.is_subagent and context_key = c.head_key and at <= c.started_at
+        order by at desc, position desc
+        limit 1
+    ) as spawning on true
     -- A subagent's file names no login, so it takes the one that its session had when it started.
     cross join lateral (
         select coalesce(

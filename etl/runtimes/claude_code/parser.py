@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec import UNSET
 
-from seatmeter.etl.classify import openrig
+from seatmeter.etl.classify import events, openrig
 from seatmeter.etl.rows.evidence import Context, Evidence
 from seatmeter.etl.rows.names import clean, context_key
 from seatmeter.etl.rows.positions import ReadPosition
@@ -182,8 +182,10 @@ class TranscriptParser:
                 thread.loading = [*thread.loading[-20:], call.skill]
             in_git = logged.gitOperation if logged else None
             if in_git or call.commits or call.opens_pull_request:
-                events = work.from_result(context.key, at, thread.branch, call, result, in_git or GitOperation())
-                self._evidence.work_events.update(events)
+                done = work.from_result(context.key, at, thread.branch, call, result, in_git or GitOperation())
+                self._evidence.work_events.update(done)
+            if call.shows_an_item:
+                self._evidence.events.update(events.of_result(context.key, at, text_of(result.content)))
             if call is _UNSEEN_CALL or self._state.unanswered:
                 self._drift.user_line(record, call is _UNSEEN_CALL)
         if len(content) > len(results):
@@ -199,7 +201,7 @@ class TranscriptParser:
         trigger = triggers.trigger_of(record, text, bool(context.agent_id), is_first=not thread.step_key)
         label = intake.OTHER
         if trigger:
-            self._evidence.events.add(Event(context.key, at, trigger))
+            self._evidence.events.add(events.of_prompt(context.key, at, trigger, triggers.unwrapped(text)))
             command = _COMMAND.search(text, 0, 500) if text.startswith("<command-") else None
             # The command is a skill only if its text follows. The client runs others, such as /clear, by itself.
             label, thread.skill, thread.loading = intake.PROMPT, "", [intake.skill_name(command[1])] if command else []

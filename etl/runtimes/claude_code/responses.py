@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from seatmeter.etl.classify import git
+from seatmeter.etl.classify import events, git
 from seatmeter.etl.classify.mcp import result_label
 from seatmeter.etl.classify.shell import OTHER_COMMAND, Shell
 from seatmeter.etl.rows import names
@@ -79,7 +79,7 @@ class Responses:
                 reply_chars += len(block.text)
             elif block.name:
                 other_chars += len(block.input)
-                remember(thread.calls, block.id or "", self._call(key, at, response, block.name, block))
+                remember(thread.calls, block.id or "", self._call(key, at, thread, response, block.name, block))
             elif block.thinking:
                 other_chars += len(block.thinking)
         if reply_chars > step.reply_chars:
@@ -88,14 +88,17 @@ class Responses:
         if step.output_chars < thread.output_chars < _MOST_CHARS:
             step.output_chars = thread.output_chars
 
-    def _call(self, key: int, at: datetime, response: _Response, tool: str, block: Block) -> Call:
+    def _call(self, key: int, at: datetime, thread: Thread, response: _Response, tool: str, block: Block) -> Call:
         """Notes the call as an action of its step, and returns what its result will need."""
         if tool == "Bash":
             line = input_of(block).command or ""
             actions = self._shell.actions(line)
             response.actions |= actions
             label = result_label(tool, self._shell.program(actions))
-            return Call(label, "", git.commits(line, actions), git.opens_pull_request(actions))
+            if by_rig := "rig" in line:
+                self._evidence.events.update(events.of_command(key, thread.at or at, line, actions))
+            shows_an_item = by_rig and events.shows_an_item(actions)
+            return Call(label, "", git.commits(line, actions), git.opens_pull_request(actions), shows_an_item)
         tool = clean_label(tool)
         response.actions.add(tool)
         if tool == "Read":

@@ -23,6 +23,7 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     skill: Annotated[str, InPrivate(".+", "private")] = ""
     commits: bool = False
     opens_pull_request: bool = False
+    shows_an_item: bool = False
 
 
 class GatewayResponse(Struct, frozen=True, array_like=True, gc=False):

@@ -20,13 +20,18 @@ _FROM_AN_AGENT = re.compile(r"(?:[^\n]*\n\s*)?<(?:teammate|cross-session)-messag
 _NO_ORIGIN = PromptOrigin()
 
 
+def unwrapped(text: str) -> str:
+    """The prompt as it was typed or pasted."""
+    wrapping = _PASTED.match(text)
+    return text[wrapping.end() if wrapping else 0 :].rstrip().removesuffix("</pasted_content>")
+
+
 def trigger_of(record: Record, text: str, in_subagent: bool, is_first: bool) -> str | None:
     if record.isCompactSummary:
         return None
     if record.turnOrigin == "scheduled" or record.scheduledTaskId:
         return "scheduled"
-    wrapping = _PASTED.match(text)
-    text = text[wrapping.end() if wrapping else 0 : 20_000]
+    text = unwrapped(text[:20_000])
     origin = record.origin or _NO_ORIGIN
     source = origin.kind or record.turnOrigin
     if source in ("task-notification", "task_notification") or text.startswith(NOTIFICATION):

@@ -6,13 +6,15 @@ from datetime import datetime
 
 import msgspec
 
-from seatmeter.etl.classify import git
+from seatmeter.etl.classify import events, git
 from seatmeter.etl.classify.mcp import as_in_a_tools_name, result_label
-from seatmeter.etl.classify.shell import OTHER_COMMAND, UNKNOWN, Shell
+from seatmeter.etl.classify.shell import OTHER_COMMAND, UNKNOWN
 from seatmeter.etl.rows.names import clean, clean_label, pull_request_in
 from seatmeter.etl.rows.tables import MCP_SERVER, WorkEvent, piece_label
 from seatmeter.etl.runtimes.codex.records import Arguments, Payload
+from seatmeter.etl.runtimes.codex.scan import Scan
 from seatmeter.etl.runtimes.codex.state import OpenCall, ParserState
+from seatmeter.etl.runtimes.runtime import if_sane
 from seatmeter.etl.runtimes.salvage import DECODE_ERRORS
 
 _SHELL_TOOLS = frozenset({"exec_command", "shell", "shell_command", "local_shell", "container.exec"})
@@ -41,9 +43,9 @@ _ON_BRANCH = re.compile(
 )
 
 
-def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str], OpenCall]:
+def read_call(scan: Scan, call: Payload) -> tuple[set[str], OpenCall]:
     """The call's actions, and what to remember until its result comes."""
-    name = _tool_name(call)
+    name, shell, state = _tool_name(call), scan.shell, scan.state
     arguments = call.action if call.type == "local_shell_call" else _arguments(name, call)
     if name == "exec":
         tools, commands = _read_script(call.input or "")
@@ -62,6 +64,8 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         return tools or {name}, OpenCall(result_label(tool))
     actions = set().union(*map(shell.actions, commands))
     text = "\n".join(commands)
+    if "rig" in text and (at := if_sane(scan.time)):
+        scan.evidence.events.update(events.of_command(scan.context.key, at, text, actions))
     # The model takes up a skill by reading its file.
     if "SKILL.md" in text and actions <= _READERS and (skill := _SKILL_FILE.search(text)):
         state.skill = skill[1]
@@ -71,6 +75,7 @@ def read_call(call: Payload, shell: Shell, state: ParserState) -> tuple[set[str]
         commits=git.commits(text, actions),
         opens_pull_request=git.opens_pull_request(actions),
         names_branch="$git status" in actions or ("$git" in actions and ("checkout" in text or "switch" in text)),
+        shows_an_item=events.shows_an_item(actions),
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from seatmeter.etl.classify import events
 from seatmeter.etl.rows.names import clean
 from seatmeter.etl.rows.tables import AgentReport
 from seatmeter.etl.runtimes.codex import calls, intake, steps, wake_ups
@@ -31,7 +32,7 @@ def on_reasoning(scan: Scan, _: Payload) -> None:
 
 def on_call(scan: Scan, item: Payload) -> None:
     state = scan.state
-    actions, call = calls.read_call(item, scan.shell, state)
+    actions, call = calls.read_call(scan, item)
     if item.call_id:
         _remember(state.calls, item.call_id[:200], call)
     text = item.arguments if isinstance(item.arguments, str) else item.input
@@ -73,6 +74,8 @@ def on_result(scan: Scan, item: Payload) -> None:
     if call.commits or call.opens_pull_request or call.names_branch:
         at, call_id = sane_time(scan.time), clean(f"{scan.thread.id}/{item.call_id}")
         scan.evidence.work_events.update(calls.read_work(scan.context.key, at, call_id, call, text, state))
+    if call.shows_an_item:
+        scan.evidence.events.update(events.of_result(scan.context.key, sane_time(scan.time), text))
     if process := calls.still_running(text):
         _remember(state.running, process, call)
 

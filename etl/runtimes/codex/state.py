@@ -34,6 +34,7 @@ class OpenCall(Struct, omit_defaults=True):
     commits: bool = False
     opens_pull_request: bool = False
     names_branch: bool = False
+    shows_an_item: bool = False
     failed: bool = False
     agent_type: str | None = None
 

@@ -1,7 +1,6 @@
 """The prompts and messages that wake a thread."""
 
-from seatmeter.etl.classify import openrig
-from seatmeter.etl.rows.tables import Event
+from seatmeter.etl.classify import events, openrig
 from seatmeter.etl.runtimes.codex import intake
 from seatmeter.etl.runtimes.codex.records import Payload, text_of
 from seatmeter.etl.runtimes.codex.scan import Scan
@@ -12,14 +11,14 @@ def on_user_message(scan: Scan, event: Payload) -> None:
     note_prompt(scan, event.message or "")
 
 
-def note_prompt(scan: Scan, text: str) -> None:
-    state, text = scan.state, text[:5000].lstrip()
+def note_prompt(scan: Scan, prompt: str) -> None:
+    state, text = scan.state, prompt[:5000].lstrip()
     if not state.has_turns:
         state.turn_has_trigger, state.step_before_its_calls, state.skill = False, None, ""
     if scan.thread.agent_id:
         return wake(scan, "agent_message")
     seat = openrig.identity(text)
-    wake(scan, openrig.trigger(text) or ("script" if scan.thread.by_script else "human"))
+    wake(scan, openrig.trigger(text) or ("script" if scan.thread.by_script else "human"), prompt.lstrip())
     if seat := seat or openrig.addressee(text):
         scan.context.note("openrig_prompt", seat, scan.time)
 
@@ -37,10 +36,11 @@ def on_agent_message(scan: Scan, item: Payload) -> None:
         wake(scan, "agent_message")
 
 
-def wake(scan: Scan, trigger: str) -> None:
+def wake(scan: Scan, trigger: str, prompt: str = "") -> None:
     """Only a turn's first prompt is a wake-up."""
     state = scan.state
     if not state.turn_has_trigger:
         is_spawn = scan.thread.agent_id and not state.has_woken and not scan.thread.continues
-        scan.evidence.events.add(Event(scan.context.key, sane_time(scan.time), "spawn" if is_spawn else trigger))
+        trigger = "spawn" if is_spawn else trigger
+        scan.evidence.events.add(events.of_prompt(scan.context.key, sane_time(scan.time), trigger, prompt))
         state.turn_has_trigger = state.has_woken = True

@@ -19,6 +19,7 @@ Table(
     *all_required(Integer, "rebuilt_tokens previous_prompt_tokens inherited_tokens carried_output_tokens"),
     *all_required(Boolean, "idle starts_wake_up starts_task kept_warm hour_cache"),
     *all_required(NAME, "kind trigger"),
+    required("queue_item", NAME, default="''"),
     optional("gap", Interval),
     *all_optional(NAME, "rebuild_cause step_model"),
     # With these two, deriving can go on from any step without reading the steps before it.
@@ -45,6 +46,8 @@ Table(
     *all_optional(TIME, "started_at ended_at"),
     *all_optional(Integer, "boot_tokens boot_read_tokens likely_boot_tokens"),
     optional("claimed_cost_usd", Double),
+    # For a subagent, what the context that it works for was on when it started.
+    optional("parent_queue_item", NAME),
     Index("context_by_session", "session_id"),
     Index("context_by_agent", "agent_id", postgresql_where=text("agent_id is not null")),
     Index("context_by_teammate", "teammate", postgresql_where=text("teammate is not null")),
@@ -70,6 +73,9 @@ Table(
     # In the order of their first use.
     required("logins", ARRAY(NAME)),
 )
+
+# A chain of hand-offs is named for its first queue item, which has no row here.
+Table("queue_chain", metadata, key("queue_item", NAME), required("chain", NAME))
 
 Table(
     "seat_rule",

@@ -74,6 +74,9 @@ Table(
 
 _index("sighting", "by_step", "step_key")
 _index("context_fact", "by_openrig_name", "value", where="kind in ('openrig_title', 'openrig_stem')")
+_index("event", "broadcasts", "at", where="kind = 'broadcast'")
+_index("event", "handoffs_to", "queue_item", where="kind = 'handoff'")
+_index("event", "handoffs_from", "handed_off_from", where="kind = 'handoff'")
 _index("work_event", "by_time", "at")
 _index("work_event", "by_identity", "identity")
 _index("work_event", "by_pull_request", "pull_request", where="pull_request is not null")

@@ -20,7 +20,7 @@ returns table (
     cost_usd float8, runtime text, account text, login text, repository text, branch text, pull_request text,
     skill text, session_id text, output_chars integer, estimated_output_tokens integer, implicit_cache boolean,
     hour_cache boolean, cache_write_5m_rate float8, cache_write_1h_rate float8, rebuild_rate float8,
-    intake text, likely_boot_tokens integer
+    intake text, likely_boot_tokens integer, queue_item text, chain text
 )
 language sql stable parallel safe
 begin atomic
@@ -103,7 +103,9 @@ begin atomic
         p.cache_write_1h_rate,
         rebuild_rate,
         s.intake,
-        c.likely_boot_tokens
+        c.likely_boot_tokens,
+        placed.queue_item,
+        coalesce(q.chain, placed.queue_item) as chain
     -- There is no CTE here, so the planner merges this into its caller and skips the columns that it does not use.
     from step as s
     left join lateral price_of(s.model, s.fast, s.us_only, coalesce(priced_at, s.at), s.prompt_tokens) as p on true
@@ -116,6 +118,7 @@ begin atomic
             -- A search among midnights is ten times quicker than a change of zone for each row.
             width_bucket(s.at, (select team_midnights(first_monday()))) - 1 as day_number,
             login_of(s.login, c.login) as login,
+            coalesce(nullif(s.queue_item, ''), c.parent_queue_item) as queue_item,
             write_rate(
                 s.cache_write_tokens, s.cache_write_1h_tokens, s.hour_cache, p.cache_write_5m_rate, p.cache_write_1h_rate
             ) as cache_write_rate
@@ -124,6 +127,7 @@ begin atomic
         select case when s.implicit_cache then p.input_rate else cache_write_rate end as rebuild_rate
     ) as rebuilt
     left join account_of as a on (a.runtime, a.machine, a.login) = (c.runtime, c.machine, placed.login)
+    left join queue_chain as q on q.queue_item = placed.queue_item
     where s.at >= since and s.at < until
         and (only_seat is null or c.seat = only_seat)
         and (without_machines is null or c.machine <> all(without_machines));

@@ -9,6 +9,8 @@ from seatmeter.etl.transform.derive import derive, mark_everything
 from tests.lines import compaction, prompt, step
 
 TRIGGERS = ["Go on", "Workflow keepalive:", "From: a-b@rig\nTo: c-d@rig\n---\nQueue handoff: next"]
+TRIGGERS += ["Check the queue", f"{TRIGGERS[2]} qitem-1", "<task-notification>", "OpenRig post-compaction"]
+CLAIMS = [["$ rig queue claim qitem-1"], ["$ rig queue claim qitem-2"]]
 ADVISOR = {"iterations": [{"type": "message"}, {"type": "advisor_message", "input_tokens": 900}]}
 
 
@@ -16,14 +18,14 @@ def random_lines(rng, session):
     at, size, branch = 0, 30_000, "main"
     for n in range(120):
         at += rng.choice([0, 1, 20, 400, 4000])
-        if rng.random() < 0.3:
+        if rng.random() < 0.4:
             yield prompt(at, session, rng.choice(TRIGGERS))
         if rng.random() < 0.03:
             size = 30_000
             yield compaction(at, session)
         branch = rng.choice([branch] * 9 + ["fix"])
         read, size = rng.choice([size] * 5 + [0]), size + rng.choice([0, 2000])
-        tools = rng.choice([[], [], ["TaskList"], ["Read"], ["$ git commit"]])
+        tools = rng.choice([[], [], ["TaskList"], ["Read"], ["$ git commit"], rng.choice(CLAIMS)])
         usage = ADVISOR if rng.random() < 0.05 else None
         for output in range(100, rng.choice([101, 101, 103])):
             yield step(

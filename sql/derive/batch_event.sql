@@ -1,0 +1,28 @@
+-- One row per trigger and claim of the batch. OpenRig types bare text into a seat, so a prompt is not a person's if it
+-- keeps a timer's rhythm, or is as long as what a seat has just broadcast.
+create or replace view batch_event as
+select
+    context_key,
+    own.at,
+    case
+        when own.kind <> 'human' then own.kind
+        when timer.is_timer then 'watchdog'
+        when own.chars > 0 and (
+            select true from event as sent
+            where sent.kind = 'broadcast' and sent.chars = own.chars
+                and sent.at between own.at - interval '1 minute' and own.at
+            limit 1
+        ) then 'agent_message'
+        else 'human'
+    end as kind,
+    own.is_upkeep,
+    own.queue_item
+from (
+    select context_key, at, kind, max(chars) as chars, bool_or(is_upkeep) as is_upkeep, max(queue_item) as queue_item
+    from batch_context as batch
+    join event using (context_key)
+    where at > batch.after and kind not in ('compaction', 'handoff', 'broadcast')
+    group by context_key, at, kind
+) as own
+-- A full join can only be hashed. A nested loop would be quadratic.
+full join batch_timer_prompt as timer using (context_key, at);
