@@ -13,9 +13,9 @@ from seatmeter.job.weekly.reporting import build, latest_week_with_work
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.periods import Period, last_complete_week
+from seatmeter.reports.weekly import output
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.issued import record
-from seatmeter.reports.weekly.output import print_brief, write_report
 
 
 def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> Report | None:
@@ -43,7 +43,7 @@ def print_latest_work(installation: Installation, report: Report | None) -> None
     """The headline, causes and findings of the latest week with work. `report` may be that week's already."""
     if week := latest_week_with_work(installation):
         print()
-        print_brief(report if report and report.week == week else build(installation, week))
+        output.print_brief(report if report and report.week == week else build(installation, week))
 
 
 def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool = False) -> Report | None:
@@ -54,7 +54,7 @@ def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool
     corrected = bool(again and first and first.reached_someone)
     basis, report, letter = basis_of(installation, week), build(installation, week), None
     if basis.steps or outbox.channels:
-        letter = write_report(report, report_folder(installation, week), outbox.envelope, corrected=corrected)
+        letter = output.write_report(report, report_folder(installation, week), outbox.envelope, corrected=corrected)
     with db.transaction():
         if again:
             db.execute("delete from issued_report where week_start = %s", [monday])
@@ -73,7 +73,7 @@ def _write_latest_work(installation: Installation) -> Report | None:
     if week:
         folder = report_folder(installation, week)
         if not (folder / "report.pdf").exists():
-            write_report(report := build(installation, week), folder, None)
+            output.write_report(report := build(installation, week), folder, None)
         print(f"Report for {week.label(installation.zone)}, the latest week with work: {folder / 'report.pdf'}")
     return report
 
@@ -84,7 +84,7 @@ def _preview(installation: Installation, week: Period) -> Report | None:
     steps = one(db, "select count(*) as rows, sum(output_tokens) as output from step where at < %s", [installation.now])
     state = hashlib.sha256(repr((steps, installation.settings)).encode()).hexdigest()
     if stored_value(db, "previewed_state") != state or not (folder / "report.pdf").exists():
-        write_report(report := build(installation, week), folder, None)
+        output.write_report(report := build(installation, week), folder, None)
         store_value(db, PREVIEWED_WEEK, monday_of(week, installation.zone).isoformat())
         store_value(db, "previewed_state", state)
     print(f"Report for the week so far: {folder / 'report.pdf'}")

@@ -80,7 +80,7 @@ def test_a_run_with_nothing_due_imports_nothing_heavy(team, post, written):
     environment = os.environ | team.env | {"PYTHONPROFILEIMPORTTIME": "1"}
     done = subprocess.run([*COMMAND, *MONDAY, "run"], env=environment, capture_output=True, text=True)
     assert done.returncode == 0
-    assert not re.findall(r"\| +(weasyprint|jinja2|numpy|smtplib|apprise|apscheduler)$", done.stderr, re.M)
+    assert not re.findall(r"\| +(weasyprint|jinja2|sqlalchemy|smtplib|apprise|apscheduler)$", done.stderr, re.M)
 
 
 def test_schedule_goes_on_at_the_quarter_hour_whenever_it_was_started():
