@@ -43,7 +43,7 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
             _sum_stale_days(db)
         # Without fresh statistics the planner takes a first load for a handful of rows.
         if len(branches) + len(pull_requests) > _MANY_CHANGES or "zone" in changed:
-            db.execute("analyze daily_tokens, pull_request, branch_pull_requests, unlogged_share")
+            db.execute("analyze daily_tokens, daily_session, pull_request, branch_pull_requests, unlogged_share")
         store_value(db, "summary_basis", json.dumps(basis))
 
 

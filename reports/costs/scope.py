@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, LiteralString
 
+from seatmeter.db.database import Connection, one
 from seatmeter.reports.periods import Period
 
 FILTERS: tuple[LiteralString, ...] = ("seat", "machine", "runtime", "repository", "branch")
@@ -40,3 +41,9 @@ class Scope:
     def condition(self) -> LiteralString:
         """The same, for rows that also have an `at`."""
         return f"at >= %(since)s::timestamptz and at < %(until)s::timestamptz and {self.filters}"
+
+
+def is_whole_days(db: Connection, scope: Scope) -> bool:
+    """Whether the daily sums can answer for it."""
+    query = f"select bool_and(edge = team_midnight(edge)) as is_whole from unnest(array[{RANGE}]) as edge"
+    return bool(one(db, query, scope.parameters).is_whole)

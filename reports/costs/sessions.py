@@ -10,11 +10,13 @@ from datetime import datetime, tzinfo
 from seatmeter.client import Client
 from seatmeter.db.database import Connection, sql_file, stream
 from seatmeter.reports.costs.clients import read_clients
-from seatmeter.reports.costs.scope import Scope
+from seatmeter.reports.costs.scope import Scope, is_whole_days
 from seatmeter.reports.periods import Period, weekday_label
 
 # An id of any other shape could be taken for an option.
 _SESSION_ID = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
+# Beyond so many sessions, reading all the steps is no slower than looking up each session's.
+_MOST_LOOKED_UP = 10_000
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,9 @@ def sessions_in(
 ) -> Iterator[Iterator[SessionCost]]:
     """The dearest first."""
     parameters = scope.parameters | {"limit": limit, "contexts": contexts}
+    if limit and limit <= _MOST_LOOKED_UP and contexts is None and is_whole_days(db, scope):
+        found = db.execute(sql_file("reports/dearest_contexts"), parameters)
+        parameters["contexts"] = [row.context_key for row in found]
     clients = read_clients(db)
     with stream(db, sql_file("reports/dearest_sessions"), parameters) as rows:
         yield (

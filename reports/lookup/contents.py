@@ -1,8 +1,10 @@
 """`contents`: what filled the contexts, by what it cost."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import tzinfo
+from datetime import datetime, tzinfo
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection, sql_file
@@ -17,6 +19,8 @@ from seatmeter.reports.lookup.filters import context_keys, nothing_found
 
 _COLUMNS = ("source", "name", "detail", "tokens", "cost_usd", "carried_tokens")
 _LINES_IN_A_TABLE = 20
+# So many take a few seconds, and ten million would take minutes.
+_ENOUGH_STEPS = 200_000
 
 
 class _ContentLine(NamedTuple):
@@ -30,6 +34,10 @@ class _ContentLine(NamedTuple):
 def print_contents(
     db: Connection, scope: Scope, context: str | None, limit: int | None, format: str, zone: tzinfo
 ) -> None:
+    if scope.since is None and context is None and (since := _start_of_latest_steps(db, scope)):
+        scope = replace(scope, since=since)
+        day = since.astimezone(zone).date()
+        print(f"This covers the steps from {day} on. To go further back, give --from.", file=sys.stderr)
     keys = _contexts_in(db, scope, context_keys(db, context))
     rows = db.execute(sql_file("lookup/contents"), scope.parameters | {"keys": keys}).fetchall()
     print_as(
@@ -38,8 +46,19 @@ def print_contents(
         terminal=lambda: _show(rows, read_clients(db), limit) if rows else say(nothing_found(scope, zone)),
         columns=_COLUMNS,
         rows=rows[:limit],
-        document={"cost_usd": sum(row.cost_usd for row in rows), "rows": rows[:limit]},
+        document={"from": scope.since, "cost_usd": sum(row.cost_usd for row in rows), "rows": rows[:limit]},
     )
+
+
+def _start_of_latest_steps(db: Connection, scope: Scope) -> datetime | None:
+    """The midnight after which there are enough steps to answer from, or None if there are no steps before it."""
+    days = db.execute(
+        f"""select team_midnight(min(at)) as start, sum(steps) as steps from daily_charge where {scope.condition}
+        group by day order by day desc""",
+        scope.parameters,
+    ).fetchall()
+    totals = accumulate(day.steps for day in days)
+    return next((day.start for day, steps in zip(days[:-1], totals, strict=False) if steps >= _ENOUGH_STEPS), None)
 
 
 def _contexts_in(db: Connection, scope: Scope, among: list[int] | None) -> list[int] | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, LiteralString
 
-from seatmeter.db.database import Connection, one, stream
+from seatmeter.db.database import Connection, stream
 from seatmeter.db.dimensions import DIMENSIONS
-from seatmeter.reports.costs.scope import RANGE, Scope
+from seatmeter.reports.costs.scope import RANGE, Scope, is_whole_days
 from seatmeter.reports.costs.unlogged import PLACEHOLDER_SUMS
 
 _COUNTS: tuple[LiteralString, ...] = (
@@ -23,7 +23,7 @@ _ADDED_SUMS: dict[LiteralString, LiteralString] = {
 def groups(db: Connection, scope: Scope, by: Sequence[str]) -> AbstractContextManager[Iterator[Any]]:
     """One row per group: times and bands in their order, then the dearest first."""
     chosen = {name: dimension for name, dimension in DIMENSIONS.items() if name in by}
-    is_daily = all(dimension.is_daily for dimension in chosen.values()) and _is_whole_days(db, scope)
+    is_daily = all(dimension.is_daily for dimension in chosen.values()) and is_whole_days(db, scope)
     rows = f"daily_charge where {scope.condition}" if is_daily else f"opaque_charges({RANGE}) where {scope.filters}"
     columns = [
         *(f"{dimension.value} as {name}" for name, dimension in chosen.items()),
@@ -36,8 +36,3 @@ def groups(db: Connection, scope: Scope, by: Sequence[str]) -> AbstractContextMa
     order = [*filter(None, (dimension.order for dimension in chosen.values())), "round(cost_usd::numeric, 6) desc"]
     query = f"select {', '.join(columns)} from {rows} group by {values}"
     return stream(db, f"select * from ({query}) as sums order by {', '.join(order)}, sums", scope.parameters)
-
-
-def _is_whole_days(db: Connection, scope: Scope) -> bool:
-    query = f"select bool_and(edge = team_midnight(edge)) as is_whole from unnest(array[{RANGE}]) as edge"
-    return bool(one(db, query, scope.parameters).is_whole)

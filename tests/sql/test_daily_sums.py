@@ -55,6 +55,11 @@ def sums(team, source):
     return {tuple(row[:-1]): pytest.approx(row.cost_usd) if source == "charge" else row.cost_usd for row in rows}
 
 
+def sessions(team, source):
+    query = f"select session_id, seat, branch, sum(steps), coalesce(sum(cost_usd), 0) from {source} group by 1, 2, 3"
+    return {tuple(row[:-1]): row[-1] for row in team.sql(query)}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_daily_sums_equal_the_steps_after_any_history_and_the_rest_is_as_if_made_afresh(team, seed):
     chance, earlier = random.Random(seed), []
@@ -71,6 +76,7 @@ def test_the_daily_sums_equal_the_steps_after_any_history_and_the_rest_is_as_if_
         team.settings("\n".join(sorted(settings)), zone)
         team.run("sync")
         assert sums(team, "daily_charge") == sums(team, "charge") != {}
+        assert sessions(team, "daily_session") == pytest.approx(sessions(team, "charge"))
 
     tables = ["project_repository", "pull_request", "branch_pull_requests"]
     kept_up = [team.sql(f"select * from {table} order by {table}.*::text") for table in tables]

@@ -28,6 +28,18 @@ Table(
     Index("daily_tokens_by_branch", "branch"),
 )
 
+# What a session cost on one day and branch. It only says which sessions are the dearest; their figures come from steps.
+Table(
+    "daily_session",
+    metadata,
+    # The time of its first call that day.
+    required("at", TIME),
+    required("steps", Integer),
+    required("cost_usd", Double),
+    *all_required(NAME, "session_id seat machine runtime project remote branch"),
+    Index("daily_session_by_time", "at"),
+)
+
 # The repository that a folder belongs to. `remote` is '' unless the client named one.
 Table(
     "project_repository",

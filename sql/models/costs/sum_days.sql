@@ -1,5 +1,5 @@
--- Makes the rows of daily_tokens from one midnight up to another again. Returns the branches that gained or lost a
--- day's work in some folder, since repositories and pull requests rest on that.
+-- Makes the rows of daily_tokens and daily_session from one midnight up to another again. Returns the branches that
+-- gained or lost a day's work in some folder, since repositories and pull requests rest on that.
 create or replace function sum_days(since timestamptz, until timestamptz) returns text[]
 language plpgsql
 set search_path from current
@@ -16,23 +16,17 @@ declare
     handovers timestamptz[] := pull_request_handovers();
     changed_branches text[];
 begin
+    delete from daily_session where at >= since and at < until;
+
     with removed as (
         delete from daily_tokens where at >= since and at < until
         returning day, machine, project, remote, branch
     ),
 
-    added as (
-        insert into daily_tokens (
-            day, seat, machine, runtime, project, remote, agent_type, login, branch, effort,
-            model, fast, us_only, valid_from, min_prompt_tokens, from_time,
-            at, steps, unpriced_steps, context_tokens, input_tokens, cache_read_tokens, cache_write_tokens,
-            cache_write_1h_tokens, output_tokens, estimated_output_tokens, searches
-        )
+    by_context as (
         select
-            first_day + width_bucket(s.at, midnights) - 1 as day,
-            c.seat, c.machine, c.runtime, c.project, coalesce(c.remote, '') as remote, c.agent_type,
-            login_of(s.login, c.login) as login, branch_name(s.branch) as branch,
-            coalesce(nullif(s.effort, ''), 'unknown') as effort,
+            s.context_key, first_day + width_bucket(s.at, midnights) - 1 as day,
+            width_bucket(s.at, handovers) as handover, s.login, s.branch, s.effort,
             s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time,
             min(s.at) as at,
             count(*) filter (where s.part = 0) as steps,
@@ -47,12 +41,53 @@ begin
             sum(s.searches) as searches
         from step as s
         left join lateral price_of(s.model, s.fast, s.us_only, s.at, s.prompt_tokens) as p on true
-        left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
         where s.at >= since and s.at < until
         group by
-            width_bucket(s.at, midnights), width_bucket(s.at, handovers),
-            c.seat, c.machine, c.runtime, c.project, c.remote, c.agent_type, c.login, s.login, s.branch, s.effort,
+            s.context_key, width_bucket(s.at, midnights), handover, s.login, s.branch, s.effort,
             s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time
+    ),
+
+    placed as (
+        select
+            s.*, c.session_id, c.seat, c.machine, c.runtime, c.project, coalesce(c.remote, '') as remote, c.agent_type,
+            c.login as context_login
+        from by_context as s
+        left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
+    ),
+
+    sessions as (
+        insert into daily_session (session_id, seat, machine, runtime, project, remote, branch, at, steps, cost_usd)
+        select
+            session_id, seat, machine, runtime, project, remote, branch_name(branch), min(at), sum(steps),
+            coalesce(sum(call_usd(
+                input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, searches, input_rate, cache_read_rate,
+                write_rate(cache_write_tokens, cache_write_1h_tokens, false, cache_write_5m_rate, cache_write_1h_rate),
+                output_rate, search_rate
+            )), 0)
+        from placed
+        left join price using (model, fast, us_only, valid_from, min_prompt_tokens, from_time)
+        where session_id is not null
+        group by day, session_id, seat, machine, runtime, project, remote, branch
+    ),
+
+    added as (
+        insert into daily_tokens (
+            day, seat, machine, runtime, project, remote, agent_type, login, branch, effort,
+            model, fast, us_only, valid_from, min_prompt_tokens, from_time,
+            at, steps, unpriced_steps, context_tokens, input_tokens, cache_read_tokens, cache_write_tokens,
+            cache_write_1h_tokens, output_tokens, estimated_output_tokens, searches
+        )
+        select
+            day, seat, machine, runtime, project, remote, agent_type, login_of(login, context_login),
+            branch_name(branch), coalesce(nullif(effort, ''), 'unknown'),
+            model, fast, us_only, valid_from, min_prompt_tokens, from_time,
+            min(at), sum(steps), sum(unpriced_steps), sum(context_tokens), sum(input_tokens), sum(cache_read_tokens),
+            sum(cache_write_tokens), sum(cache_write_1h_tokens), sum(output_tokens), sum(estimated_output_tokens),
+            sum(searches)
+        from placed
+        group by
+            day, handover, seat, machine, runtime, project, remote, agent_type, context_login, login, branch, effort,
+            model, fast, us_only, valid_from, min_prompt_tokens, from_time
         returning day, machine, project, remote, branch
     )
 

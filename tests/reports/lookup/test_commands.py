@@ -10,6 +10,7 @@ from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.errors import Misuse
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.reports.costs.sessions import resume_command, sessions_of
+from seatmeter.reports.lookup import contents
 from seatmeter.reports.periods import week_of
 from seatmeter.settings.times import parse_time
 from tests.lines import MONDAY, seat, step
@@ -66,6 +67,33 @@ def test_the_commands_share_their_filters_and_name_a_misspelt_one(busy, command)
     assert "Did you mean 'shop'?" in busy.run(command, "--repository", "shpo", status=2).err
 
 
+def test_the_dearest_session_is_the_dearest_under_the_filters(busy):
+    def dearest(*options):
+        return [(row["session_id"], row["cost_usd"]) for row in busy.json("sessions", "--limit", 1, *options)["rows"]]
+
+    busy.write("s3.jsonl", step(86400, "s3", output=80_000, cwd="/work/blog", gitBranch="main"))
+    busy.run("sync")
+    assert (dearest(), dearest("--branch", "fix"), dearest("--runtime", "codex")) == ([("s1", 4)], [("s1", 3)], [])
+    for options in ("--branch", "main"), ("--repository", "blog"), ("--seat", "studio"), ("--from", "2026-12-15"):
+        assert dearest(*options) == [("s3", 2)]
+    assert dearest("--from", "2026-12-14T09:30") == [("s3", 2)]
+
+
+def test_contents_of_a_long_history_cover_the_latest_days_and_say_so(team, monkeypatch):
+    monkeypatch.setattr(contents, "_ENOUGH_STEPS", 2)
+    for day, branch in enumerate(["old", "old", "new"]):
+        team.write(f"s{day}.jsonl", step(day * 86400, f"s{day}", write=100_000, gitBranch=branch))
+    team.run("sync")
+
+    def covered(*options):
+        shown = team.json("contents", *options)
+        return shown["from"] and shown["from"][:10], shown["cost_usd"]
+
+    assert (covered(), covered("--branch", "old")) == (("2026-12-15", 2), (None, 2))
+    assert (covered("--from", "2026-01-01"), covered("--context", "s0")) == (("2026-01-01", 3), (None, 1))
+    assert "the steps from 2026-12-15 on" in team.run("contents").err
+
+
 def test_contents_add_up_to_the_inputs_cost_under_each_filter(team):
     for session, folder in ("s1", "/work/shop"), ("s2", "/work/blog"):
         first = step(0, session, write=100_000, gitBranch="main", cwd=folder)
@@ -73,9 +101,9 @@ def test_contents_add_up_to_the_inputs_cost_under_each_filter(team):
     team.run("sync")
 
     def cost(*options):
-        contents = team.json("contents", *options)
-        assert sum(row["cost_usd"] for row in contents["rows"]) == pytest.approx(contents["cost_usd"])
-        return round(contents["cost_usd"], 6)
+        shown = team.json("contents", *options)
+        assert sum(row["cost_usd"] for row in shown["rows"]) == pytest.approx(shown["cost_usd"])
+        return round(shown["cost_usd"], 6)
 
     assert (cost(), cost("--repository", "shop"), cost("--context", "s2", "--branch", "fix")) == (2.12, 1.06, 0.06)
     assert cost("--runtime", "codex") == cost("--repository", "shop", "--context", "s2") == 0

@@ -1,0 +1,17 @@
+-- The contexts of the dearest sessions that match, over whole days. A null filter lets all through.
+select context_key
+from (
+    select session_id
+    from daily_session
+    left join project_repository using (machine, project, remote)
+    where at >= %(since)s::timestamptz and at < %(until)s::timestamptz
+        and (%(seat)s::text is null or seat = %(seat)s)
+        and (%(machine)s::text is null or machine = %(machine)s)
+        and (%(runtime)s::text is null or runtime = %(runtime)s)
+        and (%(repository)s::text is null or coalesce(repository, 'unknown') = %(repository)s)
+        and (%(branch)s::text is null or branch = %(branch)s)
+    group by session_id
+    order by round(sum(cost_usd) * 1e6) desc, sum(steps) desc, session_id
+    limit %(limit)s
+) as dearest
+join context using (session_id);
