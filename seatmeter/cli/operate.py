@@ -11,7 +11,6 @@ import typer
 from seatmeter.errors import Misuse
 from seatmeter.job import run as job
 from seatmeter.job.failure_notice import send_failure_notice
-from seatmeter.job.schedule import keep_running
 from seatmeter.job.sync.push_failures import open_for_sync
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
@@ -44,6 +43,9 @@ def schedule(
     every: Annotated[float, typer.Option(metavar="MINUTES", help="The time between runs.")] = 15,
 ) -> None:
     """Stay up, and call `run` now and at intervals."""
+    # Only this command needs APScheduler, and `run` shares its module.
+    from seatmeter.job.schedule import keep_running
+
     if not 0.01 <= every <= 1440:
         raise Misuse(f"--every: {every:g} is out of range. Give minutes, from 0.01 to 1440.")
     load_settings(Home.from_environment().settings_file)
