@@ -14,8 +14,9 @@ from seatmeter.job.sync.syncing import sync_machines
 def loaded(folders):
     """An installation in which each folder is a machine, with an account of its own name."""
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, SEATMETER_HOME=home, HOME=home):
-        for name in ("SEATMETER_DATABASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
-            os.environ.pop(name, None)
+        prefixes = ("SEATMETER_DATABASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_", "PI_", "OPENRIG_")
+        for name in [name for name in os.environ if name.startswith(prefixes)]:
+            del os.environ[name]
         machines = [f'[machines.{f.name}]\npath = "{f.resolve()}"\naccount = "{f.name}"\n' for f in folders]
         Path(home, "seatmeter.toml").write_text('timezone = "UTC"\n' + "".join(machines))
         with open_installation(None) as installation:

@@ -60,7 +60,7 @@ def read_options(description: str, parts: Sequence[str]) -> Options:
 
 def timed(command: Sequence[object], home: Path, client: Path | None = None, code: Path | None = CHECKOUT) -> Timing:
     """`code` is the checkout that Seatmeter runs from. With None, it runs as it was installed."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("SEATMETER")}
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("SEATMETER", "XDG_", "PI_", "OPENRIG_"))}
     return timed_in(environment | scratch_homes(home, client) | {"PYTHONPATH": str(code or "")}, command)
 
 

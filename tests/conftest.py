@@ -15,7 +15,8 @@ from tests.team import Server, Team
 
 def use_scratch_homes(monkeypatch, folder):
     """Nothing in the developer's environment may lead a test to their files, their chat or their proxy."""
-    for name in [name for name in os.environ if name.startswith(("SEATMETER_", "XDG_", "SSH_AUTH_SOCK"))]:
+    prefixes = ("SEATMETER_", "XDG_", "PI_", "OPENRIG_", "SSH_AUTH_SOCK")
+    for name in [name for name in os.environ if name.startswith(prefixes)]:
         monkeypatch.delenv(name)
     (folder / "user").mkdir()
     monkeypatch.setenv("HOME", str(folder / "user"))

@@ -13,4 +13,5 @@ def environment():
 def test_even_a_fixture_that_a_module_shares_has_scratch_homes_and_no_proxy(environment, tmp_path_factory):
     for name in ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "SEATMETER_HOME"):
         assert Path(environment[name]).is_relative_to(tmp_path_factory.getbasetemp())
+    assert not [name for name in environment if name.startswith(("XDG_", "PI_", "OPENRIG_"))]
     assert proxy_bypass_environment("127.0.0.1")

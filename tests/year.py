@@ -230,7 +230,7 @@ class Simulation:
 
 def simulate(folder, plan, seed):
     scratch = {name: str(folder / "unused") for name in ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("SEATMETER")}
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("SEATMETER", "XDG_", "PI_", "OPENRIG_"))}
     with (
         mock.patch.dict(os.environ, environment | scratch | {"SEATMETER_HOME": str(folder / "home")}, clear=True),
         mock.patch.object(output, "write_report", partial(output.write_report, printer=lambda html: b"%PDF-")),

@@ -20,9 +20,10 @@ def folder_pattern(globs: Sequence[str]) -> re.Pattern[str]:
 def project_pattern(globs: Sequence[str]) -> re.Pattern[str]:
     """Matches the name of such a folder's project.
 
-    Claude Code names a project's folder after its path, with a dash for all but letters and digits.
+    Claude Code names a project's folder after its path, with a dash for all but letters and digits. Pi has a dash
+    only for each separator, and two at each end.
     """
-    return re.compile(f"(?:{_any_of(globs, _dashed_regex)})(?:-|$)", re.IGNORECASE)
+    return re.compile(f"-{{0,2}}(?:{_any_of(globs, _dashed_regex)})(?:-|$)", re.IGNORECASE)
 
 
 def last_names(globs: Sequence[str]) -> list[str]:
@@ -67,5 +68,5 @@ def _plain_regex(part: str) -> str:
 
 def _dashed_regex(part: str) -> str:
     if len(part) == 1 and part.isascii():
-        return part if part.isalnum() else "[-_.]"
+        return part if part.isalnum() else f"(?:[-_.]|{re.escape(part)})"
     return f"[^/]{{1,{2 * len(part)}}}"

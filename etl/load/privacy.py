@@ -33,7 +33,7 @@ WORK = "!"
 BUILT_IN_AGENTS = [name for runtime in RUNTIMES for name in runtime.client.built_in_agents]
 
 
-# A Claude Code project's folder, in a transcript's path or in a message that starts with a path and a colon.
+# A project's folder, in a transcript's path or in a message that starts with a path and a colon.
 _PROJECT = re.compile("(?<=/)(?:-|[A-Za-z]--)[^/:]*(?=/[^/]|:)")
 _WORKTREES_PROJECT = re.compile(PROJECT_WORDS, re.IGNORECASE)
 
@@ -190,7 +190,7 @@ def _digest(texts: Collection[str]) -> str:
 
 
 def _dashed(folder: str) -> str:
-    return re.sub("[^a-z0-9]", "-", folder.lower())
+    return re.sub("[^a-z0-9]", "-", folder.lower()).strip("-")
 
 
 def _short_hash(text: str) -> str:

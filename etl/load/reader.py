@@ -45,6 +45,9 @@ def resume(file: BinaryIO, job: Job, machine: str, runtime: Runtime, version: in
         position = replace(stored)
     else:
         position = start_of(entry.path, machine, runtime, version)
+    if runtime.database and stored and stored.drift and stored.parser_version == version:
+        # A database that we cannot read does not say since when.
+        position.drift_from = stored.drift_from
     position.modified_at = from_unix(entry.modified)
     position.size, position.stamp, position.ends_torn = entry.size, UNFINISHED, False
     if not position.read_to and not runtime.is_one_record(entry.path):

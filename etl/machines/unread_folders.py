@@ -1,5 +1,6 @@
 """Finds transcripts on this machine that no sync reads, and tells the user how to add them or to leave them out."""
 
+import glob
 import os
 import shlex
 from typing import NamedTuple
@@ -35,12 +36,12 @@ def unread_folders(installation: Installation) -> list[UnreadFolder]:
     own = next((name for folder in folders for name, origin in local.items() if reads_folder(origin, folder)), None)
     if not own:
         return []
-    subfolders = [name for runtime in RUNTIMES for name in runtime.subfolders]
+    signs = [pattern for runtime in RUNTIMES for pattern in (*runtime.subfolders, *runtime.loose_files)]
     return [
         UnreadFolder(own, folder, _note(folder, own, local[own]))
         for folder in folders
-        if any(os.path.isdir(os.path.join(folder, name)) for name in subfolders)
-        and not any(reads_folder(origin, folder) for origin in local.values())
+        if not any(reads_folder(origin, folder) for origin in local.values())
+        and any(glob.glob(pattern, root_dir=folder) for pattern in signs)
         and not os.path.exists(os.path.join(folder, _MARKER))
     ]
 

@@ -5,10 +5,17 @@ from collections.abc import Mapping, Sequence
 from seatmeter.etl.classify.kinds import kinds_of_actions
 from seatmeter.etl.runtimes.claude_code.runtime import ClaudeCode
 from seatmeter.etl.runtimes.codex.runtime import Codex
-from seatmeter.etl.runtimes.runtime import Runtime
+from seatmeter.etl.runtimes.opencode.runtime import Opencode
+from seatmeter.etl.runtimes.pi.runtime import Pi
+from seatmeter.etl.runtimes.runtime import Database, Runtime
 
 # The first that owns a file reads it. Claude Code takes nearly any .jsonl file, so it comes last.
-RUNTIMES: list[Runtime] = [Codex(), ClaudeCode()]
+RUNTIMES: list[Runtime] = [
+    Opencode(),
+    Pi(),
+    Codex(),
+    ClaudeCode(),
+]
 
 
 def runtime_of(path: str) -> Runtime | None:
@@ -17,6 +24,17 @@ def runtime_of(path: str) -> Runtime | None:
         if runtime.owns(path):
             return runtime
     return None
+
+
+def holds_other_things(folder: str) -> bool:
+    """Whether some client keeps anything but transcripts in this folder."""
+    return any(folder.endswith(runtime.other_folders) for runtime in RUNTIMES)
+
+
+def database_of(path: str) -> Database | None:
+    """What reads this path, if it is a client's database or a session in one."""
+    runtime = runtime_of(path)
+    return runtime.database if runtime else None
 
 
 def action_kinds(tools: Mapping[str, Sequence[str]], programs: Mapping[str, Sequence[str]]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from seatmeter.client import Client
 from seatmeter.etl.classify.shell import Shell
@@ -52,6 +52,16 @@ class Parser(Protocol):
         """Adds to the evidence whatever it held back, and returns its state as JSON with no conversation text."""
 
 
+class Database(Protocol):
+    """Shows each session in a client's database as a file of JSON lines, whose path goes on from the database's."""
+
+    def entries(self, path: str) -> Sequence[tuple[str, int, int, float]]:
+        """The database itself and its sessions, each as a path, a size, a stamp and the time of its last change."""
+
+    def open(self, path: str) -> BinaryIO:
+        """The lines of one entry. Those of the database itself say what could not be understood."""
+
+
 class Runtime(Protocol):
     """A runtime inherits from this class, and needs to state only what has no default here."""
 
@@ -67,6 +77,12 @@ class Runtime(Protocol):
     folder_variable: str = ""
     # The parts of the client's folder that hold transcripts.
     subfolders: Sequence[str]
+    # Globs for the transcripts that lie outside those.
+    loose_files: Sequence[str] = ()
+    # How the paths end of the folders that are never entered, since they hold other things, such as checkouts.
+    other_folders: tuple[str, ...] = ()
+    # For a client whose files are databases. These are read in place, and so never over SSH.
+    database: Database | None = None
     # The names of the client's tools, by kind of step. A `*` stands for any text.
     tools: Mapping[str, Sequence[str]]
 
@@ -87,6 +103,10 @@ class Runtime(Protocol):
     def other_profiles(self) -> list[Path]:
         """Folders of this client that exist here, but may be private and so are read only if the user lists them."""
         return []
+
+    def keeps_days(self, folder: str) -> float:
+        """For a client that cleans up: the age at which it deletes the transcripts in this local folder."""
+        return 0
 
     def owns(self, path: str) -> bool:
         """Whether the file is one that this runtime reads."""

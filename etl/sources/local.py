@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from stat import S_ISDIR, S_ISREG
 from typing import BinaryIO
 
-from seatmeter.etl.runtimes.registry import RUNTIMES, runtime_of
+from seatmeter.etl.runtimes.registry import RUNTIMES, database_of, holds_other_things, runtime_of
 from seatmeter.etl.sources.files import Entry, Job, unreadable
 from seatmeter.etl.sources.source import IGNORED, Walk
 
@@ -33,11 +33,11 @@ class LocalSource:
                         if child.name in IGNORED:
                             continue
                         if child.is_dir(follow_symlinks=False):
-                            if child.path not in walk.roots:
+                            if child.path not in walk.roots and not holds_other_things(child.path):
                                 folders.append(child.path)
-                        elif entry := _entry(child, walk, folders):
-                            batch.append(entry)
-                            if len(batch) == _FILES_TO_A_BATCH:
+                        else:
+                            batch += _entries(child, walk, folders)
+                            if len(batch) >= _FILES_TO_A_BATCH:
                                 yield batch
                                 batch = []
                         walk.is_empty = False
@@ -51,28 +51,31 @@ class LocalSource:
         pass
 
     def open(self, path: str) -> BinaryIO:
-        return open(path, "rb")
+        database = database_of(path)
+        return database.open(path) if database else open(path, "rb")
 
     def close(self) -> None:
         pass
 
 
-def _entry(child: os.DirEntry[str], walk: Walk, folders: list[str]) -> Entry | None:
-    """The child as a transcript. A link to a folder is added to `folders` instead."""
+def _entries(child: os.DirEntry[str], walk: Walk, folders: list[str]) -> list[Entry]:
+    """The child as a transcript, or the sessions in it. A link to a folder is added to `folders` instead."""
     path = child.path
-    is_transcript = runtime_of(path) is not None
-    if not is_transcript and not child.is_symlink():
-        return None
+    runtime = runtime_of(path)
+    if not runtime and not child.is_symlink():
+        return []
     try:
         stat = child.stat()
     except OSError as error:
         # A client deletes old files at any moment, and that is no fault.
-        if is_transcript and not (isinstance(error, FileNotFoundError) and not child.is_symlink()):
+        if runtime and not (isinstance(error, FileNotFoundError) and not child.is_symlink()):
             (walk.broken_links if child.is_symlink() else walk.unreadable).append(unreadable(path, error))
-        return None
-    if is_transcript and S_ISREG(stat.st_mode):
+        return []
+    if runtime and S_ISREG(stat.st_mode):
+        if runtime.database:
+            return list(map(Entry._make, runtime.database.entries(path)))
         # The stamp changes with any write, even one that sets the old time again, and when the file is replaced.
-        return Entry(path, stat.st_size, stat.st_ctime_ns ^ (stat.st_ino & 0xFFFFFFFF) << 24, stat.st_mtime)
+        return [Entry(path, stat.st_size, stat.st_ctime_ns ^ (stat.st_ino & 0xFFFFFFFF) << 24, stat.st_mtime)]
     if S_ISDIR(stat.st_mode) and walk.adopt(target := os.path.realpath(path)):
         folders.append(target)
-    return None
+    return []

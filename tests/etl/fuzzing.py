@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from seatmeter.etl.load.privacy import Privacy
 from seatmeter.etl.runtimes.registry import runtime_of
+from tests.conversations import PiSession
 from tests.etl.reading import as_bytes, read
 from tests.lines import attachment, call, compaction, prompt, pull_request_link, seat, shape, step, tool_result
 from tests.rollouts import Rollout
@@ -16,6 +17,8 @@ PATHS = [
     "/projects/-work/s1/subagents/agent-a.meta.json",
     "/projects/-work/s1/subagents/model-calls/calls.jsonl.record",
     "/sessions/rollout-x.jsonl",
+    "/sessions/--work--/2026-12-14T09-00-00-000Z_s1.jsonl",
+    "/opencode/opencode.db/s1",
 ]
 NOTICE = "<task-notification><task-id>a1</task-id><usage><subagent_tokens>9</subagent_tokens></usage>"
 URL = "https://example.com/a/b/pull/7"
@@ -45,7 +48,26 @@ LINES = [
     [attachment("model_call", sent={"model": "m"}), attachment("model_call", came={"usage": {"output_tokens": 1}})],
     [{"agentType": "builder", "taskKind": "in_process_teammate", "parentAgentId": "a0"}],
 ]
+PI = PiSession("/").name("a-b@c").prompt().step(("bash", {"command": "git commit; gh pr create"}, URL)).compact()
+SUBAGENT = {"agent": "scout", "messages": [line["message"] for line in PI.lines[2:5]]}
+PI.line("usage", usage=PI.usage()).line("message", message={"role": "toolResult", "details": {"results": [SUBAGENT]}})
+# What opencode's runtime makes of its database.
+OPENCODE = [
+    line | {"timestamp": "2026-12-14T09:00:00.000Z"}
+    for line in (
+        {"role": "session", "id": "s2", "parent": "s1", "root": "s1", "directory": "/work", "version": "1.19.5"},
+        {"role": "user", "parts": [{"type": "text", "text": "Go.", "chars": 3}]},
+        {
+            "role": "assistant",
+            "agent": "explore",
+            "tokens": {"total": 9, "input": 1, "output": 1, "reasoning": 1, "cache": {"read": 1, "write": 1}},
+            "parts": [{"type": "tool", "tool": "bash", "command": "git commit", "text": "[a 1234567] b", "chars": 9}],
+        },
+    )
+]
 SEEDS = [
+    PI.content(),
+    as_bytes(*OPENCODE),
     *(as_bytes(*lines) for lines in LINES),
     Rollout().turn().call("exec", script='tools.exec_command({cmd:"git commit"})').answer().content(),
 ]

@@ -1,7 +1,6 @@
 """Names the text that enters a context: the parts of its boot, prompts, skills and summaries."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
@@ -10,13 +9,13 @@ from seatmeter.etl.classify.mcp import definitions_label, server_of
 from seatmeter.etl.rows.tables import piece_label
 from seatmeter.etl.runtimes.codex.records import Fields, Payload, Text, text_of
 from seatmeter.etl.runtimes.codex.state import ParserState
+from seatmeter.etl.runtimes.gathering import add_piece
 from seatmeter.etl.runtimes.salvage import DECODE_ERRORS
 
 OTHER, PROMPT = piece_label("other"), piece_label("prompt")
 SYSTEM_PROMPT = piece_label("boot", "system prompt")
 SUBAGENT_REPORT = piece_label("tool_result", "spawn_agent")
 
-_MOST_PIECES = 200
 _SKILL = re.compile(r"<skill>\s*<name>([^<\n]{1,80})</name>")
 _PROJECT_INSTRUCTIONS = ("# AGENTS.md instructions", "<user_instructions>")
 _FROM_THE_CLIENT = ("<environment_context>", "<recommended_plugins>", "<turn_aborted>", "<user_action>")
@@ -27,16 +26,8 @@ class _NamedTool(Fields):
 
 
 def take_in(state: ParserState, chars: int, label: str) -> None:
-    """Adds a piece to what the next response takes in. Past a bound, pieces with one label are summed."""
-    if not chars:
-        return
-    state.intake.append((chars, label))
-    if len(state.intake) > _MOST_PIECES:
-        sums: Counter[str] = Counter()
-        for length, name in state.intake:
-            sums[name] += length
-        largest = sums.most_common(_MOST_PIECES // 2)
-        state.intake = [(length, name) for name, length in largest]
+    """Adds a piece to what the next response takes in."""
+    add_piece(state.intake, chars, label)
 
 
 def take_in_message(state: ParserState, message: Payload) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import asyncssh
 from asyncssh.constants import FILEXFER_TYPE_DIRECTORY, FILEXFER_TYPE_REGULAR, FILEXFER_TYPE_SYMLINK
 
-from seatmeter.etl.runtimes.registry import runtime_of
+from seatmeter.etl.runtimes.registry import holds_other_things, runtime_of
 from seatmeter.etl.sources.files import Entry, unreadable
 from seatmeter.etl.sources.source import IGNORED, Walk
 from seatmeter.etl.sources.ssh.link import MOST_HANDLES, Link, file_error
@@ -100,7 +100,7 @@ class Listing:
 
     def _add(self, path: str, file: asyncssh.SFTPAttrs) -> None:
         self._walk.is_empty = False
-        if file.type == FILEXFER_TYPE_DIRECTORY and path not in self._walk.roots:
+        if file.type == FILEXFER_TYPE_DIRECTORY and path not in self._walk.roots and not holds_other_things(path):
             self._queue(partial(self._scan, path))
         elif file.type == FILEXFER_TYPE_SYMLINK:
             self._queue(partial(self._follow, path))

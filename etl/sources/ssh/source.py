@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.etl.runtimes.registry import RUNTIMES, database_of
 from seatmeter.etl.sources.files import Entry, Job
 from seatmeter.etl.sources.source import Walk
 from seatmeter.etl.sources.ssh.download import Downloads
@@ -30,9 +30,14 @@ class SshSource:
         return iter(Listing(self._link, walk))
 
     def read_ahead(self, jobs: Sequence[Job]) -> None:
-        self._downloads = Downloads(self._link, jobs)
+        self._downloads = Downloads(self._link, [job for job in jobs if not database_of(job.entry.path)])
 
     def open(self, path: str) -> BinaryIO:
+        if database_of(path):
+            raise OSError(
+                "this database can hold credentials, so it is never copied. Have the machine push instead, "
+                "or leave this folder out of its `path`"
+            )
         return self._downloads.open(path)
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 
 import msgspec
 import pytest
@@ -15,6 +16,7 @@ from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.rows.tables import EVIDENCE, Sighting
 from seatmeter.etl.runtimes.registry import runtime_of
+from tests.conversations import SESSIONS
 from tests.etl.reading import as_bytes, evidence_of
 from tests.lines import attachment, call, compaction, prompt, pull_request_link, seat, shape, step, tool_result
 from tests.rollouts import Rollout
@@ -60,13 +62,29 @@ def test_no_conversation_text_reaches_the_database_even_through_the_parsers_stat
     # Each file ends after another line, so that every state in between is stored.
     for count in range(1, len(lines) + 1):
         team.write(f"{count}.jsonl", *lines[:count])
+    pi, opencode = (session(team.env["HOME"], session.__name__).name(text) for session in SESSIONS)
+    for session in (pi, opencode):
+        session.prompt(f'<skill name="{text}">{text}</skill>').step(
+            ("bash", {"command": calls[1]["input"]["command"]}, f"[fix 1234567] {text} {url}"),
+            ("read", {"path": f"/{MARK}.txt", "filePath": f"/{MARK}.txt"}, text),
+            ("skill", {"name": text}, text),
+            text=text,
+        ).step(text=text).compact(text).prompt(text).step(text=text)
+    subagent = {"agent": text, "task": text, "messages": [line["message"] for line in pi.lines[2:7]]}
+    pi.line("message", message={"role": "toolResult", "details": {"results": [subagent]}})
+    pi.line("message", message={"role": "system", "sections": {MARK: text}, "toolsAdded": [{"description": text}]})
+    for count in range(1, len(pi.lines) + 1):
+        pi.write().path.with_suffix(f".{count}.jsonl").write_bytes(as_bytes(*pi.lines[:count]))
+    with closing(opencode.write().connect()) as db:
+        db.execute("insert into credential values (?)", [MARK])
     team.run("sync")
-    assert team.sql("select distinct pull_request from work_event where pull_request <> ''") == [("acme/shop#7",)]
+    opened = "select runtime, pull_request from work_event join context using (context_key) where pull_request <> ''"
+    assert set(team.sql(opened)) == {(runtime, "acme/shop#7") for runtime in ("claude_code", "pi", "opencode")}
     assert tables_with(team, MARK) == []
 
 
 def write_sessions(team, folder, name, number):
-    """A session of each client, with `name` wherever a name can stand. They have four steps."""
+    """A session of Claude Code and one of Codex, with `name` wherever a name can stand. They have four steps."""
     session, where = f"{number}0000000-0000-4000-8000-000000000000", {"cwd": folder, "gitBranch": name}
     project = team.claude / "projects" / folder.replace("/", "-")
     calls = [
@@ -102,21 +120,32 @@ def write_sessions(team, folder, name, number):
     return project / f"{session}.jsonl"
 
 
+def write_conversations(team, folder, name, number):
+    """The same for Pi and opencode. They have two steps."""
+    for kind, tool in zip(SESSIONS, [f"mcp__{name}__find", f"{name}_find"], strict=True):
+        made = kind(team.env["HOME"], f"{kind.__name__}{number}", folder, 10 * number).name(name).prompt()
+        made.step(("bash", {"command": "git status"}, f"On branch {name}\n"), (tool, {}, "x"), text=kind.__name__)
+        made.write()
+
+
 @pytest.mark.parametrize("setting_comes", ["first", "later", "after the files are gone"])
 def test_a_private_folder_counts_under_no_name_and_its_neighbour_keeps_its_names(team, setting_comes):
     transcript = write_sessions(team, f"/home/ann/personal/{MARK}", MARK, 1)
     write_sessions(team, "/home/ann/personal-site", "openly", 2)
+    write_conversations(team, f"/home/ann/personal/{MARK}", MARK, 1)
+    write_conversations(team, "/home/ann/personal-site", "openly", 2)
     if setting_comes != "first":
         team.run("sync")
         assert {"sighting", "step", "context", "work_event", "transcript_file"} <= set(tables_with(team, MARK))
     if setting_comes == "after the files are gone":
-        shutil.rmtree(transcript.parent)
+        for folder in (transcript.parent, *(team.folder / "user").glob(f".pi/*/*/*{MARK}*")):
+            shutil.rmtree(folder)
     team.settings(PRIVATE)
     team.run("sync")
     assert tables_with(team, MARK) == []
     assert "nothing new" in team.run("sync").out
     counted = "select private, sum(steps) as steps from context where steps > 0 group by private order by private"
-    assert team.sql(counted) == [(False, 4), (True, 4)]
+    assert team.sql(counted) == [(False, 6), (True, 6)]
     assert team.sql("select count(*) from step where branch = 'openly'") == [(4,)]
     assert team.sql("select count(distinct identity) from work_event where kind = 'commit'") == [(2,)]
 

@@ -13,6 +13,7 @@ import pytest
 
 from seatmeter.etl.load import changed_files as changes
 from seatmeter.etl.sources.ssh import listing
+from tests.conversations import SESSIONS
 from tests.lines import MONDAY, prompt, step
 from tests.relay import Relay
 from tests.sshserver import SshServer
@@ -325,3 +326,11 @@ def test_a_local_sync_imports_neither_ssh_nor_pango(team):
     command = [sys.executable, "-X", "importtime", "-m", "seatmeter", "sync"]
     imports = subprocess.run(command, env=os.environ | team.env, capture_output=True, text=True, check=True)
     assert "asyncssh" not in imports.stderr and "weasyprint" not in imports.stderr
+
+
+def test_pi_is_pulled_but_opencodes_database_never_crosses_the_link(team, build):
+    for session in SESSIONS:
+        os.utime(session(build.claude.parent).prompt().step().write().path, (1e9, 1e9))
+    said = " ".join(team.run("sync", status=None).out.split())
+    assert "opencode.db: this database can hold credentials, so it is never copied. Have the machine push" in said
+    assert team.sql("select runtime, steps from context") == [("pi", 1)]

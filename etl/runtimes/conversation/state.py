@@ -1,0 +1,59 @@
+"""What a conversation remembers from one stretch of its file to the next. It is stored beside the read position."""
+
+from datetime import datetime
+from typing import Annotated
+
+import msgspec
+from msgspec import Struct
+
+from seatmeter.etl.rows.columns import HOLDS_NO_NAME, Nameless
+from seatmeter.etl.rows.tables import IN_A_LABEL, Labels, Sighting
+from seatmeter.etl.rows.without_names import without_names
+
+
+class AwaitedCall(Struct, omit_defaults=True):
+    """A tool call that awaits its result. `label` is how that result will be named in a step's intake."""
+
+    label: Labels
+    commits: bool = False
+    opens_pull_request: bool = False
+    names_branch: bool = False
+
+
+class ConversationState(Struct, omit_defaults=True):
+    session_id: Nameless = ""
+    agent_id: Nameless = ""
+    version: Nameless = ""
+    # A fork opens with copies of its parent's records, which are older than this.
+    copies_before: datetime | None = None
+    by_script: bool = False
+
+    # What the client last said that it would use, for the records that do not say.
+    model: Nameless = ""
+    effort: Nameless = ""
+    branch: str = ""
+    skill: str = ""
+
+    has_woken: bool = False
+    # A prompt up to this time joins the turn under way, and so wakes nobody.
+    busy_until: datetime | None = None
+    intake: Annotated[list[tuple[int, str]], IN_A_LABEL] = []
+    calls: Annotated[dict[str, AwaitedCall], HOLDS_NO_NAME] = {}
+    last_step: Sighting | None = None
+    further_calls: int = 0
+
+    # The records since the last step that look like a conversation in a form that we don't know.
+    odd_records: int = 0
+    odd_since: datetime | None = None
+
+
+def load_state(text: str) -> ConversationState:
+    return msgspec.json.decode(text or "{}", type=ConversationState)
+
+
+def dump_state(state: ConversationState) -> str:
+    return msgspec.json.encode(state).decode()
+
+
+def state_without_names(text: str) -> str:
+    return dump_state(without_names(load_state(text)))

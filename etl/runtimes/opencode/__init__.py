@@ -1,0 +1,1 @@
+"""opencode, whose sessions lie in one SQLite database."""

@@ -1,0 +1,1 @@
+"""Pi, whose sessions are files of JSON lines."""

@@ -1,0 +1,16 @@
+"""What the rest of Seatmeter knows about Pi."""
+
+from seatmeter.client import Client
+
+CLIENT = Client(
+    name="pi",
+    title="Pi",
+    tool_groups={"searches": ("grep", "find", "ls"), "subagents' reports": ("subagent",)},
+    resume_command="pi --session",
+    script_command="pi -p",
+    fresh_command="/new",
+    compact_command="/compact",
+    stop_key="Esc",
+    settings_file="~/.pi/agent/settings.json",
+    instructions_file="AGENTS.md",
+)
