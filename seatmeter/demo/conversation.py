@@ -68,9 +68,11 @@ class Conversation:
         self.cache.history += tokens
         self.now += 3
 
-    def use(self, tool: Tool, output: int, result: int, seconds: int = 10) -> None:
-        """A step that calls one tool, whose result of `result` tokens arrives `seconds` later."""
-        (tool_use_id,) = self.step([tool], output)
+    def use(self, tool: Tool, output: int, result: int, seconds: int = 10, *, first: Tool | None = None) -> None:
+        """A step that calls a tool, whose result of `result` tokens arrives `seconds` later. `first` returns little."""
+        *earlier, tool_use_id = self.step([first, tool] if first else [tool], output)
+        if first:
+            self.transcript.tool_result(self.now, earlier[0], 0, first.says, None)
         self.now += seconds
         self.receive(tool_use_id, result, says=tool.says)
 

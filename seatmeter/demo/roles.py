@@ -1,6 +1,7 @@
 """Who is on the made-up team, and how each seat works."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from seatmeter.demo.conversation import GPT, OPUS, SONNET
 from seatmeter.demo.desk import BootPart
@@ -23,6 +24,8 @@ class Role:
     opens_pull_requests: bool = False
     # The skill that the seat loads for most of its tasks.
     skill: str | None = None
+    # The seat that gets this one's queue items next.
+    hands_to: str = ""
 
     @property
     def uses_codex(self) -> bool:
@@ -51,6 +54,7 @@ _CODEX_BOOT = (
 
 _BUILDING = {"read": 33, "edit": 29, "test": 12, "shell": 14, "ship": 7, "message": 2, "delegate": 2}
 _FROM_QUEUE = {"queue": 7, "agent_message": 2, "human": 1}
+_builder = partial(Role, kinds=_BUILDING, triggers=_FROM_QUEUE, opens_pull_requests=True)
 
 COORDINATOR = Role(
     "ops-coordinator@shop",
@@ -75,8 +79,8 @@ LEAD = Role(
 ROLES = (
     COORDINATOR,
     LEAD,
-    Role("api-builder@shop", "build-1", "shop-api", 135, 22, _BUILDING, _FROM_QUEUE, opens_pull_requests=True),
-    Role("web-builder@shop", "build-2", "shop-web", 115, 20, _BUILDING, _FROM_QUEUE, opens_pull_requests=True),
+    _builder("api-builder@shop", "build-1", "shop-api", 135, 22, hands_to="qa-reviewer@shop"),
+    _builder("web-builder@shop", "build-2", "shop-web", 115, 20, hands_to="qa-tester@shop"),
     Role(
         "qa-tester@shop",
         "build-2",
@@ -87,6 +91,7 @@ ROLES = (
         triggers=_FROM_QUEUE,
         clears_above=None,
         starts_at_hour=10,
+        hands_to=COORDINATOR.session_name,
     ),
     Role(
         "qa-reviewer@shop",
@@ -99,6 +104,7 @@ ROLES = (
         model=GPT,
         skill="code-review",
         starts_at_hour=11,
+        hands_to=COORDINATOR.session_name,
     ),
     Role(
         "ops-release@shop",
@@ -125,3 +131,4 @@ ROLES = (
         skill="house-style",
     ),
 )
+RECEIVE_ITEMS = {role.hands_to for role in ROLES}

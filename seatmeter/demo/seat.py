@@ -8,9 +8,10 @@ from seatmeter.demo.claude_transcript import ClaudeTranscript
 from seatmeter.demo.codex_transcript import CodexMeter, CodexTranscript
 from seatmeter.demo.conversation import SHORT_REPLY, SONNET, Conversation
 from seatmeter.demo.desk import Desk
-from seatmeter.demo.roles import COORDINATOR, LEAD, Role
+from seatmeter.demo.queue import Item, Queue
+from seatmeter.demo.roles import COORDINATOR, LEAD, RECEIVE_ITEMS, Role
 from seatmeter.demo.subagents import fan_out, in_background
-from seatmeter.demo.tools import CODEX_TOOLS, TOOLS, open_pull_request
+from seatmeter.demo.tools import CODEX_TOOLS, TOOLS, claim, open_pull_request
 from seatmeter.demo.truth import Truth
 from seatmeter.demo.workload import Workload
 
@@ -24,8 +25,10 @@ _DELEGATION_SECONDS = 1200
 class SimulatedSeat:
     """`scale` is at most 1, since one seat's day holds only so many steps."""
 
-    def __init__(self, role: Role, desk: Desk, truth: Truth, random: Random, scale: float, end: int) -> None:
-        self._role, self._desk, self._truth = role, desk, truth
+    def __init__(
+        self, role: Role, desk: Desk, truth: Truth, queue: Queue, random: Random, scale: float, end: int
+    ) -> None:
+        self._role, self._desk, self._truth, self._queue = role, desk, truth, queue
         self._random, self._scale, self._end = random, scale, end
         # With fewer steps, the long contexts must grow faster to reach the sizes that the story needs.
         bulk = 1.0 if role.clears_above else min(3.0, scale**-0.5)
@@ -119,7 +122,9 @@ class SimulatedSeat:
 
     def _task(self, context: Conversation, typical_steps: int) -> None:
         work = self._work
-        context.wake(self._prompt(work.pick(self._role.triggers)), work.around(700))
+        trigger = work.pick(self._role.triggers)
+        item = self._next_item(context.now) if trigger == "queue" else None
+        context.wake(self._prompt(trigger, item), work.around(700))
         if self._role.skill and self._random.random() < 0.7:
             context.load_skill(self._role.skill, _SKILL_TOKENS)
         for index in range(work.around(typical_steps, 0.4)):
@@ -130,10 +135,18 @@ class SimulatedSeat:
                 context.transcript.boot(context.now, self._role.boot)
             kind = work.pick(self._role.kinds) if index else "read"
             if kind != "delegate":
-                context.use(*work.turn(kind))
+                context.use(
+                    *work.turn(kind), first=claim(item.id, item.handed_off_from) if item and not index else None
+                )
             elif context.now + _DELEGATION_SECONDS < self._end:
                 self._delegate(context)
         context.answer(work.output("answer"))
+        if item and self._role.hands_to:
+            self._queue.hand_off(item, context.now, self._role.hands_to)
+
+    def _next_item(self, now: int) -> Item | None:
+        seat = self._role.session_name
+        return self._queue.take(seat, now) if seat in RECEIVE_ITEMS else self._queue.create(now)
 
     def _delegate(self, context: Conversation) -> None:
         runs, output = self._work.runs(), self._work.output("delegate")
@@ -151,11 +164,13 @@ class SimulatedSeat:
             context.use(*self._work.turn("wait"))
         context.answer(self._work.output("wait"), SHORT_REPLY)
 
-    def _prompt(self, trigger: str) -> prompts.Prompt:
+    def _prompt(self, trigger: str, item: Item | None = None) -> prompts.Prompt:
         sender = (LEAD if self._role is COORDINATOR else COORDINATOR).session_name
         match trigger:
             case "queue":
-                return prompts.queue(sender, self._role.session_name, "the refunds item has moved.")
+                return prompts.queue(
+                    sender, self._role.session_name, item.id if item else "the refunds item has moved."
+                )
             case "agent_message":
                 return prompts.agent_message(sender, self._role.session_name, "The basket branch is up.")
             case "watchdog":

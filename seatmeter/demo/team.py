@@ -9,6 +9,7 @@ from random import Random
 from seatmeter.demo.branches import branch_on
 from seatmeter.demo.desk import Desk
 from seatmeter.demo.ids import Ids
+from seatmeter.demo.queue import Queue
 from seatmeter.demo.roles import COORDINATOR, ROLES
 from seatmeter.demo.seat import SimulatedSeat
 from seatmeter.demo.truth import TrueChange, Truth, first_day_of_week
@@ -45,14 +46,16 @@ def write_team(
     loads = _daily_loads(first_day, end.date(), Random(f"loads {seed}"))
     # More work than a day can hold goes to further sessions of the same seats, side by side.
     lanes = ceil(scale)
-    for role in ROLES:
+    queue = Queue()
+    # Every chain of hand-offs ends with the coordinator.
+    for role in sorted(ROLES, key=lambda role: role is COORDINATOR):
         for lane in range(lanes):
             name = f"{seed} {role.session_name} {lane}"
             random, ids = Random(name), Ids(f"team {first_day} {name}")
             desk = Desk(
                 root, role.machine, role.session_name, f"/srv/{role.project}", ids, marker, padding, role.uses_codex
             )
-            with closing(SimulatedSeat(role, desk, truth, random, scale / lanes, int(end.timestamp()))) as seat:
+            with closing(SimulatedSeat(role, desk, truth, queue, random, scale / lanes, int(end.timestamp()))) as seat:
                 for day, load in loads.items():
                     start = int(datetime.combine(day, time(role.starts_at_hour), end.tzinfo).timestamp())
                     start += random.randrange(5400)

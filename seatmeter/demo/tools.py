@@ -1,5 +1,6 @@
 """The tool calls that make each kind of step."""
 
+import json
 from typing import NamedTuple
 
 
@@ -32,6 +33,11 @@ def delegate(agent_type: str, *, background: bool = False) -> Tool:
 
 def use_skill(name: str) -> Tool:
     return Tool("other", "Skill", {"skill": name})
+
+
+def claim(item: str, handed_off_from: str) -> Tool:
+    shown = json.dumps({"qitemId": item, "handedOffFrom": handed_off_from or None})
+    return Tool("message", "Bash", {"command": f"rig queue claim {item}"}, says=shown)
 
 
 def open_pull_request(address: str) -> Tool:
