@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from seatmeter.etl.classify import git, openrig
+from seatmeter.etl.classify import events, git, openrig
 from seatmeter.etl.classify.mcp import result_label
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.rows.evidence import Context, Evidence
@@ -54,28 +54,25 @@ class Conversation:
         self.state.skill = name if is_one_word(name) else ""
         self.take_in(chars, piece_label("skill", self.state.skill))
 
-    def prompt(self, at: datetime, text: str, chars: int) -> None:
-        """`text` can be just the prompt's start."""
-        state, text = self.state, text[:5000].lstrip()
+    def prompt(self, at: datetime, whole_text: str, chars: int) -> None:
+        state, text = self.state, whole_text[:5000].lstrip()
         self.take_in(chars, PROMPT)
         if not state.agent_id and (seat := openrig.identity(text) or openrig.addressee(text)):
             self.context.note("openrig_prompt", seat, at)
         if state.busy_until and at <= state.busy_until:
             return
         if state.agent_id:
-            self.wake(at, "agent_message" if state.has_woken else "spawn")
+            trigger = "agent_message" if state.has_woken else "spawn"
         else:
-            self.wake(at, openrig.trigger(text) or ("script" if state.by_script else "human"))
-
-    def wake(self, at: datetime, trigger: str) -> None:
-        self._evidence.events.add(Event(self.context.key, at, trigger))
-        self.state.has_woken, self.state.skill = True, ""
+            trigger = openrig.trigger(text) or ("script" if state.by_script else "human")
+        self._evidence.events.add(events.of_prompt(self.context.key, at, trigger, whole_text.lstrip()))
+        state.has_woken, state.skill = True, ""
 
     def step(self, response: Response) -> None:
         """A call that failed has no tokens, and is no step."""
         state = self.state
         state.busy_until, state.odd_records, state.odd_since = None, 0, None
-        actions = sorted(set().union(*map(self._note_call, response.calls)))
+        actions = sorted(set().union(*(self._note_call(response.at, call) for call in response.calls)))
         if not any(response.tokens):
             return
         if not state.last_step and not self._is_copy(response.at):
@@ -101,6 +98,8 @@ class Conversation:
             state.skill = call.label.split("\t")[1]
         if call.names_branch or call.commits:
             state.branch = clean(git.branch_in(output) or state.branch)
+        if call.shows_an_item:
+            self._evidence.events.update(events.of_result(self.context.key, at, output))
         if self._is_copy(at):
             return
         key, identity = self.context.key, clean(f"{at.isoformat()} {call_id}")
@@ -167,7 +166,7 @@ class Conversation:
         )
         return replace(step, **response.tokens.as_columns())
 
-    def _note_call(self, call: ToolCall) -> set[str]:
+    def _note_call(self, at: datetime, call: ToolCall) -> set[str]:
         """Remembers what its result will need, and returns its actions."""
         tool = clean_label(call.tool) or "unknown"
         actions, awaited = {tool}, AwaitedCall(result_label(tool))
@@ -178,7 +177,9 @@ class Conversation:
                 git.commits(call.command, actions),
                 git.opens_pull_request(actions),
                 git.names_branch(call.command, actions),
+                events.shows_an_item(actions),
             )
+            self._evidence.events.update(events.of_command(self.context.key, at, call.command, actions))
         elif is_one_word(call.skill):
             awaited = AwaitedCall(piece_label("skill", call.skill))
         elif call.reads_whole_file is not None:

@@ -18,6 +18,7 @@ class AwaitedCall(Struct, omit_defaults=True):
     commits: bool = False
     opens_pull_request: bool = False
     names_branch: bool = False
+    shows_an_item: bool = False
 
 
 class ConversationState(Struct, omit_defaults=True):

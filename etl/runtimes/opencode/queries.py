@@ -58,14 +58,15 @@ select json_group_array(json_object(
     'type', type,
     'chars', length(coalesce(text, output)),
     'text', case
-        when :role = 'user' then substr(text, 1, 5000)
-        when tool = 'bash' then iif(length(output) > 6000, substr(output, 1, 4000) || substr(output, -2000), output)
+        when :role = 'user' then text
+        when tool = 'bash' and (length(output) <= 6000 or instr(command, 'rig queue')) then output
+        when tool = 'bash' then substr(output, 1, 4000) || substr(output, -2000)
     end,
     'synthetic', json_extract(data, '$.synthetic'),
     'tool', tool,
     'call_id', json_extract(data, '$.callID'),
     'input_chars', length(json_extract(data, '$.state.input')),
-    'command', iif(tool = 'bash', json_extract(data, '$.state.input.command'), null),
+    'command', iif(tool = 'bash', command, null),
     'limit', iif(tool = 'read', json_extract(data, '$.state.input.limit'), null),
     'skill', iif(tool = 'skill', json_extract(data, '$.state.input.name'), null),
     'failed', json_extract(data, '$.state.status') = 'error' or json_extract(data, '$.state.metadata.exit') <> 0
@@ -76,6 +77,7 @@ from (
         json_extract(data, '$.type') as type,
         json_extract(data, '$.tool') as tool,
         json_extract(data, '$.text') as text,
+        json_extract(data, '$.state.input.command') as command,
         coalesce(json_extract(data, '$.state.output'), json_extract(data, '$.state.error')) as output
     from part
     where message_id = :id and json_valid(data)

@@ -25,7 +25,7 @@ class Usage(Struct, gc=False):
 
 
 class Part(Struct, gc=False):
-    """`text` is the start of a prompt, or both ends of a shell's output. `chars` is the whole length."""
+    """`text` is a prompt, or at least both ends of a shell's output. `chars` is the whole length."""
 
     type: str | None = None
     text: str | None = None

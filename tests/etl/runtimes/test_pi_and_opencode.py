@@ -73,9 +73,9 @@ def test_the_real_files_give_their_totals_when_they_grow_piece_by_piece_and_are_
     assert team.sql("select path from transcript_file where drift is not null or skipped_lines > 0") == []
     assert team.sql("select sum(unpriced_steps) from charge") == [(0,)]
 
-    seated = "select seat, trigger from charge where machine = 'pi-under-openrig' order by at"
+    seated = "select seat, trigger, queue_item from charge where machine = 'pi-under-openrig' order by at"
     calls = json.loads((REAL / "pi/under-openrig/expected.json").read_text())["calls"]
-    assert team.sql(seated) == [(call["seat"], call["trigger"]) for call in calls]
+    assert team.sql(seated) == [(call["seat"], call["trigger"], call["item"]) for call in calls]
     for machine, agent in (("pi", "scout"), ("opencode", "explore")):
         kinds = "select kind from charge where machine = %s and agent_type = 'main' order by at limit 8"
         assert " ".join(kind for [kind] in team.sql(kinds, machine)) == "read read edit edit shell ship answer delegate"
@@ -161,6 +161,18 @@ def test_a_result_is_named_for_its_program_file_server_or_skill(session, tmp_pat
     ]
     assert (second.branch, second.skill, last.skill) == ("fix", "pdf", "")
     assert [(work.branch, work.pull_request) for work in evidence.work_events] == [("fix", "acme/shop#7")]
+
+
+@both
+def test_a_claim_and_a_hand_off_name_their_queue_items(session, tmp_path):
+    shown = json.dumps({"qitemId": "qitem-2", "notes": "x" * 5000, "handedOffFrom": "qitem-1", "body": "x" * 5000})
+    claim = ("bash", {"command": "rig queue claim qitem-2"}, shown)
+    events = read_written(session(tmp_path).prompt("x" * 9000).step(claim))[0].events
+    assert {(event.kind, event.chars, event.queue_item, event.handed_off_from) for event in events} == {
+        ("human", 9000, "", ""),
+        ("claim", 0, "qitem-2", ""),
+        ("handoff", 0, "qitem-2", "qitem-1"),
+    }
 
 
 def test_a_prompt_to_pi_joins_a_running_turn_but_not_one_that_was_killed_long_before(tmp_path):
