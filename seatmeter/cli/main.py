@@ -26,6 +26,7 @@ COMMANDS = {
     "allowance": ["meter", "statusline", "allowance"],
     "prices": ["prices"],
     "operate": ["run", "schedule"],
+    "join": ["invite", "join"],
     "status": ["status"],
     "backup": ["backup", "restore", "merge"],
 }

@@ -8,24 +8,32 @@ from psycopg.conninfo import conninfo_to_dict
 
 from seatmeter.errors import Misuse
 
-_CHECK_SERVER = "Check that it is up, and the host and port in SEATMETER_DATABASE_URL"
-_CHECK_LOGIN = "Check the login and password in SEATMETER_DATABASE_URL"
+_CHECK_SERVER = "Check that it is up, and the host and port in its URL"
+_CHECK_LOGIN = "Check the login and password in its URL"
 # What libpq says, and what we say in its place. The first that matches counts.
 _REASONS = {
     "password authentication failed": f"it refused the password. {_CHECK_LOGIN}",
     "no password supplied": "it wants a password. Put one in ~/.pgpass or PGPASSWORD",
     "authentication failed|not permitted to log in": f"it refused the login. {_CHECK_LOGIN}",
     "role .* does not exist": f"it has no such login. {_CHECK_LOGIN}",
-    "database .* does not exist": "it has no such database. Create it, or check its name in SEATMETER_DATABASE_URL",
+    "database .* does not exist": "it has no such database. Create it, or check its name in its URL",
     "permission denied for database": "this login may not use the database. Grant it CONNECT",
+    "server does not support SSL": (
+        "it has no TLS. Inside a network that you trust, such as a VPN, put sslmode=disable in the hub's URL. "
+        "Otherwise set `ssl = on` in its postgresql.conf"
+    ),
+    "channel binding": (
+        "it cannot prove who it is by the password. Use scram-sha-256 in its pg_hba.conf, or for a pooler put "
+        "sslmode=verify-full in the hub's URL"
+    ),
     "pg_hba.conf": "its pg_hba.conf does not let this login in from here. Add a line there, or check sslmode",
     "too many c|connection slots": "it has no connection to spare. Close some, or raise the limit",
     "the database system is": "it is starting or stopping. Wait a moment",
     "certificate verify failed|root certificate": (
         "its certificate is not trusted. Add sslrootcert=FILE to the URL, naming the certificate that signed it"
     ),
-    "does not match host name": "its certificate is for another host name. Use that name in SEATMETER_DATABASE_URL",
-    "SSL|certificate|private key": "TLS failed. Check the server's TLS, and the ssl options in SEATMETER_DATABASE_URL",
+    "does not match host name": "its certificate is for another host name. Use that name in its URL",
+    "SSL|certificate|private key": "TLS failed. Check the server's TLS, and the ssl options in its URL",
     "(resolve|translate) host": f"its host name is unknown. {_CHECK_SERVER}",
     "Connection refused|No such file": f"nothing is listening at its address. {_CHECK_SERVER}",
     "timeout|timed out|unreachable|No route": f"it does not answer. {_CHECK_SERVER}",
@@ -62,7 +70,12 @@ def _is_ambiguous(address: str, options: dict[str, Any]) -> bool:
     )
 
 
+def is_on_this_machine(host: str) -> bool:
+    """Whether the host is a socket's folder or a loopback address, so that nothing sent to it crosses a network."""
+    return bool(re.fullmatch(r"|/.*|localhost|127(\.\d+){3}|::1", host))
+
+
 def why_unreachable(message: str) -> str:
     """The cause and the remedy in our own words, since libpq's can quote any part of the address."""
     known = (reason for pattern, reason in _REASONS.items() if re.search(pattern, message))
-    return next(known, "the connection failed. Try SEATMETER_DATABASE_URL with psql to see why")
+    return next(known, "the connection failed. Try its URL with psql to see why")

@@ -24,11 +24,34 @@ class Home:
             import platformdirs
 
             folder = platformdirs.user_data_dir("seatmeter")
-        # People paste URLs in SQLAlchemy's form, which libpq refuses.
-        url = os.environ.get("SEATMETER_DATABASE_URL", "").strip().replace("postgresql+psycopg:", "postgresql:")
-        path = Path(folder).expanduser().absolute()
+        home = cls(Path(folder).expanduser().absolute())
         # The made-up team must never reach the real team's server.
-        return cls(path, url if url and not os.path.isdir(path / DEMO_TEAM_FOLDER) else None)
+        if os.path.isdir(home.folder / DEMO_TEAM_FOLDER):
+            return home
+        url = os.environ.get("SEATMETER_DATABASE_URL", "").strip() or home._kept_address()
+        # People paste URLs in SQLAlchemy's form, which libpq refuses.
+        return cls(home.folder, url.replace("postgresql+psycopg:", "postgresql:") or None)
+
+    @property
+    def address_file(self) -> Path:
+        """Where `join` keeps the address of the team's server."""
+        return self.folder / "database-url"
+
+    def _kept_address(self) -> str:
+        if not os.path.exists(self.address_file):
+            return ""
+        return self.read_secret(self.address_file.name, str(self.address_file), "the server's URL").strip()
+
+    def keep_address(self, address: str) -> None:
+        """Only its owner can read the file, from the first byte on."""
+        self.make()
+        self.address_file.touch(0o600)
+        self.address_file.chmod(0o600)
+        self.address_file.write_text(address + "\n", "utf-8")
+
+    @property
+    def sync_log(self) -> Path:
+        return self.folder / "sync.log"
 
     @property
     def settings_file(self) -> Path:

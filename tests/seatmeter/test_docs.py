@@ -7,8 +7,8 @@ import shlex
 import textwrap
 import tomllib
 from pathlib import Path
+from unittest import mock
 
-import asyncssh
 import pytest
 from msgspec.inspect import type_info
 from typer.main import get_command
@@ -22,7 +22,6 @@ from seatmeter.settings.file import load_settings
 from seatmeter.settings.model import Settings
 from tests.lines import prompt, step
 from tests.mailserver import mail_server
-from tests.sshserver import SshServer
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -92,30 +91,30 @@ def test_the_readmes_commands_run(team):
     assert len(said) > 5 and all(said)
 
 
-def test_the_tutorial_leads_to_a_named_seat_a_second_machine_and_the_mail(team):
-    settings, ssh, remote = team.home / "seatmeter.toml", team.folder / "user" / ".ssh", team.folder / "build-1"
+def test_the_tutorial_leads_from_an_invitation_to_the_mail(team):
+    """The tests' own server stands in for the one of step 2."""
+    settings, laptop = team.home / "seatmeter.toml", team.folder / "laptop"
     settings.unlink()
-    write_two_weeks(team, "s1", cwd="/home/dev/shop-api")
-    write_two_weeks(team, "s2", remote / ".claude")
+    write_two_weeks(team, "s1")
+    write_two_weeks(team, "s2", laptop)
     (team.home / "smtp-password").write_text("secret\n")
-    ssh.mkdir()
-    key = asyncssh.generate_private_key("ssh-ed25519")
-    key.write_private_key(ssh / "id_ed25519")
+    on_the_laptop = {"SEATMETER_HOME": str(laptop / "home"), "CLAUDE_CONFIG_DIR": str(laptop)}
+    steps = read("tutorial.md").partition("## 3.")[2].replace(" --host hub.example.com", "")
 
-    with SshServer(remote, key) as server, mail_server(team.folder, login=("seatmeter@example.com", "secret")) as box:
-        (ssh / "config").write_text(f"Host build-1\nHostName 127.0.0.1\nPort {server.port}\n")
-        (ssh / "known_hosts").write_text(f"[127.0.0.1]:{server.port} {server.host_key.export_public_key().decode()}")
+    with mail_server(team.folder, login=("seatmeter@example.com", "secret")) as box:
         our_server = f'"{box.url}"\nca_file = "{box.ca_file}"'
-        for language, block in re.findall(r"(?s)```(sh|toml)\n(.*?)```", read("tutorial.md")):
+        for language, block in re.findall(r"(?s)```(sh|toml)\n(.*?)```", steps):
             if language == "toml":
                 settings.write_text(settings.read_text() + re.sub(r'"smtp://.*"', our_server, block))
             for command in re.findall(r"(?m)^seatmeter (.*)", block):
                 said = team.run(*shlex.split(command), now=NOW).out
+                if line := re.search(r"seatmeter (join .*)", said):
+                    with mock.patch.dict(team.env, on_the_laptop):
+                        team.run(*shlex.split(line[1]), "--no-schedule", now=NOW)
 
     assert said.startswith("All is well")
     assert [mail.rcpt_tos for mail in box.messages] == [["team@example.com"]] * 2
-    rows = team.json("usage", "--by", "machine,seat")["rows"]
-    assert {(row["machine"], row["seat"]) for row in rows} == {("studio", "api"), ("build-1", "build-1")}
+    assert {row["seat"] for row in team.json("usage")["rows"]} == {"studio", "anna"}
 
 
 def options_by_command():

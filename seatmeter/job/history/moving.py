@@ -21,7 +21,8 @@ def settle_on_server(installation: Installation) -> None:
             print(
                 f"This machine's earlier history is not pushed. It is still in {home.cluster}.\n"
                 "  To hand it over, run `seatmeter sync` and `seatmeter backup old.dump` here\n"
-                "  without SEATMETER_DATABASE_URL, and `seatmeter merge old.dump` on the hub.\n"
+                "  without SEATMETER_DATABASE_URL and without the home's file database-url,\n"
+                "  and `seatmeter merge old.dump` on the hub.\n"
                 "  Move that folder away to end this note."
             )
         return

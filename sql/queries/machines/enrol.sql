@@ -6,7 +6,11 @@ with member as (
 
 left_out as (
     update machine set
-        retired = retired or (synced_at is null and (not pushes or attempted_at is null)),
+        retired = retired or (
+            synced_at is null and (not pushes or attempted_at is null)
+            -- One that was invited is expected for as long as its login exists.
+            and not exists (select from pg_roles where rolname = machine and rolname = login)
+        ),
         -- A machine that the hub read keeps its account, since its history was charged to it.
         account = case when not pushes then account end
     where machine not in (select machine from member) and (synced_at is null or account is not null)

@@ -1,0 +1,1 @@
+"""How a machine comes to push: `invite` on the hub, and `join` on that machine."""
