@@ -2,8 +2,8 @@
 
 import typer
 
-from seatmeter.cli.options import Format, FormatOption, WeekOption
-from seatmeter.job.opening import open_installation
+from seatmeter.cli.answering import open_for_answer
+from seatmeter.cli.options import Format, FormatOption, SyncOption, WeekOption
 from seatmeter.job.weekly.reporting import build, chosen_week
 from seatmeter.reports.weekly.output import print_explanation
 
@@ -11,7 +11,9 @@ app = typer.Typer()
 
 
 @app.command()
-def explain(context: typer.Context, week: WeekOption = None, format: FormatOption = Format.table) -> None:
+def explain(
+    context: typer.Context, week: WeekOption = None, sync: SyncOption = False, format: FormatOption = Format.table
+) -> None:
     """Why a week's cost moved, and what to do about it."""
-    with open_installation(context.obj) as installation:
+    with open_for_answer(context, sync) as installation:
         print_explanation(build(installation, chosen_week(installation, week), format != Format.json), format)

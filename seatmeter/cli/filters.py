@@ -11,12 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
-from seatmeter.cli.options import SeatOption
+from seatmeter.cli.answering import open_for_answer
+from seatmeter.cli.options import SeatOption, SyncOption
 from seatmeter.db.database import Connection
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import snapshot
 from seatmeter.installation import Installation
-from seatmeter.job.opening import open_installation
 from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.lookup.filters import require_one_of, require_scope
@@ -39,11 +39,12 @@ class Filters:
     runtime: Annotated[str | None, typer.Option(metavar="NAME", help="Only this runtime.")] = None
     repository: Annotated[str | None, typer.Option(metavar="NAME", help="Only this repository.")] = None
     branch: Annotated[str | None, typer.Option(metavar="NAME", help="Only this branch.")] = None
+    sync: SyncOption = False
 
     @contextmanager
     def open(self) -> Iterator[tuple[Connection, Scope, tzinfo]]:
         """Opens the database, and checks the options against what it holds."""
-        with open_installation(self.context.obj) as installation, snapshot(installation) as db:
+        with open_for_answer(self.context, self.sync) as installation, snapshot(installation) as db:
             runtime = self.runtime and self.runtime.lower().replace("-", "_")
             scope = Scope(*self._times(installation), self.seat, self.machine, runtime, self.repository, self.branch)
             require_one_of("runtime", runtime, list(read_clients(db)))

@@ -1,5 +1,6 @@
 """`sessions`, and what the lookup commands share."""
 
+import json
 import shlex
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -165,3 +166,20 @@ def test_contents_with_no_price_are_not_shown_as_free(team):
 
 def test_seats_says_that_nothing_is_stored(team):
     assert team.run("seats").out.startswith("No steps are stored.")
+
+
+def test_sync_gives_a_fresh_answer_and_an_old_one_says_so(team):
+    def usage(now, *options, status=0):
+        result = team.run("usage", "--format", "json", *options, now=f"2026-12-14T{now}", status=status)
+        return json.loads(result.out)["total"]["steps"], result.err
+
+    team.write("s1.jsonl", step(0))
+    assert (usage("10:00"), usage("10:00", "--sync")) == ((0, ""), (1, ""))
+    team.write("s1.jsonl", step(60))
+    assert usage("11:00") == (1, "")
+    assert usage("13:00") == (1, "The last sync was 3.0 h ago. Add --sync for a fresh answer.\n")
+    explained = team.run("explain", "--sync", "--format", "json", now="2026-12-14T13:00")
+    assert (json.loads(explained.out)["total"]["steps"], explained.err) == (2, "")
+    team.settings(machines={"gone": team.folder / "gone"})
+    steps, error = usage("14:00", "--sync", status=3)
+    assert steps == 2 and error.startswith("gone: ")
