@@ -18,7 +18,7 @@ def start_again_isolated(folder: Path) -> NoReturn:
     node = Path(shutil.which("node") or "node").parent
     environment = {
         _MARK: "1",
-        "PATH": f"/usr/bin:/bin:/usr/sbin:{node}",
+        "PATH": f"{node}:/usr/bin:/bin:/usr/sbin",
         "LANG": "C.UTF-8",
         "PYTHONPATH": f"{Path(__file__).parents[1]}:{folder / 'python'}",
         **dict.fromkeys(("HOME", "SEATMETER_HOME"), str(folder / "hub")),

@@ -1,0 +1,48 @@
+"""opencode."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from lab.clients.run import LAST_WORDS, Run
+from lab.mock.model import Step, ToolCall
+from seatmeter.etl.runtimes.opencode.client import CLIENT
+
+_SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+
+
+class Opencode(Run):
+    record = CLIENT
+    package = "opencode-ai@1.19.5"
+    data_folder, transcripts = "~/.local/share/opencode", "opencode.db"
+    # It tells the model no exit status.
+    prompt_sign, exit_status = "Ask anything", LAST_WORDS
+
+    def set_up(self) -> None:
+        self.environment |= {f"OPENCODE_DISABLE_{name}": "1" for name in _SWITCHED_OFF}
+        provider = {"anthropic": {"options": {"baseURL": f"{self.url}/v1", "apiKey": "dummy"}}}
+        models = dict.fromkeys(("model", "small_model"), "anthropic/claude-opus-4-8")
+        self.write({CLIENT.settings_file: json.dumps(models | {"provider": provider})})
+
+    def paste(self, settings: str) -> None:
+        before = json.loads(self.path(CLIENT.settings_file).read_text())
+        self.write({CLIENT.settings_file: json.dumps(before | json.loads(f"{{{settings}}}"))})
+
+    def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
+        return ["opencode", *(["run", *["--continue"] * resumes, prompt] if prompt else []), *self.flags]
+
+    def shell(self, command: str) -> Step:
+        return [ToolCall("bash", {"command": command, "description": "A command"})]
+
+    def read(self, name: str, **part: int) -> Step:
+        return [ToolCall("read", {"filePath": str(self.path(name)), **part})]
+
+    def subagent(self, agent_type: str, *steps: Step) -> ToolCall:
+        return ToolCall("task", {"description": "A job", "subagent_type": agent_type, "prompt": self.plan(*steps)})
+
+    def export(self, target: Path) -> None:
+        """Its times are not moved, so no case of opencode's can pause."""
+        target.mkdir(parents=True)
+        with closing(sqlite3.connect(self.path(self.data_folder) / self.transcripts)) as db:
+            db.execute("vacuum into ?", [str(target / self.transcripts)])
