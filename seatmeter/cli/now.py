@@ -1,6 +1,5 @@
 """`now`."""
 
-
 import typer
 
 from seatmeter.cli.answering import open_for_answer

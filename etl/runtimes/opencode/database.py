@@ -28,11 +28,11 @@ class SessionDatabase:
         try:
             with _reading(path) as db:
                 sessions = db.execute(queries.SESSIONS).fetchall()
+                stamp = key(b"".join(_layout_lines(db, path)))
         except OSError:
             # Opening the database's own entry says what is wrong. A new stamp makes sure that it is opened.
             return [(path, 0, time.time_ns(), _modified(path))]
-        # The log holds the newest writes, which leave the main file as it was.
-        return [(path, 0, key(repr([_version(path), _version(f"{path}-wal")]).encode()), _modified(path))] + [
+        return [(path, 0, stamp, _modified(path))] + [
             (f"{path}/{id}", messages * _BYTES_TO_A_MESSAGE, updated, updated / 1000)
             for id, messages, updated in sessions
             if isinstance(id, str) and id.replace("-", "_").isidentifier() and isinstance(updated, int)
@@ -106,4 +106,5 @@ def _version(path: str) -> tuple[int, int]:
 
 
 def _modified(path: str) -> float:
+    """The log holds the newest writes, which leave the main file as it was."""
     return max(_version(path)[0], _version(f"{path}-wal")[0]) / 1e9
