@@ -99,5 +99,6 @@ begin atomic
             when lost_tokens <= tokens_in(cleared_chars) or previous_tokens = 0 then 0
             else ln(greatest(1 - (lost_tokens - tokens_in(cleared_chars)) / previous_tokens, 1e-9))
         end as shrink
-    from balanced;
+    from balanced
+    order by context_key, cycle, position;
 end;
