@@ -1,7 +1,9 @@
 -- Writes the batch's steps, and counts them.
 create or replace function add_batch_steps() returns void
-language sql
-begin atomic
+-- PL/pgSQL keeps the plan from one batch to the next.
+language plpgsql
+as $$
+begin
     with added as (
         insert into step ({{ step | names }})
         select {{ step | names }} from batch_step
@@ -23,3 +25,4 @@ begin atomic
     )
     insert into stale_span (starts_at, ends_at) select first_at, last_at from by_login;
 end;
+$$;

@@ -5,6 +5,9 @@ set search_path from current
 -- In a first load the tables have no statistics, and the planner would scan them whole for each session.
 set enable_seqscan = off
 set enable_bitmapscan = off
+-- Most sessions have one context, and setting up hash tables for each takes as long as all the rest.
+set enable_hashjoin = off
+set enable_mergejoin = on
 set plan_cache_mode = force_generic_plan
 set jit = off
 as $$

@@ -36,8 +36,10 @@ begin atomic
                 else 'unknown'
             end as agent_type
         from said
+        -- With a subquery as its argument, agent_facts() would be planned apart and started for every context.
+        left join main on true
         left join lateral (
-            select * from agent_facts(said.agent_id, (select context_key from main))
+            select * from agent_facts(said.agent_id, main.context_key)
             where said.agent_id is not null
         ) as agent on true
         -- A second live session of one name gets two more words. A rig's own name can look like that too,
@@ -68,7 +70,7 @@ begin atomic
             coalesce(served.head_key, (select context_key from main), typed.context_key) as head_key,
             typed.root_at <= typed.started_at and typed.agent_type not in ('compaction', 'warmup') as boots
         from typed
-        -- Full joins can only be hashed. A nested loop would be quadratic in a session with thousands of agents.
+        -- Full joins are never nested loops. A nested loop would be quadratic in a session with thousands of agents.
         full join served on served.context_key = typed.context_key
     )
     select
