@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -88,8 +89,8 @@ def test_the_real_files_give_their_totals_when_they_grow_piece_by_piece_and_are_
 
 
 @needs_shared
-def test_a_real_session_gives_the_same_evidence_wherever_it_is_cut():
-    source = LocalSource()
+def test_a_real_session_gives_the_same_evidence_wherever_it_is_cut_and_a_forks_copies_are_marked():
+    source, homes = LocalSource(), defaultdict(set)
     paths = [entry.path for batch in source.transcripts(Walk([str(REAL)])) for entry in batch]
     assert len(paths) == 10
     for path in paths:
@@ -97,6 +98,9 @@ def test_a_real_session_gives_the_same_evidence_wherever_it_is_cut():
             content = file.read()
         whole, cut = (read(content, path, cuts)[0] for cuts in ((), range(1, len(content), 499)))
         assert [set(map(repr, t.rows)) for t in cut.tables()] == [set(map(repr, t.rows)) for t in whole.tables()]
+        for sighting in whole.sightings:
+            homes[sighting.step_key] |= set() if sighting.remoteness % 2 else {path}
+    assert set(map(len, homes.values())) == {1}
 
 
 @pytest.mark.parametrize("is_pushed", [False, True], ids=["local", "pushed"])
