@@ -27,6 +27,8 @@ class FolderState(Struct, frozen=True):
     oldest_modified: float = 0
     # Its clean-up keeps files for at least this long. It is 0 until a clean-up has been seen there.
     kept_seconds: float = 0
+    # The age at which the client's settings have it delete them. It is 0 where none does, and over SSH.
+    keeps_days: float = 0
 
 
 class LostSpan(Struct, frozen=True):

@@ -18,6 +18,7 @@ from seatmeter.etl.load.changed_files import changed_files
 from seatmeter.etl.load.loader import Loaded, Loader
 from seatmeter.etl.load.privacy import Privacy
 from seatmeter.etl.machines.attempt import Attempt, FolderState, record_attempt
+from seatmeter.etl.machines.clean_up import with_clean_up
 from seatmeter.etl.machines.survey import Survey, span_of_work, why_missing
 from seatmeter.etl.sources.files import USUAL_SESSION, Job, from_unix, printable
 from seatmeter.etl.sources.local import LocalSource
@@ -130,6 +131,8 @@ class Sync:
                 _widen_unreadable(attempt, synced_at or from_unix(0), self.now)
         attempt.unreadable = list(map(privacy.hide, sorted(result.loaded.unreadable)[:_MOST_UNREADABLE_NAMED]))
         attempt.folders, attempt.lost = survey.states(self.now), survey.lost_spans(self.now)
+        if isinstance(machine.source, LocalSource):
+            attempt.folders = list(map(with_clean_up, attempt.folders))
         # A job may end before its agent has run.
         if (missing := survey.missing(self.now)) and not machine.is_temporary:
             attempt.error = why_missing(missing[0])

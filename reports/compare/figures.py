@@ -37,10 +37,10 @@ class BeforeAfter:
     gaps: list[Gap]
 
     def as_json(self) -> dict[str, Any]:
-        comparison = self.result.comparison
+        comparison, figures = self.result.comparison, self.result.as_json()
         details = {pair.name: comparison.breakdown.step_for_step(pair.name) for pair in comparison.seats}
-        return self.result.as_json() | {
-            "gaps": [*self.result.unseen, *self.gaps],
+        return figures | {
+            "gaps": [*figures["gaps"], *self.gaps],
             "seats": [seat.as_json() | details.get(seat.pair.name, {}) for seat in self.seats],
         }
 

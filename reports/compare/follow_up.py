@@ -48,6 +48,8 @@ class FollowUp:
         result = self.result
         said = [gap.text for gap in result.unseen[:1]]
         said.append(verdict_sentence(result.assessment, result.seat, result.shipped, None))
+        if result.left_out:
+            said.append(f"That covers {result.left_out.extent}.")
         verdict = result.assessment.verdict
         if verdict in ("cheaper", "dearer") and result.control and result.control.verdict == verdict:
             said.append(result.control_sentence or "")
@@ -60,7 +62,7 @@ class FollowUp:
         if len(moved) > _MOST_CIRCUMSTANCES:
             moved[_MOST_CIRCUMSTANCES - 1 :] = [f"{len(moved) - _MOST_CIRCUMSTANCES + 1} more things moved."]
         to_come = "" if self.is_last else _TO_COME
-        return " ".join(filter(None, [self.result.control_sentence, *moved, to_come]))
+        return " ".join(filter(None, [self.result.left_out_note, self.result.control_sentence, *moved, to_come]))
 
 
 def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[FollowUp]:

@@ -13,7 +13,8 @@ from seatmeter.reports.compare.sentences import control_sentence, label_of, verd
 from seatmeter.reports.compare.shipped import Shipped, read_shipped
 from seatmeter.reports.compare.windows import Windows
 from seatmeter.reports.costs.comparison import Comparison
-from seatmeter.reports.costs.gaps import Gap
+from seatmeter.reports.costs.gaps import Gap, as_gaps
+from seatmeter.reports.costs.left_out import LeftOut
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.periods import Period
 
@@ -34,6 +35,9 @@ class ChangeResult:
     control_seats: list[str]
     also_moved: list[Circumstance]
     unseen: list[Gap]
+    # What the team's figures leave out so that they compare like with like, and the sentence that says so.
+    left_out: LeftOut
+    left_out_note: str
 
     @property
     def label(self) -> str:
@@ -57,10 +61,11 @@ class ChangeResult:
             "change": self.change,
             "periods": {"before": self.windows.before, "after": self.windows.after},
             "running": self.windows.running,
-            "complete": not self.unseen,
+            "complete": not self.unseen and not self.left_out,
+            "left_out": self.left_out,
             "control": self.control and {"seats": self.control_seats, **vars(self.control)},
             "also_moved": self.also_moved,
-            "gaps": self.unseen,
+            "gaps": [*self.unseen, *as_gaps([*self.left_out.after, *self.left_out.before])],
         }
 
 
@@ -70,9 +75,15 @@ def change_result(
     """`comparison` is of the same periods as `basis`, and of the same seat or team."""
     windows, judged = basis.windows, None if seat is None else [seat]
     assessment, unseen = basis.assess(judged), basis.gaps_of(judged)
+    left_out = LeftOut()
+    if seat is None and basis.kept_seats is not None:
+        left_out = basis.left_out
+        judged = list(left_out.kept(comparison.team.members))
+        comparison = comparison.of_seats(judged)
     logged = changes_between(db, Period(windows.before.start, windows.after.end))
     touched = {seat, *(other.seat for other in logged)}
     untouched = [each.seat for each in basis.units if seat and each.seat not in touched]
+    untouched = [name for name in untouched if name not in basis.left_out.seats] or untouched
     moved = circumstances(db, basis.units_of(judged), assessment.baseline, windows.after, change, zone)
     return ChangeResult(
         change=change,
@@ -80,12 +91,14 @@ def change_result(
         windows=windows,
         comparison=comparison,
         assessment=assessment,
-        shipped=read_shipped(db, comparison, seat, is_seen=not unseen),
+        shipped=read_shipped(db, comparison, judged, is_seen=not unseen),
         control=basis.assess(untouched) if untouched else None,
         control_seats=untouched,
         # A seat on a machine that was not seen may well have worked.
         also_moved=[each for each in moved if not (unseen and each.kind in ("ended_seat", "new_seat"))],
         unseen=unseen,
+        left_out=left_out,
+        left_out_note=left_out.sentence("periods", zone) if left_out else "",
     )
 
 

@@ -1,5 +1,6 @@
 """What each period shipped, and at what cost. Cheaper steps that ship less are no gain."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from seatmeter.db.database import Connection
@@ -19,8 +20,8 @@ class Shipped:
     cost_per_pull_request: Move
 
 
-def read_shipped(db: Connection, comparison: Comparison, seat: str | None, is_seen: bool) -> Shipped:
-    before, after = (work_in(db, period, seat) for period in (comparison.before, comparison.after))
+def read_shipped(db: Connection, comparison: Comparison, seats: Collection[str] | None, is_seen: bool) -> Shipped:
+    before, after = (work_in(db, period, seats) for period in (comparison.before, comparison.after))
     team = comparison.team
 
     def cost_of(counts: Move) -> Move:

@@ -21,18 +21,22 @@ class CompareStory:
     def headline(self) -> str:
         result, day = self.result, day_label(self.result.windows.after.start.astimezone(self.zone))
         if result.change:
-            return change_headline(result.change, result.label, self.zone)
+            return change_headline(result.change, result.label, self.zone) + self._extent
         who = result.seat or "Your agents"
         if result.assessment.verdict in ("cheaper", "dearer"):
-            return f"{who}: {result.label} {day}"
-        return f"{who} since {day}: {result.label}"
+            return f"{who}: {result.label} {day}{self._extent}"
+        return f"{who} since {day}: {result.label}{self._extent}"
 
     @property
     def subject(self) -> str:
         """The verdict comes first, since a mail list cuts a long subject short."""
         if not self.result.change:
             return self.headline
-        return f"{self.result.label.capitalize()}: “{words.clipped(self.result.change.text, 70)}”"
+        return f"{self.result.label.capitalize()}: “{words.clipped(self.result.change.text, 70)}”{self._extent}"
+
+    @property
+    def _extent(self) -> str:
+        return f" ({self.result.left_out.extent})" if self.result.left_out else ""
 
     @property
     def periods(self) -> str:
@@ -49,7 +53,8 @@ class CompareStory:
 
     @property
     def verdict(self) -> str:
-        return " ".join(filter(None, [self.result.sentence, self.result.control_sentence]))
+        result = self.result
+        return " ".join(filter(None, [result.sentence, result.control_sentence, result.left_out_note]))
 
     @property
     def can_explain(self) -> bool:

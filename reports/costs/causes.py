@@ -4,6 +4,7 @@ The bridge's `steps` becomes four causes: seats that started, seats that stopped
 seats, and work that moved between those. Its `rates` becomes five.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -76,12 +77,13 @@ def find_causes(seats: Sequence[Pair], rates: Sequence[RateChange], history: Map
     return sorted((cause for cause in found if abs(cause.usd) > 1e-9), key=lambda cause: -abs(cause.usd))
 
 
-def who_came_or_went(seats: Sequence[Pair]) -> str:
+def who_came_or_went(seats: Sequence[Pair], most_named: int = 2) -> str:
     """dev1 came back and dev4 joined."""
     by_status = {status: [words.seat_name(s.name) for s in seats if s.status == status] for status in _STATUS_WORDS}
     return words.listed(
         [
-            f"{words.listed(names) if len(names) < 3 else f'{len(names)} seats'} {_STATUS_WORDS[status]}"
+            f"{words.listed(names) if len(names) <= most_named else words.count(len(names), 'seat')} "
+            f"{_STATUS_WORDS[status]}"
             for status, names in by_status.items()
             if names
         ]
@@ -98,12 +100,14 @@ def _whose(seat: str, named: bool, evidence: str) -> str:
 
 def _came_or_went(cause: str, seats: Sequence[Pair]) -> Iterator[Cause]:
     said, usd = who_came_or_went(seats), sum(seat.difference for seat in seats)
+    # The reason goes into the subject line, and a seat is often a person.
+    reason = re.sub(r"\b1 seat", "one seat", who_came_or_went(seats, most_named=0))
     if seats[1:]:
         statuses = {seat.status or "" for seat in seats}
         label = _SEVERAL[statuses.pop()] if len(statuses) == 1 else "New and returning seats"
-        yield Cause(cause, usd, label, said, seats={seat.name: seat.difference for seat in seats})
+        yield Cause(cause, usd, label, reason, seats={seat.name: seat.difference for seat in seats})
     elif seats:
-        yield Cause(cause, usd, said, said)
+        yield Cause(cause, usd, said, reason)
 
 
 def _steps(steady: Sequence[Pair], named: bool, others_changed: bool) -> Iterator[Cause]:

@@ -96,19 +96,10 @@ def compare_periods(db: Connection, before: Period, after: Period, *, seat: str 
     )
 
 
-def compare_costs(
-    db: Connection,
-    before: Period,
-    after: Period,
-    seat: str | None = None,
-    without_machines: Sequence[str] = (),
-) -> Comparison:
+def compare_costs(db: Connection, before: Period, after: Period, seat: str | None = None) -> Comparison:
     """The totals and the causes only: the breakdown and the contents are empty."""
-    rows = db.execute(
-        sql_file("reports/seat_bridges"),
-        vars(before)
-        | {"after_start": after.start, "after_end": after.end, "seat": seat, "without": list(without_machines) or None},
-    )
+    periods = vars(before) | {"after_start": after.start, "after_end": after.end}
+    rows = db.execute(sql_file("reports/seat_bridges"), periods | {"seat": seat})
     seats, rates = [], []
     for row in rows:
         bridge = Bridge(**{part: getattr(row, f"{part}_usd") for part in BRIDGE_TITLES})

@@ -1,7 +1,6 @@
 """Which machines were not fully seen in a period, and why. Every report and `status` asks here.
 
-A period with anything unseen is incomplete, and no report may claim a saving for it. A machine that was reached and
-did no work was seen.
+No report may claim a change for a machine with anything unseen. A machine that was reached and did no work was seen.
 """
 
 from dataclasses import dataclass
@@ -16,8 +15,10 @@ from seatmeter.reports.periods import Period, day_label
 SILENT_AFTER = timedelta(days=1)
 
 UnseenReason = Literal[
-    "silent", "unreadable", "unread_folder", "failed_push", "drift", "emptied", "cleaned_up", "before_first_sync"
-]
+    "silent", "unreadable", "unread_folder", "failed_push", "failed_runner", "drift", "emptied", "cleaned_up",
+    "before_first_sync",
+]  # fmt: skip
+DEPARTURES = {"retired": "is retired", "replaced": "was replaced", "gone": "seems to be gone"}
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,15 @@ class Unseen:
     start: datetime | None
     end: datetime | None
     text: str
+    # Whether it is retired, replaced or gone.
     is_retired: bool = False
+    # Whether nothing is known but that it has not reported.
+    is_only_away: bool = False
 
     @property
     def may_still_come(self) -> bool:
         """Whether a later sync can bring the missing work."""
-        return self.cause not in ("cleaned_up", "before_first_sync")
+        return self.cause not in ("cleaned_up", "failed_runner", "before_first_sync")
 
 
 def unseen(
@@ -50,11 +54,13 @@ def unseen(
     A machine is silent if it has had no complete sync since the period ended. For a period that is still running,
     it is silent if its last sync failed or is older than `silent_after`.
 
-    `compared` spans this period and those that it is set against. A retired machine counts only if it worked then.
+    `compared` spans this period and those that it is set against. A machine that is retired, replaced or gone
+    counts only if it worked then.
     """
     compared = compared or period
     is_running = period.end >= now
     parameters = {
+        "now": now,
         "since": period.start,
         "until": min(period.end, now),
         "synced_by": now - silent_after if is_running else period.end,
@@ -63,7 +69,15 @@ def unseen(
         "compared_until": compared.end,
     }
     return [
-        Unseen(row.machine, row.cause, row.starts_at, row.ends_at, _sentence(row, zone), row.detail == "retired")
+        Unseen(
+            row.machine,
+            row.cause,
+            row.starts_at,
+            row.ends_at,
+            _sentence(row, zone),
+            is_retired=row.detail in DEPARTURES,
+            is_only_away=row.cause == "silent" and not row.detail,
+        )
         for row in db.execute(sql_file("machines/unseen"), parameters)
     ]
 
@@ -73,8 +87,8 @@ def _sentence(row: Any, zone: tzinfo) -> str:
     start, end = (at and at.astimezone(zone) for at in (row.starts_at, row.ends_at))
     if row.cause == "silent":
         since = start and f"since {start:%A}, {day_label(start)} at {start:%H:%M}"
-        if row.detail == "retired" and since:
-            return f"{name} is retired, and any work there {since} is unknown."
+        if row.detail in DEPARTURES and since:
+            return f"{name} {DEPARTURES[row.detail]}, and any work there {since} is unknown."
         if row.detail == "vanished" and since:
             return f"A folder of {name}'s transcripts has been missing {since}."
         return f"{name} has not reported {since}." if since else f"{name} has never reported."
@@ -87,6 +101,8 @@ def _sentence(row: Any, zone: tzinfo) -> str:
     days = f"on {day_label(end)}" if start.date() == end.date() else f"from {day_label(start)} to {day_label(end)}"
     if row.cause == "cleaned_up":
         return f"{name}'s work {days} is unknown, since its old transcripts were deleted before it was next synced."
+    if row.cause == "failed_runner":
+        return f"Some of {name}'s work {days} may be missing, and its runners cannot send it again."
     if row.cause == "emptied":
         return f"{name} has {count(row.files, 'transcript')} with no text, so some of its work {days} is unknown."
     if row.cause == "unread_folder":

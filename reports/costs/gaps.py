@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
 
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.comparison import Comparison
-from seatmeter.reports.costs.coverage import unseen
+from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Bullets
 from seatmeter.reports.layout.section import HTML_MAIL, Medium, Section
@@ -22,15 +21,8 @@ class Gap:
     count: int = 1
 
 
-def unseen_gaps(db: Connection, period: Period, now: datetime, zone: tzinfo, compared: Period) -> list[Gap]:
-    """The machines that were not fully seen. With any of them, the period is incomplete.
-
-    `compared` spans this period and those that it is set against.
-    """
-    return [
-        Gap("silent_machine" if found.cause == "silent" else found.cause, found.machine, found.text)
-        for found in unseen(db, period, now, zone, compared=compared)
-    ]
+def as_gaps(unseen: Sequence[Unseen]) -> list[Gap]:
+    return [Gap("silent_machine" if each.cause == "silent" else each.cause, each.machine, each.text) for each in unseen]
 
 
 def other_gaps(db: Connection, comparison: Comparison) -> list[Gap]:

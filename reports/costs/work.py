@@ -1,11 +1,12 @@
 """What the money bought: commits and pull requests, and the cost of each branch and skill."""
 
 import statistics
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any, Literal
 
-from seatmeter.db.database import Connection, one, sql_file
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.periods import Period, shift
 
@@ -56,13 +57,12 @@ class NamedCost:
     cost_usd: float
 
 
-def work_in(db: Connection, period: Period, seat: str | None = None) -> Work:
-    commits = one(
-        db,
-        "select count(*) as commits from commits(%s, %s) where seat = coalesce(%s, seat)",
-        [period.start, period.end, seat],
-    ).commits
-    return Work(commits, [found for found in _pull_requests(db, period) if seat in (None, found.seat)])
+def work_in(db: Connection, period: Period, seats: Collection[str] | None = None) -> Work:
+    by_seat = db.execute("select seat, count(*) from commits(%s, %s) group by seat", [period.start, period.end])
+    return Work(
+        sum(commits for seat, commits in by_seat if seats is None or seat in seats),
+        [found for found in _pull_requests(db, period) if seats is None or found.seat in seats],
+    )
 
 
 def earlier_median_usd(db: Connection, period: Period, zone: tzinfo) -> float | None:

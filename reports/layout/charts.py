@@ -73,7 +73,7 @@ def weeks_chart(labels: Sequence[str], costs: Sequence[float], marks: Sequence[t
     return svg(HALF_WIDTH, 118, parts)
 
 
-def days_chart(labels: Sequence[str], before: Sequence[float], after: Sequence[float]) -> Markup:
+def days_chart(labels: Sequence[str], before: Sequence[float], after: Sequence[float], before_label: str) -> Markup:
     floor, slot, top = 104, HALF_WIDTH / len(labels), max(*before, *after) or 1
     parts = [line(0, floor, HALF_WIDTH, floor, PALE)]
     for index, (label, earlier, cost) in enumerate(zip(labels, before, after, strict=True)):
@@ -84,7 +84,8 @@ def days_chart(labels: Sequence[str], before: Sequence[float], after: Sequence[f
         if cost:
             parts.append(text(left + 1 + slot / 2, floor - 78 * cost / top - 3, _compact_usd(cost, top), "middle", INK))
     if any(before):
-        parts += [bars([(HALF_WIDTH - 54, 6, 6)], 7, PALE), text(HALF_WIDTH, 7, "week before", "end")]
+        swatch = bars([(HALF_WIDTH - 10 - 4 * len(before_label), 6, 6)], 7, PALE)
+        parts += [swatch, text(HALF_WIDTH, 7, before_label, "end")]
     return svg(HALF_WIDTH, 118, parts)
 
 

@@ -21,7 +21,7 @@ _MISSING = {
 
 @dataclass(frozen=True)
 class Caveats:
-    """`alerts` stand above the headline. The rest is small print at the foot."""
+    """`alerts` stand above the headline, and `basis` under it. The rest is small print at the foot."""
 
     report: Report
     is_corrected: bool
@@ -31,16 +31,46 @@ class Caveats:
         report, alerts = self.report, []
         if self.is_corrected:
             alerts.append("This replaces the earlier mail for this week. Work that was missing from it has come in.")
-        for gaps, which in ((report.unseen, "This week"), (report.unseen_before, "The week before")):
+        for gaps, which in ((report.unseen, "This week"), (report.unseen_before, report.earlier_week)):
+            gaps = gaps if self._lacks_too_much else []
             said = [gap.text for gap in gaps[:_MOST_ALERTS]]
             if gaps[_MOST_ALERTS:]:
                 said.append(f"The PDF lists {words.count(len(gaps) - _MOST_ALERTS, 'more gap')}.")
-            alerts += [" ".join([*said, f"{which} is incomplete."])] if said else []
+            alerts += [" ".join([*said, f"{words.capitalised(which)} is incomplete."])] if said else []
         if not report.comparison.team.is_priced:
             alerts.append(self._unpriced)
-        if self.short_history and not any(gap.kind == "before_first_sync" for gap in report.unseen_before):
-            alerts.append(self.short_history)
         return [*alerts, *(late.text for late in report.restatements)]
+
+    @property
+    def basis(self) -> list[str]:
+        """What is compared, where that is not the whole team and the week before. None of it is anyone's fault."""
+        report, said = self.report, []
+        if report.is_narrowed:
+            said.append(f"{report.left_out.sentence('weeks', report.zone)}{self._with_the_rest}")
+        if report.weeks_back > 1:
+            said.append(f"No work was recorded in the week before, so this is set against {report.earlier_week}.")
+        if self.short_history:
+            said.append(self.short_history)
+        elif report.left_out and not (report.is_narrowed or self._lacks_too_much):
+            said += [gap.text for gap in [*report.unseen, *report.unseen_before][:_MOST_ALERTS]]
+        return said
+
+    @property
+    def _lacks_too_much(self) -> bool:
+        """Records that begin late are no fault, as long as they hold all of this week or begin in it."""
+        report = self.report
+        begins_late = all(gap.kind == "before_first_sync" for gap in report.unseen_before)
+        return not report.is_narrowed and not (begins_late and (report.is_first_week or not report.unseen))
+
+    @property
+    def _with_the_rest(self) -> str:
+        """The sections below the causes hold all the work that is known, so this gives their total."""
+        report = self.report
+        totals = report.comparison.team.after, report.shown.team.after
+        whole, shown = (words.usd(total.cost_usd, report.shown.decimals) for total in totals)
+        if whole == shown:
+            return ""
+        return f" With the work that is known from there, the week cost {'at least ' * bool(report.unseen)}{whole}."
 
     @property
     def _unpriced(self) -> str:
@@ -55,7 +85,7 @@ class Caveats:
         if not first or not self.report.has_short_history:
             return None
         local = first.astimezone(self.report.zone)
-        return f"The records begin on {local:%A}, {day_label(local)}, so the week before may not be whole."
+        return f"The records begin on {local:%A}, {day_label(local)}, so {self.report.earlier_week} may not be whole."
 
     @property
     def notes(self) -> list[str]:

@@ -39,6 +39,7 @@ def document(story: Story) -> dict[str, Any]:
         "reporting_machines": None
         if report.is_complete
         else {"total": fair.after, "previous": fair.before, "bridge": fair.bridge},
+        "left_out": report.left_out,
         "seats": [
             {"seat": seat.name, **seat.after.as_json(), "previous": seat.before, "bridge": seat.bridge}
             | {"status": seat.status, **breakdown.step_for_step(seat.name)}

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from functools import cached_property
 
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.advice.figures import Advice, findings_of, read_advice
@@ -11,15 +12,17 @@ from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
-from seatmeter.reports.costs.comparison import Comparison, compare_costs
+from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.costs.contents import Holding, holdings_over_time
-from seatmeter.reports.costs.gaps import Gap, other_gaps, unseen_gaps
+from seatmeter.reports.costs.coverage import unseen
+from seatmeter.reports.costs.gaps import Gap, as_gaps, other_gaps
+from seatmeter.reports.costs.left_out import LeftOut, read_left_out
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions, sessions_of
 from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
-from seatmeter.reports.periods import Period, week_of
+from seatmeter.reports.periods import Period, day_label, week_of
 from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, restatements
 from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
@@ -51,17 +54,13 @@ class Report:
     now: datetime
     zone: tzinfo
     comparison: Comparison
-    # The same two periods on the machines that were fully seen in both: the only fair basis for a change.
-    like_for_like: Comparison
+    left_out: LeftOut
     trend: Trend
     is_trend_whole: bool
     advice: Advice
     bought: Bought
     dearest_context: DearestContext | None
     unlogged: Unlogged
-    # What was not fully seen in this week, and in the week before.
-    unseen: list[Gap]
-    unseen_before: list[Gap]
     gaps: list[Gap]
     price_remedy: str
     restatements: list[Restatement]
@@ -73,6 +72,21 @@ class Report:
     changes: list[FollowUp]
     logged_changes: list[Change]
 
+    @cached_property
+    def like_for_like(self) -> Comparison:
+        """The two periods without what is left out: the only fair basis for a change."""
+        whole = self.comparison
+        return whole.of_seats(self.left_out.kept(whole.team.members)) if self.left_out else whole
+
+    @property
+    def unseen(self) -> list[Gap]:
+        """What was not fully seen in this week."""
+        return as_gaps(self.left_out.after)
+
+    @property
+    def unseen_before(self) -> list[Gap]:
+        return as_gaps(self.left_out.before)
+
     @property
     def findings(self) -> list[Finding]:
         return self.advice.findings
@@ -80,7 +94,7 @@ class Report:
     @property
     def healthy(self) -> str | None:
         """The sentence for a week with no finding. A week that is not whole gets no such verdict."""
-        return None if self.unseen or self.is_running else self.advice.healthy
+        return None if (self.unseen and not self.is_narrowed) or self.is_running else self.advice.healthy
 
     @property
     def subagents(self) -> Subagents:
@@ -93,7 +107,37 @@ class Report:
     @property
     def is_complete(self) -> bool:
         """Whether every machine was fully seen in both weeks."""
-        return not self.unseen and not self.unseen_before
+        return not self.left_out
+
+    @property
+    def is_first_week(self) -> bool:
+        """Whether the records begin in this week, and only the time before them is unknown."""
+        begins = bool(self.first_step_at and self.week.start <= self.first_step_at < self.comparison.after.end)
+        return begins and all(gap.cause == "before_first_sync" for gap in self.left_out.after)
+
+    @cached_property
+    def is_narrowed(self) -> bool:
+        """Whether some machines are left out, and the report speaks of the rest as it would of the whole team."""
+        if not self.left_out or self.is_first_week or not (self.unseen or self.like_for_like.team.before.steps):
+            return False
+        steps = {seat.name: max(seat.before.steps, seat.after.steps) for seat in self.comparison.seats}
+        return self.left_out.leaves_enough(steps)
+
+    @property
+    def shown(self) -> Comparison:
+        """What the headline and the tiles are about."""
+        return self.like_for_like if self.is_narrowed else self.comparison
+
+    @property
+    def weeks_back(self) -> int:
+        """It is over 1 where the week before has no work, so that an earlier one takes its place."""
+        return round((self.comparison.after.start - self.comparison.before.start) / timedelta(weeks=1))
+
+    @property
+    def earlier_week(self) -> str:
+        """What a sentence calls the week that this one is set against."""
+        monday = self.comparison.before.start.astimezone(self.zone)
+        return "the week before" if self.weeks_back == 1 else f"the week of {day_label(monday)}"
 
     @property
     def has_short_history(self) -> bool:
@@ -107,13 +151,14 @@ class Report:
         return self.is_complete and not self.has_short_history
 
     @property
-    def change(self) -> float | None:
-        """The change in cost, or None where none is claimed.
+    def compares(self) -> bool:
+        """Whether what is shown may be set against the week before."""
+        return (self.is_complete or self.is_narrowed) and not self.has_short_history
 
-        Work may have moved to a machine that was not seen, so with one missing even a fall on the others is not.
-        """
-        growth = None if self.has_short_history else self.like_for_like.team.growth()
-        return growth if self.is_complete or (growth or 0) > 0 else None
+    @property
+    def change(self) -> float | None:
+        """The change in cost on the machines that were seen in both weeks, or None where none is claimed."""
+        return self.like_for_like.team.growth() if self.compares else None
 
 
 def weekly_report(
@@ -130,7 +175,7 @@ def weekly_report(
     The terminal shows no allowance or chart, so those are not read for it.
     """
     after = Period(week.start, min(week.end, now))
-    before = after.shifted(-7, zone)
+    before = _period_before(db, after, zone)
     stored = one(db, sql_file("reports/stored_steps"))
     other = second_db or db
     earlier = earlier_findings(db, week)
@@ -141,23 +186,18 @@ def weekly_report(
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
         changes = aside.submit(follow_ups, other, week, now, zone)
-        both, shown = Period(before.start, after.end), span_of(after, zone)
-        unseen, unseen_before = (unseen_gaps(db, period, now, zone, both) for period in (after, before))
-        missing = sorted({gap.machine for gap in (*unseen, *unseen_before) if gap.machine})
         trend = read_trend(db, comparison, zone)
         return Report(
             week=week,
             now=now,
             zone=zone,
             comparison=comparison,
-            like_for_like=compare_costs(db, before, after, without_machines=missing) if missing else comparison,
+            left_out=read_left_out(db, before, after, now, zone),
             trend=trend,
-            is_trend_whole=_is_whole(db, shown, stored.first_step_at, now, zone),
+            is_trend_whole=_is_whole(db, span_of(after, zone), stored.first_step_at, now, zone),
             bought=_bought(db, after, zone),
             dearest_context=None if for_terminal else _dearest_context(db, after, shared.what_if),
             unlogged=unlogged_in(db, after),
-            unseen=unseen,
-            unseen_before=[gap for gap in unseen_before if gap not in unseen],
             gaps=other_gaps(db, comparison),
             price_remedy=price_remedy(db, now),
             restatements=restatements(db, week, trend, zone),
@@ -169,10 +209,19 @@ def weekly_report(
         )
 
 
+def _period_before(db: Connection, after: Period, zone: tzinfo) -> Period:
+    """The same stretch of the last week that had work. A week with none is set against the one just before it."""
+    query = """select max(at) as at from step
+    where at < %(start)s and exists (select from step where at >= %(start)s and at < %(end)s)"""
+    last = one(db, query, vars(after)).at
+    weeks = round((after.start - week_of(last, zone).start) / timedelta(weeks=1)) if last else 1
+    return after.shifted(-7 * weeks, zone)
+
+
 def _is_whole(db: Connection, period: Period, first_step_at: datetime | None, now: datetime, zone: tzinfo) -> bool:
     """Whether all was seen in those weeks of the period that have records."""
     start = max(period.start, week_of(first_step_at or now, zone).start)
-    return start < period.end and not unseen_gaps(db, Period(start, period.end), now, zone, period)
+    return start < period.end and not unseen(db, Period(start, period.end), now, zone, compared=period)
 
 
 def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:

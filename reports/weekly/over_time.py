@@ -34,6 +34,7 @@ def days_section(report: Report) -> Section | None:
     after = [costs.get(str(day), 0) for day in days]
     if sum(map(bool, after)) < 2:
         return None
-    before = [costs.get(str(day - timedelta(7)), 0) for day in days]
+    before = [costs.get(str(day - timedelta(weeks=report.weeks_back)), 0) for day in days]
     title = f"{days[after.index(max(after))]:%A} was the dearest day"
-    return Section(title, charts.days_chart([f"{day:%a} {day.day}" for day in days], before, after))
+    labels, earlier = [f"{day:%a} {day.day}" for day in days], report.earlier_week.removeprefix("the ")
+    return Section(title, charts.days_chart(labels, before, after, earlier))

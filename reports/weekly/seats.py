@@ -54,9 +54,10 @@ def seats_section(report: Report) -> Section | None:
             charts.sparkline(report.trend.costs(pair.members)) if report.trend.active_weeks > 2 else "",
         ]
 
-    columns = ["Seat", "Cost", "Week before", "Change", "Steps", "Cost a step", "Mean context", "Median context"]
+    earlier = words.capitalised(report.earlier_week.removeprefix("the "))
+    columns = ["Seat", "Cost", earlier, "Change", "Steps", "Cost a step", "Mean context", "Median context"]
     rows = [cells(pair) for pair in comparison.top_seats(_IN_THE_PDF)]
-    table = Table([*columns, "90th percentile", "8 weeks"], rows, total=cells(team), muted=["Week before"])
+    table = Table([*columns, "90th percentile", "8 weeks"], rows, total=cells(team), muted=[earlier])
     share = words.percent(words.ratio(seats[0].after.cost_usd, team.after.cost_usd))
     title = f"{words.clipped(seats[0].name)} took {share} of the cost" if seats[0].after.cost_usd else "Each seat"
     return Section(title, table.without_empty_columns())
@@ -80,17 +81,19 @@ def _name(report: Report, pair: Pair) -> str:
         if own and own != [runtimes[0].name]:
             marks.append(words.listed([breakdown.clients[name].title for name in own]))
     if _is_partial(report, pair):
-        marks.append("partial")
+        marks.append("left out" if report.is_narrowed else "partial")
     return words.clipped(pair.name, 24) + (f" ({', '.join(marks)})" if marks else "")
 
 
 def _is_partial(report: Report, pair: Pair) -> bool:
-    machines = {machine.name for machine in report.comparison.breakdown.by("machine", pair.members)}
-    return any(gap.machine in machines for gap in report.unseen)
+    if report.is_narrowed:
+        return report.left_out.seats.issuperset(pair.members)
+    return any(report.left_out.machines[gap.machine].intersection(pair.members) for gap in report.left_out.after)
 
 
 def _change(report: Report, pair: Pair) -> str:
-    if not report.is_comparable or not report.comparison.team.before.steps:
+    is_fair = report.is_comparable if pair is report.comparison.team else report.compares
+    if not is_fair or not report.shown.team.before.steps or not report.left_out.seats.isdisjoint(pair.members):
         return ""
     return pair.status_word or words.change(pair.growth())
 

@@ -42,9 +42,10 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
     pdf_with_steps = PDF if total.steps else _NOWHERE
     long_pdf = pdf_with_steps if total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps else _NOWHERE
     headline = Headline(story.headline, story.dates)
+    basis = [Note(" ".join(caveats.basis))] if caveats.basis else []
     return shown_in(
         medium,
-        (EVERYWHERE, lambda: Section("", *map(Alert, caveats.alerts), headline, Lede(story.lede))),
+        (EVERYWHERE, lambda: Section("", *map(Alert, caveats.alerts), headline, Lede(story.lede), *basis)),
         (MAIL | PDF, lambda: Section("", Tiles(story.tiles if medium is PDF else story.mail_tiles))),
         (EVERYWHERE, lambda: _causes(story, medium)),
         (FULL, lambda: Section("", seat_causes(story))),

@@ -18,7 +18,7 @@ _LEVEL = 0.02
 
 @dataclass(frozen=True)
 class Story:
-    """`is_corrected` marks the mail that follows an incomplete one."""
+    """`is_corrected` marks the mail that replaces one whose figures have moved."""
 
     report: Report
     is_corrected: bool = False
@@ -30,15 +30,17 @@ class Story:
     @property
     def subject(self) -> str:
         report, said = self.report, self.headline.removesuffix(".")
-        if machines := [words.clipped(name) for name in dict.fromkeys(gap.machine or "" for gap in report.unseen)]:
-            said = f"Incomplete, {words.listed(machines)} missing: {said[0].lower()}{said[1:]}"
-        elif report.unseen_before:
-            said += "; the week before is incomplete"
+        if report.unseen and not (report.is_narrowed or report.is_first_week):
+            missing, total = len({gap.machine for gap in report.unseen}), report.left_out.machine_count
+            extent = f", {missing} of {total} machines missing" if total > 1 else ""
+            said = f"Incomplete{extent}: {said[0].lower()}{said[1:]}"
+        elif not report.is_narrowed and any(gap.kind != "before_first_sync" for gap in report.unseen_before):
+            said += f"; {report.earlier_week} is incomplete"
         return f"Corrected: {said}" if self.is_corrected else said
 
     @property
     def headline(self) -> str:
-        return f"{self._cost}{self._movement if self.report.is_complete else ''}."
+        return f"{self._cost}{self._movement}."
 
     @property
     def _when(self) -> str:
@@ -49,27 +51,38 @@ class Story:
         return "last week" if is_last else f"in the week of {day_label(report.week.start.astimezone(report.zone))}"
 
     @property
+    def _when_and_where(self) -> str:
+        report, when = self.report, self._when
+        if report.is_narrowed:
+            return f"on {report.left_out.extent} {when}".removesuffix(" last week")
+        if report.is_first_week and report.unseen and report.first_step_at:
+            return f"{when}, counting from {report.first_step_at.astimezone(report.zone):%A}"
+        return when
+
+    @property
     def _cost(self) -> str:
-        total = self.report.comparison.team.after
+        report, when = self.report, self._when_and_where
+        total = report.shown.team.after
         if not total.steps:
-            return f"No agent steps were recorded {self._when}"
+            return f"No agent steps were recorded {when}"
         if total.is_unpriced:
-            return f"Agents took {words.count(total.steps, 'step')} {self._when}, on models with no price"
-        floor = "at least " if self.report.unseen or total.unpriced_steps else ""
-        cost = (words.usd if floor else words.spent)(total.cost_usd, self.report.comparison.decimals)
-        return f"Agents cost {floor}{cost} {self._when}"
+            return f"Agents took {words.count(total.steps, 'step')} {when}, on models with no price"
+        is_partial = report.unseen and not (report.is_narrowed or report.is_first_week)
+        floor = "at least " if is_partial or total.unpriced_steps else ""
+        cost = (words.usd if floor else words.spent)(total.cost_usd, report.shown.decimals)
+        return f"Agents cost {floor}{cost} {when}"
 
     @property
     def _movement(self) -> str:
-        fair, change = self.report.like_for_like, self.report.change
+        fair, change, earlier = self.report.like_for_like, self.report.change, self.report.earlier_week
         if change is None or not fair.team.after.steps:
             return ""
         if abs(change) < _LEVEL:
-            return ", about the same as the week before"
+            return f", about the same as {earlier}"
         size = words.change(change).lstrip("+" + words.MINUS)
-        moved = f"{'up' if change > 0 else 'down'} {size}"
+        moved = f"{'up' if change > 0 else 'down'} {size}{f' on {earlier}' * (self.report.weeks_back > 1)}"
         if size.endswith("×"):
-            moved = f"{size[:-1]} times the week before"
+            moved = f"{size[:-1]} times {earlier}"
         # A cause that explains under half of the change does not stand alone.
         causes = [cause for cause in fair.causes if cause.usd * change > 0]
         named = causes[: 1 if causes[0].usd / fair.team.difference >= 0.5 else 2]
@@ -80,21 +93,20 @@ class Story:
     def lede(self) -> str:
         """What the headline leaves out: the work done, or why no change is claimed."""
         report = self.report
-        team, fair = report.comparison.team, report.like_for_like
+        team = report.shown.team
         if report.last_step_at is None:
             return "Nothing is stored yet. `seatmeter sync` loads the transcripts, and `seatmeter status` checks them."
-        if not report.is_complete:
-            if report.change is None:
-                return "With work missing, no change against the week before is claimed."
-            before, after = (words.usd(side.cost_usd, fair.decimals) for side in (fair.team.before, fair.team.after))
-            return f"The machines that were fully seen cost {after} against {before}{self._movement}."
+        if report.is_first_week:
+            return "The records begin in this week, so no change is claimed."
+        if not report.is_complete and not report.is_narrowed:
+            return f"Too little of both weeks was seen, so no change against {report.earlier_week} is claimed."
         if not team.before.steps and not team.after.steps:
             latest = report.last_step_at.astimezone(report.zone).date()
             return f"The latest stored step is from {latest}. `seatmeter report --week {latest}` shows that week."
         if not team.before.steps:
-            return f"The week before has no steps to compare with, so no change is claimed.{self._last_work}"
+            return f"{words.capitalised(report.earlier_week)} has no steps to compare with, so no change is claimed."
         if report.has_short_history and team.after.steps:
-            return "No change against the week before is claimed."
+            return f"No change against {report.earlier_week} is claimed."
         if not team.after.steps:
             cost = f" and cost {words.usd(team.before.cost_usd)}" if team.is_priced else ""
             return f"The week before had {words.count(team.before.steps, 'step')}{cost}."
@@ -107,29 +119,23 @@ class Story:
         return self._work_done
 
     @property
-    def _last_work(self) -> str:
-        earlier = [week for week in [*self.report.trend.totals().items()][:-2] if week[1].cost_usd]
-        if self.report.is_running or not earlier:
-            return ""
-        monday, total = earlier[-1]
-        return f" The week of {day_label(monday)} cost {words.usd(total.cost_usd)}."
-
-    @property
     def _everyone(self) -> str:
-        seats = self.report.comparison.seats
-        return "You" if self.report.is_alone else "The team" if seats[1:] else words.seat_name(seats[0].name)
+        report = self.report
+        if report.is_alone or report.shown.seats[1:]:
+            return "You" if report.is_alone else "The rest of the team" if report.is_narrowed else "The team"
+        return words.seat_name(report.shown.seats[0].name)
 
     @property
     def _work_done(self) -> str:
         """Steps and their cost are compared only for the seats that worked in both weeks, as the causes are."""
-        comparison = self.report.comparison
+        comparison = self.report.shown
         steady, moved = comparison.steady, who_came_or_went(comparison.seats)
         if not steady.members:
-            return f"{moved}, so no seat can be compared with the week before."
+            return f"{moved}, so no seat can be compared with {self.report.earlier_week}."
         who = self._everyone
         if moved:
             who = "The other seats" if steady.members[1:] else words.seat_name(steady.members[0])
-            who = who if f": {moved}" in self.headline else f"{moved}. {who}"
+            who = f"{moved}. {who}"
         took, unit = f"{who} took {_as_many(steady.growth('steps'))} steps", comparison.step_cost_change
         return f"{took}." if unit is None else f"{took}, and each step cost {_as_much(unit)}."
 
@@ -151,6 +157,8 @@ class Story:
         if report.change is None or not report.like_for_like.team.after.steps:
             return []
         labels = ("Same stretch before", "So far") if report.is_running else ("Week before", "This week")
+        if report.weeks_back > 1:
+            labels = (words.capitalised(report.earlier_week.removeprefix("the ")), labels[1])
         bars = report.like_for_like.waterfall(*labels, most=most)
         return bars if bars[1:-1] else []
 
@@ -168,7 +176,13 @@ class Story:
             for finding in self.report.findings
         ]
         causes = [f"{bar.amount} {brief(bar).text}" for bar in self.waterfall(4)[1:-1]]
-        return [*self.caveats.alerts, self.lede, *causes, *(findings or filter(None, [self.report.healthy]))]
+        return [
+            *self.caveats.alerts,
+            *self.caveats.basis,
+            self.lede,
+            *causes,
+            *(findings or filter(None, [self.report.healthy])),
+        ]
 
 
 def _as_many(growth: float | None) -> str:

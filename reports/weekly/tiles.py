@@ -6,11 +6,11 @@ from seatmeter.reports.weekly.figures import Report
 
 
 def key_figures(report: Report) -> list[Tile]:
-    total = report.comparison.team.after
+    total = report.shown.team.after
     if not total.steps:
         return []
     tiles = [
-        Tile(words.cost(total, report.comparison.decimals), "cost", _change(report, "cost_usd")),
+        Tile(words.cost(total, report.shown.decimals), "cost", _change(report, "cost_usd")),
         Tile(words.number(total.steps), "steps", _change(report, "steps")),
         Tile(words.unit_usd(total.cost_per_step), "a step", _change(report, "cost_per_step")),
         Tile(words.tokens(total.context_per_step), "tokens a step", _change(report, "context_per_step")),
@@ -28,9 +28,9 @@ def key_figures(report: Report) -> list[Tile]:
 
 def _change(report: Report, figure: str) -> str:
     """A mean a step also moves when seats come, go or trade work. It shows only where the causes bear it out."""
-    comparison = report.comparison
+    comparison = report.shown
     growth, steady = comparison.team.growth(figure), comparison.steady
-    if growth is None or not report.is_comparable:
+    if growth is None or not report.compares:
         return ""
     borne_out = comparison.step_cost_change if figure == "cost_per_step" else steady.growth(figure)
     if figure.endswith("per_step") and words.change(growth) != words.change(borne_out):

@@ -8,6 +8,7 @@ import typer
 
 from seatmeter.db.backups.backup import back_up, require_hub
 from seatmeter.db.backups.restore import restore as restore_file
+from seatmeter.db.database import connect, sql_file
 from seatmeter.db.location import database_of
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh
@@ -58,6 +59,8 @@ def restore(
     home = Home.from_environment()
     with database_of(home) as conninfo:
         copy = restore_file(conninfo, file, home.safety_copy(_now(context)) if replace else None)
+        with connect(conninfo) as db:
+            db.execute(sql_file("restore/lose_runners"), {"now": _now(context)})
     print(f"Restored {file}")
     if copy:
         print(f"What the database held before is kept in {copy}")

@@ -27,11 +27,13 @@ def status(
     context: typer.Context,
     format: Annotated[StatusFormat, typer.Option(help="How to print the result.")] = StatusFormat.table,
     every_file: Annotated[bool, typer.Option("--all", help="List every damaged or unreadable file.")] = False,
-    stale_after: Annotated[float, typer.Option(metavar="HOURS", help="How long a machine may go without a sync.")] = 72,
+    stale_after: Annotated[
+        float | None, typer.Option(metavar="HOURS", help="How long any machine, a laptop too, may go without a sync.")
+    ] = None,
     alive: Annotated[bool, typer.Option("--alive", help="Check only that runs happen, end and do not fail.")] = False,
 ) -> None:
     """Show machines, runs, messages, backups and what is due. Exits 3 if any needs attention."""
-    if not 0 < stale_after <= 100_000:
+    if stale_after is not None and not 0 < stale_after <= 100_000:
         raise Misuse(f"--stale-after: {stale_after:g} is out of range. Give hours, above 0 and up to 100000.")
     with open_installation(context.obj) as installation:
         if alive:
@@ -39,7 +41,10 @@ def status(
                 raise Failure(problem)
             return
 
-        found, zone = read_status(installation, timedelta(hours=stale_after)), installation.zone
+        found, zone = (
+            read_status(installation, timedelta(hours=stale_after) if stale_after else None),
+            installation.zone,
+        )
         print_as(
             format, zone, terminal=lambda: print_status(found, zone, every_file), columns=[], rows=[], document=found
         )

@@ -12,6 +12,7 @@ from seatmeter.delivery.outbox import LetterKind, Outbox, SendAttempt, find_lett
 from seatmeter.delivery.receipts import Receipts
 from seatmeter.delivery.sending import print_result
 from seatmeter.errors import OUTSTANDING, Failure, Misuse
+from seatmeter.etl.machines.clean_up import laptops_at_risk
 from seatmeter.installation import Installation
 from seatmeter.job.clock import clock_has_jumped
 from seatmeter.job.history.backups import back_up_if_due, backup_folders
@@ -38,6 +39,9 @@ def run(installation: Installation) -> int:
             print("The clock has jumped since the last run. In case it is wrong, reports wait for the next run.")
             entry.notes.append("the clock jumped, so it only synced")
         else:
+            for name, problem in laptops_at_risk(installation.db, installation.now).items():
+                print(problem, file=sys.stderr)
+                entry.add_trouble(OUTSTANDING, f"{name}'s history is at risk")
             update_prices_if_due(installation)
             _do_what_is_due(installation, entry)
     if entry.exit_status == 0 and installation.settings.heartbeat_url:

@@ -2,7 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
@@ -20,6 +24,14 @@ _APP_FOLDERS = (
     f"~/.config/Claude/{_DESKTOP}",
     "~/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig",
 )
+_MANAGED_SETTINGS = (
+    "/etc/claude-code/managed-settings.json",
+    "/Library/Application Support/ClaudeCode/managed-settings.json",
+)
+
+
+class _CleanUp(msgspec.Struct):
+    cleanupPeriodDays: Annotated[float, msgspec.Meta(ge=0)] = 0
 
 
 class ClaudeCode(Runtime):
@@ -47,6 +59,14 @@ class ClaudeCode(Runtime):
         usual = {os.path.realpath(folder) for folder in self.local_folders()}
         found = sorted([*Path.home().glob(".claude*"), *Path.home().glob(".config/claude*")])
         return [path for path in found if os.path.isdir(path / "projects") and os.path.realpath(path) not in usual]
+
+    def keeps_days(self, folder: str) -> float:
+        # An organisation's settings overrule the user's. `folder` may also be the projects folder itself.
+        for file in (*_MANAGED_SETTINGS, os.path.join(folder.removesuffix("/projects"), "settings.json")):
+            with suppress(OSError, ValueError, msgspec.DecodeError):
+                if days := msgspec.json.decode(Path(file).read_text("utf-8-sig"), type=_CleanUp).cleanupPeriodDays:
+                    return days
+        return 30
 
     def owns(self, path: str) -> bool:
         if not path.endswith((*_TRANSCRIPTS, _SIDECAR, _MODEL_CALLS)):

@@ -9,7 +9,7 @@ from seatmeter.db.backups.rotation import automatic_backups
 from seatmeter.db.cluster import datadir
 from seatmeter.db.cluster.file_locks import exclusively
 from seatmeter.db.cluster.private import set_aside
-from seatmeter.db.database import one, store_value, stored_value
+from seatmeter.db.database import one, sql_file, store_value, stored_value
 from seatmeter.delivery.outbox import LetterKind, Outbox
 from seatmeter.errors import Failure
 from seatmeter.installation import Installation
@@ -51,6 +51,7 @@ def recover(installation: Installation, cause: str | None) -> bool:
             except Failure as failure:
                 failures[file] = failure
                 continue
+            installation.db.execute(sql_file("restore/lose_runners"), {"now": installation.now})
             news = [cause or "Seatmeter's database was gone.", f"It was restored from {file}."]
             news += [f"The later backup {damaged} could not be restored." for damaged in failures]
             news += [f"What the new database held is kept in {copy}."] if copy else []

@@ -8,6 +8,7 @@ from typing import Any
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.delivery.configured import channel_names
 from seatmeter.delivery.deliveries import Delivery, delivery_problems, recent_deliveries
+from seatmeter.etl.machines.clean_up import laptops_at_risk
 from seatmeter.etl.machines.unread_folders import unread_folders
 from seatmeter.etl.refresh import snapshot
 from seatmeter.etl.sources.files import saved_output
@@ -25,6 +26,7 @@ from seatmeter.reports.periods import Period, week_of
 from seatmeter.reports.weekly.trend import span_of
 
 _LATE_REPORT = timedelta(hours=2)
+_STALE_AFTER = timedelta(hours=72)
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,11 @@ class Status:
         return {"ok": not self.problems, **vars(self), "backups": backups}
 
 
-def read_status(installation: Installation, stale_after: timedelta) -> Status:
-    """Wrong mail settings show through the last run, since a monitor may not be given the password."""
+def read_status(installation: Installation, stale_after: timedelta | None) -> Status:
+    """Wrong mail settings show through the last run, since a monitor may not be given the password.
+
+    With no `stale_after`, a laptop may be away until its history is at risk.
+    """
     now, channels = installation.now, channel_names(installation.settings)
     with snapshot(installation) as db:
         gaps = unseen(
@@ -67,16 +72,18 @@ def read_status(installation: Installation, stale_after: timedelta) -> Status:
             Period(span_of(week_of(now, installation.zone), installation.zone).start, now),
             now,
             installation.zone,
-            stale_after,
+            stale_after or _STALE_AFTER,
         )
         silent = [gap.machine for gap in gaps if gap.cause == "silent"]
-        machines = db.execute(sql_file("machines/machine_states"), {"silent": silent}).fetchall()
+        at_risk = laptops_at_risk(db, now)
+        states = {"silent": silent, "at_risk": list(at_risk), "allows_leave": not stale_after, "now": now}
+        machines = db.execute(sql_file("machines/machine_states"), states).fetchall()
         unpriced = db.execute(sql_file("machines/unpriced_models")).fetchall()
         letters = recent_deliveries(db)
         runs, backups, due = recent_runs(db), backup_state(installation), next_report(installation, bool(channels))
         upcoming = NextReport(due.week, due.at, "mail" in channels, list(due.waits_for)) if due else None
 
-        problems = [*never_synced(installation, machines), *machine_problems(machines, gaps, now)]
+        problems = [*never_synced(installation, machines), *machine_problems(machines, gaps, at_risk, now)]
         # A team that only syncs and asks for reports by hand has no schedule to miss.
         if runs or channels:
             problems += run_problems(runs, now)

@@ -1,6 +1,6 @@
 """What needs someone to act, each as a sentence with its remedy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,7 +8,7 @@ from seatmeter.db.database import Connection
 from seatmeter.installation import Installation
 from seatmeter.job.run_log import Run
 from seatmeter.reports.allowance.account import accounts_that_can_run_out
-from seatmeter.reports.costs.coverage import Unseen
+from seatmeter.reports.costs.coverage import DEPARTURES, Unseen
 from seatmeter.reports.layout.moments import ago
 from seatmeter.reports.layout.words import count
 
@@ -33,31 +33,39 @@ def run_problems(runs: Sequence[Run], now: datetime) -> Iterator[str]:
         yield f"The last run {what}. Try `seatmeter run`."
 
 
-def machine_problems(machines: Sequence[Any], gaps: Sequence[Unseen], now: datetime) -> Iterator[str]:
+def machine_problems(
+    machines: Sequence[Any], gaps: Sequence[Unseen], at_risk: Mapping[str, str], now: datetime
+) -> Iterator[str]:
     for machine in machines:
         name = machine.machine
         if machine.state == "failing":
             yield f"{name}: {machine.error}"
+        elif name in at_risk:
+            yield at_risk[name]
         elif machine.state == "stale":
             yield (
                 f"{name}: last synced {ago(machine.synced_at, now)}. Run `seatmeter sync` "
                 f"{'there' if machine.pushes else 'here'}, and check the schedule. Only if it is gone for good, "
                 "list it with retired = true."
             )
-        elif machine.state == "ok" and machine.unreadable:
+        elif machine.state in ("ok", "away") and machine.unreadable:
             paths = count(len(machine.unreadable), "path")
             yield f"{name}: {paths} could not be read. Let the user that syncs read them, or remove broken links."
     yield from (gap.text for gap in gaps if _needs_action(gap, machines, now))
 
 
 def gap_notes(machines: Sequence[Any], gaps: Sequence[Unseen], now: datetime) -> list[str]:
-    """The gaps that have no remedy, or whose cause has stopped."""
-    told = (*_WITH_A_REMEDY, "cleaned_up", "emptied")
-    return [gap.text for gap in gaps if gap.cause in told and not _needs_action(gap, machines, now)]
+    """The laptops that are away, and the gaps that have no remedy or whose cause has stopped."""
+    away = {row.machine for row in machines if row.state == "away"}
+    told = (*_WITH_A_REMEDY, "cleaned_up", "failed_runner", "emptied")
+    return [
+        *(gap.text for gap in gaps if gap.cause == "silent" and gap.machine in away),
+        *(gap.text for gap in gaps if gap.cause in told and not _needs_action(gap, machines, now)),
+    ]
 
 
 def _needs_action(gap: Unseen, machines: Sequence[Any], now: datetime) -> bool:
-    is_retired = any(row.machine == gap.machine and row.state == "retired" for row in machines)
+    is_retired = any(row.machine == gap.machine and row.state in DEPARTURES for row in machines)
     return gap.cause in _WITH_A_REMEDY and not is_retired and (gap.end or now) > now - _STILL_GOING_ON
 
 

@@ -33,7 +33,8 @@ def sync_machines(installation: Installation) -> bool:
         _print_summary(installation, result)
     for note in [*notes, *(folder.note for folder in unread_folders(installation))]:
         print(_printable(note))
-    return not any(result.attempt.error for result in results)
+    # A temporary machine that the hub reads may well be off.
+    return not any(each.attempt.error and not (installation.is_hub and each.attempt.is_temporary) for each in results)
 
 
 def _sync(

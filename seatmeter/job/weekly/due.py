@@ -56,23 +56,25 @@ def next_report(installation: Installation, sends: bool) -> Due | None:
 
 
 def needs_correction(installation: Installation, week: Period) -> bool:
-    """Whether the week's letter is out of date: it went incomplete and the data has come, or it missed steps."""
+    """Whether the week's letter missed enough steps for its figures to have moved, and no more are about to come."""
     key, on_time = monday_of(week, installation.zone).isoformat(), _on_time(installation, week).at
     letter = find_letter(installation.db, LetterKind.week, key)
     if not letter or letter.premature or letter.basis.steps is None or installation.now < on_time:
         return False
     if find_letter(installation.db, LetterKind.correction, key):
         return False
-    has_grown = _steps_in(installation, week) > letter.basis.steps * (1 + _WORTH_CORRECTING)
+    basis = basis_of(installation, week)
+    if (basis.steps or 0) <= letter.basis.steps * (1 + _WORTH_CORRECTING):
+        return False
     if letter.basis.complete:
-        return has_grown and not _awaited_machines(installation, week)
-    return basis_of(installation, week).complete or (has_grown and installation.now >= on_time + _WAIT_FOR_THE_REST)
+        return not _awaited_machines(installation, week)
+    return basis.complete or installation.now >= on_time + _WAIT_FOR_THE_REST
 
 
 def basis_of(installation: Installation, week: Period) -> LetterBasis:
-    with_week_before = Period(week.shifted(-7, installation.zone).start, week.end)
-    gaps = unseen(installation.db, week, installation.now, installation.zone, compared=with_week_before)
-    return LetterBasis(_steps_in(installation, week), complete=not any(gap.may_still_come for gap in gaps))
+    gaps = unseen(installation.db, week, installation.now, installation.zone)
+    is_complete = not any(gap.may_still_come and not gap.is_retired for gap in gaps)
+    return LetterBasis(_steps_in(installation, week), is_complete)
 
 
 def _by_the_calendar(installation: Installation, sends: bool) -> Due | None:

@@ -16,6 +16,7 @@ from seatmeter.reports.periods import Period, last_complete_week
 from seatmeter.reports.weekly import output
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.issued import record
+from seatmeter.reports.weekly.sentences import Story
 
 
 def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> Report | None:
@@ -27,11 +28,11 @@ def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntr
         print("No steps were found, so there is no report yet. `seatmeter demo` shows what one looks like.")
         return None
     if due.at <= installation.now:
-        report = _issue(installation, due.week, outbox)
+        report = _issue(installation, build(installation, due.week), outbox)
         entry.notes.append(f"wrote {due.week.label(installation.zone)}")
         return report
-    if outbox.channels and needs_correction(installation, last_week):
-        report = _issue(installation, last_week, outbox, again=True)
+    if outbox.channels and (report := _correction(installation, last_week)):
+        report = _issue(installation, report, outbox, again=True)
         entry.notes.append(f"corrected {last_week.label(installation.zone)}")
         return report
     preview = _preview(installation, due.week) if due.previews else None
@@ -46,13 +47,25 @@ def print_latest_work(installation: Installation, report: Report | None) -> None
         output.print_brief(report if report and report.week == week else build(installation, week))
 
 
-def _issue(installation: Installation, week: Period, outbox: Outbox, again: bool = False) -> Report | None:
+def _correction(installation: Installation, week: Period) -> Report | None:
+    """The week's report, if late steps have moved its figures. Those of a machine that is still left out move none."""
+    if not needs_correction(installation, week):
+        return None
+    report = build(installation, week)
+    letter = {"key": monday_of(week, installation.zone).isoformat(), "subject": Story(report).subject}
+    steps = report.comparison.team.after.steps
+    is_the_same = report.is_narrowed and query(installation.db, "accept_late_steps", steps=steps, **letter).rowcount
+    return None if is_the_same else report
+
+
+def _issue(installation: Installation, report: Report, outbox: Outbox, again: bool = False) -> Report | None:
     """A week with no steps is still sent. Where there is no channel, it gets no files."""
-    db, monday = installation.db, monday_of(week, installation.zone)
+    db, week = installation.db, report.week
+    monday = monday_of(week, installation.zone)
     first = find_letter(db, LetterKind.week, monday.isoformat())
     # A letter that has reached nobody needs no correction. Its text is replaced.
     corrected = bool(again and first and first.reached_someone)
-    basis, report, letter = basis_of(installation, week), build(installation, week), None
+    basis, letter = basis_of(installation, week)._replace(steps=report.comparison.team.after.steps), None
     if basis.steps or outbox.channels:
         letter = output.write_report(report, report_folder(installation, week), outbox.envelope, corrected=corrected)
     with db.transaction():

@@ -1,9 +1,10 @@
 -- One row per machine and stretch of time that was not seen and overlaps the period.
 with expected as not materialized (
-    -- A retired machine is missed only where the periods that are compared hold its work.
+    -- A machine that has departed is missed only where the periods that are compared hold its work.
     select *
     from machine as m
-    where not temporary and (not retired or exists (
+    left join departed_machines(%(now)s) using (machine)
+    where not temporary and (departure is null or exists (
         select
         from context as c
         join step as s using (context_key)
@@ -30,7 +31,7 @@ select
     'silent' as cause,
     synced_at as starts_at,
     null::timestamptz as ends_at,
-    case when retired then 'retired' when folders @> '[{"is_missing": true}]' then 'vanished' end as detail,
+    coalesce(departure, case when folders @> '[{"is_missing": true}]' then 'vanished' end) as detail,
     null::bigint as files
 from expected
 where synced_at is null or synced_at < %(synced_by)s or (%(is_running)s and error is not null)
@@ -62,10 +63,17 @@ group by machine
 
 union all
 
-select machine, 'cleaned_up' as cause, min(starts_at) as starts_at, max(ends_at) as ends_at, null, null
+select
+    machine,
+    case when temporary then 'failed_runner' else 'cleaned_up' end as cause,
+    min(starts_at) as starts_at,
+    max(ends_at) as ends_at,
+    null,
+    null
 from lost_span
+join machine using (machine)
 where starts_at < %(until)s and ends_at > %(since)s
-group by machine
+group by machine, temporary
 
 union all
 

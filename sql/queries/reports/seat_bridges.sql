@@ -4,4 +4,4 @@ select
     b.before is null and exists (
         select from context as c where c.seat = b.seat and c.steps > 0 and c.started_at < %(start)s
     ) as worked_earlier
-from bridge(%(start)s, %(end)s, %(after_start)s, %(after_end)s, %(seat)s, %(without)s) as b;
+from bridge(%(start)s, %(end)s, %(after_start)s, %(after_end)s, %(seat)s) as b;

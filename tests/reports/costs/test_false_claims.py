@@ -38,9 +38,9 @@ def test_a_retired_machine_is_missed_only_where_its_work_is_compared(team):
     sync(team, 21.1)
 
     report = explained(team, 14.3)
-    assert (report["change"], report["complete"], report["subject"][:10]) == (None, False, "Incomplete")
+    assert (report["change"], report["complete"], report["left_out"]["machines"]) == (0, False, ["anna"])
     compared = team.json("compare", "--at", day(7).isoformat(), now=day(14).isoformat())
-    assert (compared["complete"], compared["lacks"]) == (False, "coverage")
+    assert (compared["complete"], compared["before"]["steps"], compared["after"]["steps"]) == (False, 5, 5)
     assert (explained(team, 21.3)["complete"], status(team, 21.3)["problems"]) == (True, [])
     assert weeks_section(weekly_report(team.db, week_of(day(14), UTC), day(21.3), UTC)).title == "Eight weeks of cost"
 
@@ -61,7 +61,7 @@ def test_a_first_sync_of_one_weeks_files_makes_no_rise(team):
     work(team, 10, 11)
     sync(team, 14.1)
     report = explained(team, 14.3)
-    assert (report["change"], [gap["kind"] for gap in report["gaps"]]) == (None, ["before_first_sync"])
+    assert (report["change"], [gap["kind"] for gap in report["gaps"]]) == (0, ["before_first_sync"])
 
 
 def test_a_week_before_that_may_not_be_whole_is_not_compared(team):

@@ -3,7 +3,6 @@ import email
 import email.policy
 import io
 import json
-import re
 import subprocess
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -17,9 +16,6 @@ from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
 from seatmeter.reports.weekly.issued import record
-from seatmeter.reports.weekly.output import weekly_letter
-from seatmeter.reports.weekly.over_time import weeks_section
-from seatmeter.reports.weekly.seats import mail_seats
 from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, compaction, prompt, seat, step, tool_result
 from tests.scenarios import write_team_example
@@ -97,21 +93,6 @@ def test_an_empty_week_makes_one_page_and_claims_no_saving(team):
     team.write("s1.jsonl", step(LAST_WEEK, **DOLLAR))
     _, mail, text = files(team)
     assert mail["Subject"] == "No agent steps were recorded last week" and text.count("\f") == 1
-
-
-def test_a_silent_machine_is_named_and_its_absence_is_no_saving(team):
-    laptop = team.folder / "laptop"
-    team.write("l.jsonl", seat("remote", "l"), *(step(LAST_WEEK + n, "l", **DOLLAR) for n in range(8)), folder=laptop)
-    team.write("s1.jsonl", *(step(at, **DOLLAR) for at in (LAST_WEEK, 0, 1)))
-    team.settings(machines={"studio": team.claude, "build-2": laptop})
-    team.run("sync", now="2026-12-17T10:00")
-    laptop.rename(team.folder / "off")
-    report, story = figures(team, status=3)
-    assert story.subject == "Incomplete, build-2 missing: agents cost at least $2.00 last week"
-    assert story.caveats.alerts[0].startswith("A folder of build-2's transcripts has been missing since Thursday")
-    assert story.lede == "The machines that were fully seen cost $2.00 against $1.00, up 100%: more steps."
-    assert [(gap["kind"], gap["machine"]) for gap in report["gaps"]] == [("silent_machine", "build-2")]
-    assert [row[:2] for row in mail_seats(story.report).rows] == [["studio", "$2.00"], ["remote (partial)", "–"]]
 
 
 def test_a_move_to_an_unpriced_model_is_no_saving_and_damage_is_named(team):
@@ -198,25 +179,6 @@ def test_more_steps_in_a_cheaper_seat_are_not_called_fewer_steps(team):
     story = figures(team)[1]
     assert story.subject.endswith("down 49%: work moved to cheaper seats")
     assert [bar.label for bar in story.waterfall()[1:-1]] == ["Work moved to cheaper seats", "More steps"]
-
-
-def test_with_a_machine_missing_no_fall_is_claimed_even_on_the_others(team):
-    laptop = team.folder / "laptop"
-    team.write("l.jsonl", seat("remote", "l"), step(LAST_WEEK, "l", **DOLLAR), folder=laptop)
-    team.write("s1.jsonl", *(step(at, **DOLLAR) for at in (2 * LAST_WEEK, LAST_WEEK, LAST_WEEK + 1, LAST_WEEK + 2, 0)))
-    team.settings(machines={"studio": team.claude, "build-2": laptop})
-    team.run("sync", now="2026-12-17T10:00")
-    laptop.rename(team.folder / "off")
-    report, story = figures(team, status=3)
-    mail = weekly_letter(story)
-    assert (report["complete"], report["change"], report["causes"]) == (False, None, [])
-    for shown in (mail.subject, mail.text, " ".join(mail.lines), weeks_section(story.report).title):
-        assert not re.search(r"down|less|fewer|below|−", shown, re.IGNORECASE), shown
-
-    (team.folder / "off").rename(laptop)
-    corrected = Story(figures(team)[1].report, is_corrected=True)
-    assert corrected.subject == "Corrected: Agents cost $1.00 last week, down 75%: fewer steps"
-    assert weekly_letter(corrected).lines[0].startswith("This replaces the earlier mail")
 
 
 def test_explain_gives_the_reports_json_and_says_you_to_one_person(team):

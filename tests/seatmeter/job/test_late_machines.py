@@ -82,3 +82,25 @@ def test_an_incomplete_mail_that_reached_nobody_is_replaced_and_not_corrected(te
     run(team, "28T13:00", "28T13:15")
     assert post.subjects == ["2026-12-21"]
     assert team.sql("select steps, complete from outbox where key = '2026-12-21'") == [(3, True)]
+
+
+def test_a_laptop_that_comes_back_with_nothing_new_brings_no_correction(team, post, laptops):
+    ann, _ = laptops
+    ann.wake()
+    run(team, "26T09:00")
+    ann.open.rename(ann.shut)
+    run(team, "28T12:00")
+    ann.wake()
+    run(team, "29T09:00", "31T09:00")
+    assert post.subjects == ["2026-12-21"]
+
+
+def test_late_steps_of_a_machine_that_is_still_left_out_bring_no_correction(team, post, laptops):
+    ann, _ = laptops
+    run(team, "28T12:00")
+    team.db.execute("update outbox set subject = %s", [team.json("explain", now="2026-12-28T12:00")["subject"]])
+    ann.wake()
+    post.settings(f'[machines.ann]\npath = ["{ann.open}", "{ann.shut}"]')
+    run(team, "31T09:00")
+    assert post.subjects == ["2026-12-21"]
+    assert team.sql("select steps from outbox where key = '2026-12-21'") == [(3,)]
