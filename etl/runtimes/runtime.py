@@ -75,6 +75,8 @@ class Runtime(Protocol):
     remote_folders: Sequence[str]
     # The environment variable that moves the client's folder, if it has one.
     folder_variable: str = ""
+    # Any other variables that `local_folders` reads. `join` passes all of them on to cron.
+    other_variables: Sequence[str] = ()
     # The parts of the client's folder that hold transcripts.
     subfolders: Sequence[str]
     # Globs for the transcripts that lie outside those.

@@ -22,6 +22,7 @@ class Opencode(Runtime):
     client = CLIENT
     database: Database | None = SessionDatabase()
     remote_folders: Sequence[str] = (f"{_DATA}/opencode",)
+    other_variables: Sequence[str] = ("XDG_DATA_HOME",)
     subfolders: Sequence[str] = ()
     loose_files: Sequence[str] = ("opencode*.db",)
     other_folders: tuple[str, ...] = tuple(

@@ -21,6 +21,7 @@ class Pi(Runtime):
     client = CLIENT
     remote_folders: Sequence[str] = (_FOLDER, f"{_OPENRIG}/state/pi")
     folder_variable = "PI_CODING_AGENT_DIR"
+    other_variables: Sequence[str] = ("PI_CODING_AGENT_SESSION_DIR", "OPENRIG_HOME")
     subfolders: Sequence[str] = ("sessions",)
     # Under OpenRig each seat has a folder, with its sessions and its packages.
     loose_files: Sequence[str] = ("*/sessions/*Z_*.jsonl", "*Z_*.jsonl")

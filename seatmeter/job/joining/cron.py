@@ -58,11 +58,8 @@ def schedule_sync(home: Home) -> None:
 
 def _sync_command(home: Home) -> str:
     """Cron has none of the shell's variables. The address is not among these, since the home keeps it."""
-    variables = {"SEATMETER_HOME": str(home.folder)} | {
-        runtime.folder_variable: os.environ[runtime.folder_variable]
-        for runtime in RUNTIMES
-        if os.environ.get(runtime.folder_variable)
-    }
+    names = [name for runtime in RUNTIMES for name in (runtime.folder_variable, *runtime.other_variables)]
+    variables = {"SEATMETER_HOME": str(home.folder)} | {name: os.environ[name] for name in names if os.getenv(name)}
     # A clone's script installs whatever an update of the clone needs.
     script = Path(sys.prefix).parent / "scripts" / "run"
     is_clone = script.is_file() and script.parents[1] == Path(__file__).parents[3]

@@ -58,12 +58,14 @@ def steps(team):
 
 def test_a_laptop_joins_and_its_line_in_the_crontab_keeps_it_pushing(team, name, table):
     url, laptop = invite(team, name), new_laptop(team, "100% Zoë's")
+    laptop.env["OPENRIG_HOME"] = str(team.folder / "rig")
     team.run("sync")
     said = laptop.run("join", url).out + laptop.run("join", url).out
     assert (laptop.home / "database-url").stat().st_mode & 0o777 == 0o600
     assert re.search(r":(\w{40})@", url)[1] not in said + table.read_text()
 
     [line] = table.read_text().removeprefix(OWN_LINES).splitlines()
+    assert f" OPENRIG_HOME={team.folder}/rig " in line
     laptop.write("s.jsonl", step(1, "later"))
     bare = {"HOME": team.env["HOME"], "PYTHONPATH": str(Path(__file__).parents[3])}
     subprocess.run(line.removeprefix("*/30 * * * * ").replace("\\%", "%"), shell=True, env=bare, check=True)
