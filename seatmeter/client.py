@@ -42,6 +42,10 @@ class Client(Struct, frozen=True, kw_only=True):
 
     # The name of its account where the settings give none, if that is not the client's own name.
     account: str = ""
+    # False if its steps are billed by the token, unless a transcript shows a subscription.
+    has_subscription: bool = True
+    # How many of its credits a dollar at list prices is, if it sells work past the limit in credits.
+    credits_per_usd: float = 0
     # Whether its transcripts hold the readings of its meter, so that nobody has to type them.
     logs_meter: bool = False
     # Whether fast mode draws on the allowance, and is not billed beside it.

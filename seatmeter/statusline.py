@@ -20,9 +20,9 @@ def status_line(command: list[str], now: float | None = None) -> None:
     given = sys.stdin.buffer.read() if sys.stdin and not sys.stdin.isatty() else b""
     session, limits = _parse(given)
     line = " | ".join(f"{_LABELS[name]} {limit['used_percentage']:.0f}%" for name, limit in limits.items())
-    if "seven_day" in limits:
+    if limits:
         try:
-            _keep(session, limits["seven_day"], now or time.time())
+            _keep(session, limits, now or time.time())
         except OSError as error:
             print(f"{error.filename}: {error.strerror}. The reading was not kept.", file=sys.stderr)
     command = command[1:] if command[:1] == ["--"] else command
@@ -51,14 +51,14 @@ def _field(value: object, name: str) -> object:
     return value.get(name) if isinstance(value, dict) else None
 
 
-def _keep(session: str, reading: dict[str, float], now: float) -> None:
+def _keep(session: str, limits: Limits, now: float) -> None:
     named = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR", ""))
     # The variable can list several folders. A folder made with the whole list as its name would hide them from `sync`.
     first = named if os.path.isdir(named) else named.strip(", ").partition(",")[0]
     folder = os.path.join(os.path.expanduser(first or "~/.claude"), "projects")
     os.makedirs(folder, exist_ok=True)
     whose = f'"sessionId": {json.dumps(session)}, '.encode()
-    line_end = whose + f'"rate_limits": {json.dumps({"seven_day": reading})}}}\n'.encode()
+    line_end = whose + f'"rate_limits": {json.dumps(limits)}}}\n'.encode()
     stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now))
     # One unbuffered write in append mode, so the lines of sessions that run side by side do not mix.
     with open(os.path.join(folder, FILE), "a+b", buffering=0) as file:

@@ -1,5 +1,6 @@
 """Finds a model in the price list, however a gateway spells it, and never as a model that it only resembles."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -17,6 +18,8 @@ _CLAUDE = re.compile(rf"claude-(?:(?P<first>{_VERSION})-)?(?P<family>[a-z]+)(?:-
 _SAME_MODEL = re.compile(
     r"(?:[-@:](?:\d{8}|\d{4}-\d\d-\d\d|\d{4}|(?:preview|exp)(?:-\d\d-\d{2,4})?|v\d(?::\d)?|latest|default|thinking|1m))*"
 )
+# Codex's own source names its reserve model as this one.
+_OTHER_NAMES = {"gpt-reserve": "gpt-5.6-luna"}
 
 
 def plain_name(model: str) -> str:
@@ -27,8 +30,11 @@ def find_listing(lists: Sequence[list[Provider]], model: str) -> ListedModel | N
     """The model's entry in the first list that has one."""
     mark = _MARK.search(model)
     tier = mark[1] if mark and not mark[1][0].isdigit() else None
-    for providers in lists:
-        for provider, found in _entries(providers, plain_name(model).lower()):
+    name = plain_name(model).lower()
+    # A router may write a model as its family and the rest of its name, as in kimi/k3.
+    names = dict.fromkeys([name, _OTHER_NAMES.get(name, name), *[name.replace("/", "-")] * (name.count("/") == 1)])
+    for spelling, providers in itertools.product(names, lists):
+        for provider, found in _entries(providers, spelling):
             if not tier or any(variant.when.get("service_tier") == tier for variant in found.price_variants or ()):
                 return ListedModel(provider.id, found, tier)
     return None

@@ -55,13 +55,20 @@ def store_price_list(db: Connection, content: bytes, models_in_use: Collection[s
         _check(providers)
     except (ValueError, TypeError, ArithmeticError, RecursionError, re.error):
         raise Failure("the answer is not a price list that this release can read") from None
-    if row := db.execute("select providers from price_list where providers is not null").fetchone():
-        _keep_dropped_models(providers, _decode(row.providers), models_in_use)
+    row = db.execute("select providers, gained_at, fetched_at from price_list where providers is not null").fetchone()
+    old = _decode(row.providers) if row else []
+    gained_at = (row.gained_at or row.fetched_at) if row and _models(providers) <= _models(old) else now
+    if old:
+        _keep_dropped_models(providers, old, models_in_use)
     db.execute(
-        "update price_list set error = null, fetched_at = %s, library_version = %s, providers = %s",
-        [now, genai_prices.__version__, msgspec.json.encode(providers)],
+        "update price_list set error = null, fetched_at = %s, gained_at = %s, library_version = %s, providers = %s",
+        [now, gained_at, genai_prices.__version__, msgspec.json.encode(providers)],
     )
     db.execute("update model set looked_up = false")
+
+
+def _models(providers: list[_Provider]) -> set[tuple[str, str]]:
+    return {(provider.id, model["id"]) for provider in providers for model in provider.models}
 
 
 def _decode(content: bytes) -> list[_Provider]:

@@ -79,6 +79,12 @@ def price_rows(listing: ListedModel | None, own: Sequence[OwnRates]) -> Iterator
                 )
 
 
+def free_rows() -> Iterator[PriceRow]:
+    """A local model costs nothing, even where a provider sells one of the same name."""
+    for row in price_rows(None, [OwnRates(input=0, cache_read=0, output=0)]):
+        yield row._replace(search_rate=0, source="local")
+
+
 def _constraints(listing: ListedModel | None) -> list[Any]:
     """The dates and times of day at which a listed price changes."""
     if not listing:

@@ -3,7 +3,8 @@
 from psycopg import sql
 
 from seatmeter.db.database import Connection
-from seatmeter.etl.prices.rates import PriceRow, price_rows
+from seatmeter.etl.prices.rates import PriceRow, free_rows, price_rows
+from seatmeter.etl.rows.payers import LOCAL_MARK
 from seatmeter.settings.model import Settings
 
 _COPY = sql.SQL("copy price (model, {}) from stdin").format(sql.SQL(", ").join(map(sql.Identifier, PriceRow._fields)))
@@ -30,6 +31,7 @@ def price_new_models(db: Connection, settings: Settings) -> None:
                 plain = plain_name(model)
                 name = aliases.get(model) or aliases.get(plain, plain) + model.removeprefix(plain)
                 rates = own.get(model) or own.get(plain) or own.get(plain_name(name)) or ()
-                for row in price_rows(find_listing(lists, name), rates):
+                is_local = model.endswith(LOCAL_MARK)
+                for row in free_rows() if is_local else price_rows(find_listing(lists, name), rates):
                     copy.write_row((model, *row))
         db.execute("analyze price")

@@ -76,7 +76,7 @@ class Sighting(Struct, gc=False):
     branch: str = ""
     # The skill or slash command in force.
     skill: str = ""
-    # The id of the account in force, or `key` where an API key paid.
+    # Who pays. etl/rows/payers.py lists what it can be.
     login: Nameless = ""
     # What entered the context since the step before: for each piece a line with its length, a tab and its label.
     # A negative length is a result that the client cleared.
@@ -173,6 +173,8 @@ class MeterSighting(Row, frozen=True):
     login: Nameless = ""
     # The model that has this limit, or the client's id for it. The account's main limit has none.
     limit_name: Nameless = ""
+    # With the limit type `credits`, or `credits_only` where there is no meter beside them.
+    credit_balance: Annotated[float, InboxCheck("{} between 0 and 1e9")] | None = None
 
 
 class Pending(Struct, frozen=True, gc=False):

@@ -1,20 +1,15 @@
 """Works out the team's accounts from the settings and the transcripts, and stores them for the reports."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from psycopg import sql
 
 from seatmeter.db.database import Connection
-from seatmeter.etl.transform.account_rules import (
-    KEY,
-    Assignment,
-    client_of,
-    find_assignment,
-    is_plan,
-    login_names,
-    usual_runtimes,
-)
+from seatmeter.etl.rows.payers import GATEWAY, KEY, METER_PREFIX, is_named
+from seatmeter.etl.transform.account_rules import Assignment, find_assignment, login_names, usual_runtimes
+from seatmeter.etl.transform.subscriptions import Payer, client_of
 from seatmeter.settings.allowance import DEFAULT_ACCOUNT, AccountSettings
 from seatmeter.settings.model import Settings
 
@@ -30,7 +25,9 @@ class _AccountRow(NamedTuple):
     typed_names: list[str]
     reset: str | None
     budget_usd: float | None
-    paid_by_key: bool
+    billing: str
+    unknown_machines: list[str]
+    has_gateway: bool
     in_settings: bool
     label: str = ""
 
@@ -39,40 +36,68 @@ def assign_accounts(db: Connection, settings: Settings) -> None:
     """Brings the tables account and account_of up to date. The caller holds the lock for deriving."""
     found = find_assignment(db, settings)
     names = [*found.named, *(found.account_of[payer] for payer in found.seen), *found.account_of.values()]
-    in_order = dict.fromkeys(names or [found.default])
-    accounts = [_account(settings, found, name, place) for place, name in enumerate(in_order)]
+    payers_of: dict[str, list[Payer]] = defaultdict(list)
+    for payer in found.seen:
+        payers_of[found.account_of[payer]].append(payer)
+    machines_of = defaultdict(set)
+    for payer, name in found.account_of.items():
+        machines_of[name].add(payer.machine)
+    unnamed = login_names(found.seen)
+    accounts = [
+        _account(settings, found, unnamed, name, place, payers_of[name], sorted(machines_of[name]))
+        for place, name in enumerate(dict.fromkeys(names or [found.default]))
+    ]
     with db.transaction():
         _store(db, "account", _AccountRow._fields, [each._replace(label=_label(each, accounts)) for each in accounts])
-        payers = [(*payer, name) for payer, name in found.account_of.items()]
-        _store(db, "account_of", ("runtime", "machine", "login", "account"), payers)
+        payers = [(*payer, name, _billing(payer, name, settings)) for payer, name in found.account_of.items()]
+        _store(db, "account_of", ("runtime", "machine", "login", "account", "billing"), payers)
 
 
-def _account(settings: Settings, found: Assignment, name: str, place: int) -> _AccountRow:
-    own = settings.accounts.get(name, AccountSettings())
-    seen = [payer for payer in found.seen if found.account_of[payer] == name]
-    logins = sorted({payer.login for payer in seen if not is_plan(payer)} - {"", KEY})
-    unnamed, usual = login_names(found.seen), usual_runtimes()
+def _billing(payer: Payer, account: str, settings: Settings) -> str:
+    """An account that lists the gateway says that its subscription is behind it. A budget is no subscription."""
+    own = settings.accounts.get(account)
+    if own and payer.login == GATEWAY and GATEWAY in own.logins and KEY not in own.logins and not own.weekly_budget_usd:
+        return "subscription"
+    return payer.billing
+
+
+def _account(
+    settings: Settings,
+    found: Assignment,
+    unnamed: Mapping[str, str],
+    name: str,
+    place: int,
+    seen: Sequence[Payer],
+    machines: list[str],
+) -> _AccountRow:
+    own, usual = settings.accounts.get(name, AccountSettings()), usual_runtimes()
+    logins = sorted({payer.login for payer in seen if is_named(payer.login) or payer.login.startswith(METER_PREFIX)})
+    billed = {_billing(payer, name, settings) for payer in seen}
     return _AccountRow(
         place,
         name,
         runtime=seen[0].runtime if seen else usual.get(name, usual[DEFAULT_ACCOUNT]),
-        machines=sorted({payer.machine for payer, account in found.account_of.items() if account == name}),
+        machines=machines,
         logins=logins,
         # A reading follows its account when the settings give that a name.
         typed_names=[name, *(unnamed[login] for login in logins), *[""] * (name == found.default)],
         reset=own.reset,
         budget_usd=own.weekly_budget_usd,
-        paid_by_key=bool(seen) and all(payer.login == KEY for payer in seen),
+        billing=min(billed, key=("subscription", "token", "local").index, default="subscription"),
+        unknown_machines=sorted({p.machine for p in seen if p.place in found.unknown and p.billing == "subscription"}),
+        has_gateway=any(payer.login == GATEWAY for payer in seen),
         in_settings=name in found.named,
     )
 
 
 def _label(account: _AccountRow, accounts: list[_AccountRow]) -> str:
-    others = [other for other in accounts if other is not account and (other.budget_usd or not other.paid_by_key)]
+    others = [
+        other for other in accounts if other is not account and (other.budget_usd or other.billing == "subscription")
+    ]
     client = client_of(account.runtime)
     if account.name in usual_runtimes() and all(other.runtime != account.runtime for other in others):
         return client.title if others or client.default_account != DEFAULT_ACCOUNT else ""
-    return account.name if others or (account.paid_by_key and len(accounts) > 1) else ""
+    return account.name if others or (account.billing != "subscription" and len(accounts) > 1) else ""
 
 
 def _store(db: Connection, table: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]]) -> None:

@@ -24,13 +24,15 @@ class Account:
     # A weekday (Monday is 0) and a time.
     reset: tuple[int, time] | None
     budget_usd: float | None
-    paid_by_key: bool
+    billing: str
+    unknown_machines: Sequence[str]
+    has_gateway: bool
     in_settings: bool
     label: str
 
     @property
     def has_meter(self) -> bool:
-        return self.budget_usd is None and not self.paid_by_key
+        return self.budget_usd is None and self.billing == "subscription"
 
     @property
     def counts_fast_mode(self) -> bool:
@@ -39,7 +41,9 @@ class Account:
     @property
     def title(self) -> str:
         """The allowance or budget, with the account's name or its client's title where there are several."""
-        noun = "budget" if self.budget_usd else "allowance"
+        return self.title_of("budget" if self.budget_usd else "allowance")
+
+    def title_of(self, noun: str) -> str:
         if self.label == self.name:
             return f"the {noun} of {self.name}"
         return f"the {self.label} {noun}" if self.label else f"the {noun}"

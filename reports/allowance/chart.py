@@ -64,7 +64,7 @@ def burn_up(audit: AuditFigures, height: int) -> Markup:
 def _days(audit: AuditFigures, frame: _Frame) -> list[Markup]:
     first = audit.period.start.astimezone(audit.zone).date()
     parts = []
-    for days in range(1, 15):
+    for days in range(1, 15) if audit.length.days <= 7 else range(1, audit.length.days + 2, 3):
         midnight = datetime.combine(first + timedelta(days - 1), time(), audit.zone)
         x = frame.x(midnight.timestamp())
         if _LEFT <= x < _RIGHT:

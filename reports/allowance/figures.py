@@ -9,6 +9,8 @@ from seatmeter.reports.allowance.estimate.fit import CONFIDENCE, Fit
 from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT, Forecast
 from seatmeter.reports.allowance.estimate.ledger import Drop, Ledger
 from seatmeter.reports.allowance.estimate.readings import MeterReading
+from seatmeter.reports.allowance.meters import Meter
+from seatmeter.reports.allowance.overruns import Overruns
 from seatmeter.reports.allowance.parts import WindowParts
 from seatmeter.reports.costs.coverage import Unseen
 from seatmeter.reports.costs.totals import is_priced_enough
@@ -30,17 +32,37 @@ class AuditFigures:
     owner: Account
     zone: tzinfo
     period: Period
+    # Of the meter that it is about: the weekly one, or a longer one where there is no other.
+    length: timedelta
     reset_known: bool
     running: bool
     until: datetime
     ledger: Ledger
     parts: WindowParts
     earlier_fit: Fit | None
-    previous_percent: float | None
-    previous_ran_out_at: datetime | None
+    # The window before, if anything is known of it.
+    previous: Ledger | None
     forecast: Forecast | None
     limit_hits: dict[str, int]
+    other_meters: list[Meter]
+    overruns: Overruns
+    question: str
     unseen: list[Unseen]
+
+    @property
+    def previous_percent(self) -> float | None:
+        return self.previous.used if self.previous else None
+
+    @property
+    def previous_ran_out_at(self) -> datetime | None:
+        return self.previous.ran_out_at() if self.previous else None
+
+    @property
+    def meters(self) -> list[Meter]:
+        if self.used_percent is None or self.budget_usd:
+            return self.other_meters
+        resets_at = self.period.end if self.reset_known else None
+        return [Meter("", self.length, self.used_percent, resets_at, self.runs_out_at), *self.other_meters]
 
     @property
     def account(self) -> str:
@@ -81,7 +103,7 @@ class AuditFigures:
     @property
     def is_worth_telling(self) -> bool:
         """Whether the weekly report has anything to say of it."""
-        return bool(self.used_percent or self.previous_ran_out_at)
+        return bool(self.used_percent or self.previous_ran_out_at or self.overruns.hours_lost or self.overruns.paid_usd)
 
     @property
     def is_nearly_used(self) -> bool:
@@ -127,7 +149,7 @@ class AuditFigures:
             "account": self.account,
             "runtime": self.owner.client.name,
             "logins": self.owner.logins,
-            "paid_by_key": self.owner.paid_by_key,
+            "paid_by_key": self.owner.billing == "token",
             "window": self.period if self.reset_known else {"start": None, "end": None},
             "counted": Period(self.period.start, self.until),
             "began_early": self.ledger.window.began_early,

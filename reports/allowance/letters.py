@@ -22,11 +22,11 @@ def allowance_letter(audit: "Audit") -> Letter:
     # The forecast's subject says when it runs out, so chat begins with how much is used.
     used = f"{audit.used_percent:.0f}% is used, and the reset is on {says.when(audit.period.end)}."
     opening = says.outlook if says.warning == says.headline else used
-    lines = [opening, says.pace, says.look_at, says.shift, outside, *says.gaps]
+    lines = [opening, says.pace, says.look_at, says.shift, outside, *says.gaps, audit.question]
     return warning_letter(
         says.warning,
         says.headline,
-        [f"{says.outlook} {says.doubt}", says.pace, f"{says.shift} {outside}"],
+        [f"{says.outlook} {says.doubt}", says.pace, sentences(says.shift, outside, audit.question)],
         lines,
         "`seatmeter now` shows what is running, and `seatmeter allowance` has the whole audit. "
         "Each warning comes once a window. `allowance = false` under `[alerts]` turns them off.",

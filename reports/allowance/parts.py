@@ -42,9 +42,10 @@ class WindowParts:
 def load_parts(db: Connection, standing: Standing) -> WindowParts:
     account, ledger = standing.account, standing.ledger
     rows = db.execute(
-        """select * from allowance_parts(null, %s, %s, %s, %s::timestamptz[], %s::float8[], %s)
+        """select * from allowance_parts(%s, %s, %s, %s, %s::timestamptz[], %s::float8[], %s)
         where part not in ('context', 'hour') or cost_rank <= %s order by day, cost_rank""",
         [
+            account.machines,
             account.counts_fast_mode,
             ledger.window.start,
             standing.until,

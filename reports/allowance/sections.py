@@ -10,12 +10,13 @@ from seatmeter.reports.layout.section import PDF, TERMINAL, Columns, Medium, Sec
 def audit_sections(audit: Audit, medium: Medium) -> list[Section]:
     says = audit.says
     headline, lede = Headline(says.headline), [sentences(says.outlook, says.doubt), says.pace, says.next_step]
+    limits = [*says.filling, *says.limits, *says.overruns(12), audit.question]
     tables = [Section("", table) for table in audit.tables.all]
     notes = [Section("What this rests on", Bullets(says.notes))] if says.notes else []
     return shown_in(
         medium,
-        (TERMINAL, lambda: Section("", headline, *lede, *says.limits, *says.gaps)),
-        (PDF, lambda: Section("", headline, Lede(sentences(*lede, *says.limits)), Alert(sentences(*says.gaps)))),
+        (TERMINAL, lambda: Section("", headline, *lede, *limits, *says.gaps)),
+        (PDF, lambda: Section("", headline, Lede(sentences(*lede, *limits)), Alert(sentences(*says.gaps)))),
         (TERMINAL, lambda: [Section("", says.window), *tables, Section("", *says.notes)]),
         (PDF, lambda: Section(says.window, audit.chart(150))),
         (PDF, lambda: Section("", Columns(tables[::2], tables[1::2] + notes))),
@@ -25,7 +26,13 @@ def audit_sections(audit: Audit, medium: Medium) -> list[Section]:
 def allowance_in_brief(audits: Sequence[Audit]) -> Section:
     told = [audit for audit in audits if audit.is_worth_telling]
     title = "The budget" if len(told) == 1 and told[0].budget_usd else "The allowance"
-    return Section(title, *(Statement(audit.says.headline, audit.says.in_brief) for audit in told), obvious=True)
+    return Section(title, *(_statement(audit, audit.says.in_brief) for audit in told), obvious=True)
+
+
+def _statement(audit: Audit, text: str) -> Statement | str:
+    """Where only a stop is known, it is no news that the meter was not read."""
+    has_news = audit.used_percent is not None or audit.overruns.credits_only
+    return Statement(audit.says.headline, text) if has_news else text
 
 
 def allowance_in_full(audits: Sequence[Audit]) -> list[Section]:
@@ -33,10 +40,10 @@ def allowance_in_full(audits: Sequence[Audit]) -> list[Section]:
     tight, others = [], []
     for audit in (audit for audit in audits if audit.is_worth_telling):
         says = audit.says
-        history = sentences(says.ran_out_before, says.shift, *says.limits)
+        history = sentences(says.ran_out_before, says.shift, *says.limits, *says.overruns(6), audit.question)
         if audit.is_tight:
             text = sentences(says.outlook, says.pace, says.look_at, history)
             tight.append(Section(says.headline, text, audit.chart(100), Note(sentences(says.worth, says.outside))))
         else:
-            others.append(Statement(says.headline, sentences(says.outlook, history)))
+            others.append(_statement(audit, sentences(says.outlook, history)))
     return [*tight, Section("", *others)]

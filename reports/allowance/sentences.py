@@ -6,16 +6,12 @@ from datetime import datetime, timedelta
 
 from seatmeter.reports.allowance.estimate.forecast import Forecast
 from seatmeter.reports.allowance.figures import AuditFigures
+from seatmeter.reports.allowance.limit_sentences import hit_sentences, lost_sentences, meter_sentence, paid_sentence
+from seatmeter.reports.allowance.meters import length_names
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.moments import moment_label
 
-_LIMITS = {
-    "five_hour": "The five-hour limit was hit",
-    "overage": "The spend limit was hit",
-    "throttled": "Requests were throttled",
-    "model": "One model's own limit was hit",
-    "seven_day_overage_included": "One model's own limit was hit",
-}
+_BILLING = {"token": "billed by the token, which draws on no allowance", "local": "on local models, which cost nothing"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Sentences:
 
     @property
     def headline(self) -> str:
-        audit, title = self.audit, self.audit.owner.title
+        audit, title = self.audit, self._title
         if audit.used_percent is None:
             return self._dollars_only
         if audit.runs_out_at and not audit.forecast:
@@ -52,6 +48,11 @@ class Sentences:
             return words.capitalised(f"{share} was used")
         verdict = self._verdict(audit.forecast, audit.used_percent) if audit.forecast else ""
         return words.capitalised(f"{share} is used{', and ' * bool(verdict)}{verdict}")
+
+    @property
+    def _title(self) -> str:
+        owner, length = self.audit.owner, self.audit.length
+        return owner.title if length == timedelta(7) else owner.title_of(f"{length_names(length)[1]} allowance")
 
     def _verdict(self, forecast: Forecast, used_percent: float) -> str:
         if forecast.runs_out_at:
@@ -72,8 +73,20 @@ class Sentences:
         spent = spent or (words.count(audit.parts.steps, "unpriced step") if audit.parts.steps else "nothing")
         span = "in this window" if audit.reset_known else "in seven days"
         who = f"Agents of {owner.name}" if owner.label == owner.name else f"{owner.label} agents".lstrip()
-        end = "on API keys, which draw on no allowance" if owner.paid_by_key else "and the meter was not read"
+        end = _BILLING.get(owner.billing, "and the meter was not read")
+        if owner.billing == "local":
+            spent = words.count(audit.parts.steps, "step")
+        elif audit.overruns.credits_only:
+            end = f"in a workspace that is metered in credits alone: {self._credits}"
+        elif audit.other_meters:
+            end = "and the weekly meter was not read"
         return words.capitalised(f"{who} used {spent} {span}, {end}")
+
+    @property
+    def _credits(self) -> str:
+        overruns = self.audit.overruns
+        is_estimate = any(seat.is_estimate for seat in overruns.beyond_plan)
+        return f"{'about ' * is_estimate}{words.number(overruns.credits or 0)} credits"
 
     @property
     def warning(self) -> str:
@@ -83,7 +96,7 @@ class Sentences:
             return self.headline
         verb, early = "runs" if audit.forecast.latest else "is likely to run", audit.period.end - audit.runs_out_at
         return words.capitalised(
-            f"{audit.owner.title} {verb} out about {self.about(audit.runs_out_at)}, {_length(early)} early"
+            f"{self._title} {verb} out about {self.about(audit.runs_out_at)}, {_length(early)} early"
         )
 
     @property
@@ -94,8 +107,11 @@ class Sentences:
             return ""
         reset = f"the reset on {self.when(audit.period.end)}"
         if audit.runs_out_at:
-            early = _length(audit.period.end - audit.runs_out_at)
-            return f"That {'is' if audit.running else 'was'} {early} before {reset}."
+            expected = audit.ledger.expected_reset()
+            early = f"That {'is' if audit.running else 'was'} {_length(expected - audit.runs_out_at)} before"
+            if expected == audit.period.end:
+                return f"{early} {reset}."
+            return f"{early} the reset then due on {self.when(expected)}, which moved to {self.when(audit.period.end)}."
         if forecast:
             return f"It is on course for {min(forecast.percent_at_reset, 99):.0f}% at {reset}."
         return f"It is too early for a forecast to {reset}." if audit.running else f"That window ended with {reset}."
@@ -103,16 +119,25 @@ class Sentences:
     @property
     def in_brief(self) -> str:
         """What the weekly mail adds to the headline."""
-        return " ".join(filter(None, [self.outlook * self.audit.is_tight, self.ran_out_before, self.shift]))
+        said = [self.outlook * self.audit.is_tight, self.ran_out_before, self.shift]
+        return " ".join(filter(None, [*said, *self.overruns(3), self.audit.question]))
+
+    def overruns(self, most_seats: int) -> list[str]:
+        overruns = self.audit.overruns
+        return [*lost_sentences(overruns, most_seats), *filter(None, [paid_sentence(overruns, most_seats)])]
+
+    @property
+    def filling(self) -> list[str]:
+        """The meters beside the main one that are rising or nearly full."""
+        audit = self.audit
+        return [meter_sentence(m, audit.owner, audit.until, audit.zone) for m in audit.other_meters if m.is_filling]
 
     @property
     def ran_out_before(self) -> str:
-        at = self.audit.previous_ran_out_at
-        return (
-            f"The window before ran out on {self.when(at)}, {_length(self.audit.period.start - at)} early."
-            if at
-            else ""
-        )
+        previous, at = self.audit.previous, self.audit.previous_ran_out_at
+        if not (previous and at):
+            return ""
+        return f"The window before ran out on {self.when(at)}, {_length(previous.expected_reset() - at)} early."
 
     @property
     def doubt(self) -> str:
@@ -150,7 +175,7 @@ class Sentences:
     def next_step(self) -> str:
         """What the reader can do to get a percentage, or a forecast."""
         audit, owner = self.audit, self.audit.owner
-        if not owner.has_meter:
+        if not owner.has_meter or audit.overruns.credits_only:
             return ""
         if audit.used_percent is None and owner.client.logs_meter:
             return f"{owner.client.title} logged no weekly meter with these steps."
@@ -204,12 +229,7 @@ class Sentences:
 
     @property
     def limits(self) -> list[str]:
-        """The stops by any limit but the weekly one, which the headline tells."""
-        stops: dict[str, int] = {}
-        for key, count in self.audit.limit_hits.items():
-            if key != "seven_day":
-                stops[_limit_text(key)] = stops.get(_limit_text(key), 0) + count
-        return [f"{text} {'once' if count == 1 else words.count(count, 'time')}." for text, count in stops.items()]
+        return hit_sentences(self.audit.limit_hits)
 
     @property
     def gaps(self) -> list[str]:
@@ -240,12 +260,6 @@ class Sentences:
         if owner.logins and owner.label == owner.name and not owner.in_settings:
             said.append(f'To name this account, add logins = ["{owner.logins[0]}"] under [accounts.NAME].')
         return [sentence for sentence in said if sentence]
-
-
-def _limit_text(key: str) -> str:
-    if key.startswith("seven_day_") and key not in _LIMITS:
-        return f"The {words.clipped(key.removeprefix('seven_day_').capitalize())} limit was hit"
-    return _LIMITS.get(key, "A limit that Seatmeter does not know was hit")
 
 
 def _share(points: float, with_tenths: bool = False) -> str:

@@ -59,7 +59,9 @@ class AuditTables:
         if part.steps and not part.cost_usd and self.audit.parts.unpriced_steps:
             return [self._name(part), words.number(part.steps), "unpriced", _points(None)]
         cost = words.usd(cost_usd, words.decimals_for(self.audit.parts.cost_usd))
-        return [self._name(part), words.number(part.steps), cost, _points(None if part.percent is None else points)]
+        is_past = part.percent == 0 and part.cost_usd and self.audit.ledger.ran_out_at()
+        used = "past limit" if is_past else _points(None if part.percent is None else points)
+        return [self._name(part), words.number(part.steps), cost, used]
 
     def _name(self, part: WindowPart) -> str:
         if isinstance(part.name, datetime):

@@ -1,9 +1,9 @@
 """Lists the readings of the meter, and finds the account that a typed one is for."""
 
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
-from seatmeter.db.database import Connection, sql_file
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.reports.allowance.account import Account, read_accounts
 from seatmeter.reports.layout.formats import print_as
@@ -12,7 +12,7 @@ from seatmeter.reports.layout.terminal import say, show_table
 from seatmeter.reports.layout.words import listed
 from seatmeter.settings.allowance import DEFAULT_ACCOUNT
 
-_IN_A_TABLE = 40
+_IN_A_TABLE, _TIME_IN_A_TABLE = 40, timedelta(weeks=2)
 _SOURCES = {"typed": "typed", "statusline": "status line", "limit_hit": "limit hit", "transcript": "transcript"}
 
 
@@ -32,18 +32,21 @@ def account_for_reading(db: Connection, name: str | None, now: datetime) -> Acco
         raise Misuse(
             f"accounts.{account.name}: it has a weekly budget, so no meter. Remove weekly_budget_usd to use readings."
         )
-    if account.paid_by_key:
-        raise Misuse(f"--account: API keys pay for {account.name}, so it has no meter. Name another account.")
+    if not account.has_meter:
+        raise Misuse(f"--account: {account.name} is no subscription, so it has no meter. Name another account.")
     return account
 
 
 def print_readings(db: Connection, only: str | None, format: str, zone: tzinfo) -> None:
     names = {typed_name: account.name for account in read_accounts(db) for typed_name in account.typed_names}
-    found = db.execute(sql_file("allowance/distinct_readings"))
+    machines = [machine for account in read_accounts(db, only) for machine in account.machines]
+    # A table has room for the latest readings only, so it does not read the others.
+    latest = one(db, sql_file("allowance/latest_sighting"), [machines]).at
+    since = latest - _TIME_IN_A_TABLE if latest and format == "table" else datetime.min.replace(tzinfo=UTC)
+    found = db.execute(sql_file("allowance/distinct_readings"), [since])
     rows = [row._asdict() | {"account": names.get(row.account or "", row.account or DEFAULT_ACCOUNT)} for row in found]
     if only:
-        [chosen] = read_accounts(db, only)
-        rows = [row for row in rows if row["account"] == chosen.name]
+        rows = [row for row in rows if row["account"] == only]
     columns = ["id", "at", "account", "used_percent", "source", "machine", "resets_at"]
     print_as(format, zone, terminal=lambda: _show_readings(rows, zone), columns=columns, rows=rows)
 
@@ -64,5 +67,5 @@ def _show_readings(rows: list[dict[str, Any]], zone: tzinfo) -> None:
         for row in shown
     ]
     show_table(Table(["Id", "Time", "Account", "From", "Used"], cells, names=4))
-    if len(shown) < len(rows):
-        say("Older readings from machines are left out. --format csv has them all.")
+    if not all(row["id"] for row in rows):
+        say("Of the readings from machines, these are the latest. --format csv has them all.")

@@ -49,6 +49,8 @@ def print_prices(db: Connection, now: datetime, format: str, zone: tzinfo) -> No
             show_table(_table(priced))
         fetched = f", and the list fetched on {fetched_at.astimezone(zone):%b %-d, %Y}" if fetched_at else ""
         heading(f"List prices come from genai-prices {version('genai-prices')}{fetched}.")
+        if frozen := _frozen(db, zone):
+            heading(frozen)
         if unpriced:
             heading(_no_price(db, now, unpriced))
 
@@ -63,8 +65,21 @@ def print_price_changes(db: Connection, now: datetime, before: Sequence[ModelRat
     say(f"Fetched the newest price list. {'These rates are new.' if changed else 'No rate in use today changed.'}")
     if changed:
         show_table(_table(changed))
+    if frozen := _frozen(db, now.tzinfo):
+        heading(frozen)
     if unpriced := [rates.model for rates in models if rates.input is None]:
         heading(_no_price(db, now, unpriced))
+
+
+def _frozen(db: Connection, zone: tzinfo | None) -> str:
+    """New models come every few days, so a list that gains none is no longer kept."""
+    row = db.execute("select gained_at from price_list where fetched_at > gained_at + interval '45 days'").fetchone()
+    if not row:
+        return ""
+    return (
+        f"The fetched list has gained no model since {row.gained_at.astimezone(zone):%b %-d, %Y}. Its makers may have "
+        "stopped keeping this format, so upgrade Seatmeter to get new prices."
+    )
 
 
 def _no_price(db: Connection, now: datetime, models: Sequence[str]) -> str:
@@ -75,7 +90,7 @@ def _table(models: Sequence[ModelRates]) -> Table:
     rows = [
         [
             rates.model,
-            "settings" if rates.listed_as is None else rates.listed_as.partition("/")[0],
+            str(rates.source) if rates.listed_as is None else rates.listed_as.partition("/")[0],
             *(_rate(rate) for rate in (rates.input, rates.cache_read, rates.cache_write_5m, rates.cache_write_1h)),
             _rate(rates.output),
             f"{rates.fast_multiplier:.3g}×" if rates.fast_multiplier else "–",

@@ -11,6 +11,7 @@ from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import show_table, width, wrapped
 from seatmeter.reports.now.runaway import ActiveContext, Runaway, active_contexts, find_bar, find_runaways
+from seatmeter.reports.now.surge import Surge, find_surge
 
 _COLUMNS = (
     *("context", "seat", "machine", "runtime", "account", "repository", "branch", "last_step_at", "context_tokens"),
@@ -27,6 +28,7 @@ class RightNow:
     # Those that run away come first, and then the dearest.
     active: list[ActiveContext]
     runaways: list[Runaway]
+    surge: Surge | None
     audits: list[Audit]
 
     def percent(self, context: ActiveContext) -> float | None:
@@ -52,7 +54,8 @@ class RightNow:
             "at": self.at,
             "cost_usd": sum(context.cost_usd for context in self.active),
             "contexts": self.rows,
-            "accounts": [{key: audit.as_json()[key] for key in _ACCOUNT_KEYS} for audit in self.audits],
+            "accounts": [{key: full[key] for key in _ACCOUNT_KEYS} for full in map(Audit.as_json, self.audits)],
+            "team_runaway": self.surge,
         }
 
 
@@ -60,7 +63,8 @@ def load_right_now(db: Connection, now: datetime, zone: tzinfo, own_bar_usd: flo
     active = active_contexts(db, now)
     runaways = find_runaways(active, find_bar(db, active, now, own_bar_usd))
     in_order = list(dict.fromkeys([*(runaway.active for runaway in runaways), *active]))
-    return RightNow(now, in_order, runaways, audits_at(db, now, now, zone))
+    surge = find_surge(db, active, runaways, now, own_bar_usd)
+    return RightNow(now, in_order, runaways, surge, audits_at(db, now, now, zone))
 
 
 def print_right_now(state: RightNow, format: str, zone: tzinfo) -> None:
@@ -71,8 +75,9 @@ def _show(state: RightNow) -> None:
     gaps = dict.fromkeys(gap.text for audit in state.audits for gap in audit.unseen if gap.may_still_come)
     above = [" ".join([_headline(state), *list(gaps)[:2]])]
     above += [f"{each.headline}. {each.where} {each.evidence} {each.action}" for each in state.runaways[:1]]
-    fullest = sorted(state.audits, key=lambda audit: -(audit.used_percent or 0))
-    below = [f"{audit.says.headline}." for audit in fullest[:_MOST_ACCOUNTS]]
+    above += [f"{state.surge.headline}. {state.surge.evidence}"] if state.surge else []
+    fullest = sorted(state.audits, key=lambda a: -max([a.used_percent or 0, *(m.used_percent for m in a.other_meters)]))
+    below = [line for audit in fullest[:_MOST_ACCOUNTS] for line in (*audit.says.filling, f"{audit.says.headline}.")]
     if rest := fullest[_MOST_ACCOUNTS:]:
         below.append(f"`seatmeter allowance` has {words.count(len(rest), 'more account')}.")
     top = "\n\n".join(wrapped(text, width()) for text in above)
@@ -91,6 +96,8 @@ def _headline(state: RightNow) -> str:
         return "No step was seen in the last hour."
     many = len(state.runaways)
     verdict = f"{words.count(many, 'context')} {'is' if many == 1 else 'are'}" if many else "Nothing is"
+    if state.surge and not many:
+        return "The team's total is running away."
     cost_usd = sum(context.cost_usd for context in state.active)
     unpriced = sum(context.unpriced_steps for context in state.active)
     more = f", plus {words.count(unpriced, 'step')} with no price" if unpriced else ""

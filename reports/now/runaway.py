@@ -15,8 +15,8 @@ from seatmeter.reports.layout import words
 TIMES_THE_USUAL = 3
 LEAST_USD = 15
 # The bar for a team with too few days to know what is usual.
-_FIRST_DAYS_USD, _FIRST_DAYS = 50, 3
-_HISTORY = timedelta(weeks=4)
+_FIRST_DAYS_USD, FIRST_DAYS = 50, 3
+HISTORY = timedelta(weeks=4)
 # It also runs away if it wakes so often for nothing in an hour, holds so many tokens, and re-reads so many for that.
 _IDLE_WAKE_UPS, _HUGE_TOKENS, _IDLE_TOKENS = 6, 150_000, 5_000_000
 
@@ -143,9 +143,9 @@ def find_bar(db: Connection, active: list[ActiveContext], now: datetime, own_usd
         db,
         """select count(*) as seen, percentile_disc(0.8) within group (order by cost_usd) as usual_usd
         from dearest_hours(%s, %s)""",
-        [now - _HISTORY, now - timedelta(1)],
+        [now - HISTORY, now - timedelta(1)],
     )
-    if days.seen < _FIRST_DAYS:
+    if days.seen < FIRST_DAYS:
         return RunawayBar(max(TIMES_THE_USUAL * (days.usual_usd or 0), _FIRST_DAYS_USD))
     return RunawayBar(max(TIMES_THE_USUAL * days.usual_usd, LEAST_USD), days.usual_usd)
 

@@ -13,7 +13,7 @@ from tests.team import COMMAND
 
 def status(percent, session="s1"):
     week = {"used_percentage": percent, "resets_at": hour(168).timestamp()}
-    limits = {"seven_day": week, "five_hour": {"used_percentage": 7}}
+    limits = {"seven_day": week, "five_hour": {"used_percentage": 7, "resets_at": hour(5.5).timestamp()}}
     return json.dumps({"session_id": session, "cwd": "/secret", "rate_limits": limits}).encode()
 
 
@@ -48,7 +48,7 @@ def test_a_full_file_is_set_aside_and_no_reading_is_lost(team, show):
         show(status(number / 10, f"{number:080}"))
     team.run("sync")
     assert len(team.json("meter", "list")["rows"]) == 700
-    assert (team.claude / "projects" / FILE).stat().st_size < 50_000 and not old.exists()
+    assert (team.claude / "projects" / FILE).stat().st_size < 100_000 and not old.exists()
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,7 @@ def test_a_full_file_is_set_aside_and_no_reading_is_lost(team, show):
         b"[]",
         b"[" * 99_999,
         b'{"rate_limits": {"seven_day": 4}}',
-        status("x"),
-        status(float("nan")),
+        *(status(odd).replace(b"five_hour", b"other") for odd in ("x", float("nan"))),
     ],
     ids=range(7),
 )

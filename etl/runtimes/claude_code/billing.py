@@ -1,11 +1,13 @@
-"""What one response was billed for, from its `usage`."""
+"""What one response was billed for, and whether a plan could cover it."""
 
 import json
+import re
+from functools import lru_cache
 
 from msgspec import UNSET
 
 from seatmeter.etl.rows.names import clean
-from seatmeter.etl.runtimes.claude_code.records import Iteration, Tokens, Usage
+from seatmeter.etl.runtimes.claude_code.records import Iteration, Message, Tokens, Usage
 
 # Output, prompt, input, read, write, 1-hour write, searches, fast, US only and extra calls, as in a Sighting.
 # Of two sightings of a step the greater bill counts, here and in sql/derive.
@@ -20,6 +22,24 @@ _COLUMNS = (
     "cache_write_1h_tokens",
 )
 _SMALLEST_PROMPT_TOKENS = 20
+_CLOUD_IDS = ("msg_bdrk_", "msg_vrtx_")
+_BEDROCK_ID = re.compile(r"(?:[a-z-]+\.)?anthropic\.[\w.:-]+")
+
+
+def is_outside_any_plan(message: Message, credential: str) -> bool:
+    """A plan covers only Anthropic's models. Older clients log no credential, but a cloud's ids give it away."""
+    return _is_another_makers(message.model) or (not credential and (message.id or "").startswith(_CLOUD_IDS))
+
+
+@lru_cache(maxsize=256)
+def _is_another_makers(model: str | None) -> bool:
+    return bool(model and not re.search("claude|opus|sonnet|haiku|fable|mythos", model.lower()))
+
+
+def billed_model(model: str | None, requested: str) -> str | None:
+    """On Bedrock the response has the plain name, and only the requested id has the region, which sets the price."""
+    id = _BEDROCK_ID.search(requested)
+    return id[0] if id and model and model in id[0] else model
 
 
 def counts(tokens: Tokens) -> tuple[int, int, int, int, int, int]:

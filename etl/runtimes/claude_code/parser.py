@@ -9,10 +9,11 @@ from msgspec import UNSET
 from seatmeter.etl.classify import events, openrig
 from seatmeter.etl.rows.evidence import Context, Evidence
 from seatmeter.etl.rows.names import clean, context_key
+from seatmeter.etl.rows.payers import KEY
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.rows.tables import Event, MeterSighting, piece_label
 from seatmeter.etl.runtimes.claude_code import agents, intake, state, triggers, work
-from seatmeter.etl.runtimes.claude_code.billing import lacks_counts
+from seatmeter.etl.runtimes.claude_code.billing import billed_model, is_outside_any_plan, lacks_counts
 from seatmeter.etl.runtimes.claude_code.drift import DriftWatch
 from seatmeter.etl.runtimes.claude_code.limits import limit_hit
 from seatmeter.etl.runtimes.claude_code.records import (
@@ -130,6 +131,10 @@ class TranscriptParser:
         if login and not remoteness and ("login", login) not in context.facts:
             # A subagent's file names no login, so its steps take the session's.
             context.note("login", login, at)
+        if is_outside_any_plan(message, self._state.credential):
+            login = KEY
+        if record.requestedModel and record.requestedModel != message.model:
+            message.model = billed_model(message.model, record.requestedModel)
         self._responses.add(context.key, thread, at, remoteness, login, record, message, usage)
 
     def _note_fork(self, context: Context, at: datetime, record: Record) -> int:
@@ -262,7 +267,7 @@ class TranscriptParser:
         intake.set_shape(self._enter(record)[1], record.shape)
 
     def _route(self, record: Record) -> None:
-        self._state.paid_by_key = record.credential == "key"
+        self._state.credential = clean(record.credential or "")
         self._login = self._state.login()
 
     def _owner(self, record: Record) -> None:

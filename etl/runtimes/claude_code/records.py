@@ -213,6 +213,7 @@ class Record(Part):
     cwd: str | None = None
     version: str | None = None
     requestId: str | None = None
+    requestedModel: str | None = None
     effort: str | None = None
     message: Message | None = None
     toolUseResult: ToolResult | str | list[Part] | None = None

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, InPrivate, Nameless
+from seatmeter.etl.rows.payers import GATEWAY, KEY
 from seatmeter.etl.rows.tables import IN_A_LABEL, Labels
 from seatmeter.etl.rows.without_names import without_names as cleared
 
@@ -71,14 +72,18 @@ class Unanswered(Struct, omit_defaults=True, gc=False):
     follows_odd_line: bool = False
 
 
+_NOT_A_LOGIN = {"key": KEY, "cloud": KEY, "token": GATEWAY}
+
+
 class FileState(Struct, omit_defaults=True, gc=False):
     threads: dict[int, Thread] = {}
     account: Nameless = ""
-    paid_by_key: bool = False
+    # As the latest route named it.
+    credential: Nameless = ""
     unanswered: Unanswered | None = None
 
     def login(self) -> str:
-        return "key" if self.paid_by_key else self.account
+        return _NOT_A_LOGIN.get(self.credential, self.account)
 
 
 _DECODER = msgspec.json.Decoder(FileState)

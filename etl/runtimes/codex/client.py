@@ -39,6 +39,8 @@ CLIENT = Client(
             "parent's cache."
         ),
     },
+    # OpenAI's rate card gives 125 credits for a million input tokens of a model that lists them at $5.
+    credits_per_usd=25,
     logs_meter=True,
     fast_mode_uses_allowance=True,
 )

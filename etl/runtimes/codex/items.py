@@ -20,6 +20,7 @@ def on_message(scan: Scan, item: Payload) -> None:
         _output(scan, set(), chars, chars)
     else:
         intake.take_in_message(scan.state, item)
+        wake_ups.on_injected_text(scan, item)
 
 
 def on_tools(scan: Scan, item: Payload) -> None:
@@ -37,6 +38,9 @@ def on_call(scan: Scan, item: Payload) -> None:
         _remember(state.calls, item.call_id[:200], call)
     text = item.arguments if isinstance(item.arguments, str) else item.input
     _output(scan, actions, 0, len(text or ""))
+    # OpenAI bills a search, but not the opening of a page that it found.
+    if item.type == "web_search_call" and state.response and (item.action and item.action.type) in (None, "search"):
+        state.response.searches += 1
 
 
 def _output(scan: Scan, actions: set[str], reply_chars: int, output_chars: int) -> None:

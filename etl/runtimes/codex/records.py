@@ -40,11 +40,17 @@ class LimitWindow(Fields):
     resets_in_seconds: Annotated[float, Meta(ge=0, le=1e8)] | None = None
 
 
+class Credits(Fields):
+    has_credits: bool | None = None
+    balance: str | float | None = None
+
+
 class RateLimits(Fields):
     limit_id: str | None = None
     plan_type: str | None = None
     primary: LimitWindow | None = None
     secondary: LimitWindow | None = None
+    credits: Credits | None = None
 
 
 class Text(Fields):
@@ -75,6 +81,7 @@ class HistoryBase(Fields):
 
 
 class ThreadSettings(Fields):
+    model: str | None = None
     service_tier: str | None = None
 
 
@@ -99,6 +106,7 @@ class Item(Invocation):
 
 
 class Arguments(Fields):
+    type: str | None = None
     cmd: str | None = None
     command: str | list[str] | None = None
     chars: str | None = None
@@ -123,6 +131,8 @@ class Payload(Fields):
     cli_version: str | None = None
     model_provider: str | None = None
     creator_account_id: str | None = None
+    creator_user_id: str | None = None
+    thread_source: str | Fields | None = None
     base_instructions: Text | None = None
     # Turns and their settings.
     turn_id: str | None = None

@@ -14,7 +14,7 @@ _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
 class Codex(Runtime):
     client = CLIENT
-    parser_version = 2
+    parser_version = 3
     remote_folders: Sequence[str] = ("~/.codex",)
     folder_variable = "CODEX_HOME"
     subfolders: Sequence[str] = ("sessions", "archived_sessions")

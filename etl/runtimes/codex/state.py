@@ -11,16 +11,33 @@ from seatmeter.etl.rows.tables import IN_A_LABEL, IN_AN_ACTION, Labels, Sighting
 from seatmeter.etl.rows.without_names import without_names as cleared
 
 
+class MeterValue(Struct):
+    limit_name: Nameless
+    limit_type: Nameless
+    used_percent: float
+    resets_at: datetime | None
+    at: datetime
+    credit_balance: float | None = None
+
+
 class RolloutThread(Struct, omit_defaults=True):
-    """What a rollout's opening line says."""
+    """What a rollout's opening line says, and who has paid since."""
 
     id: Nameless = ""
     # A subagent has its root thread, or else its parent, as its session, and its own thread as its agent id.
     session_id: Nameless = ""
     agent_id: Nameless = ""
     version: Nameless = ""
+    # Who made the thread, and who pays for it now.
+    creator: Nameless = ""
     login: Nameless = ""
+    had_meter: bool = False
+    # The latest weekly reading above zero, and that of the login before, to which the thread may go back.
+    week: MeterValue | None = None
+    other_week: MeterValue | None = None
+    other_login: Nameless = ""
     by_script: bool = False
+    by_schedule: bool = False
     # A fork's file can open with a copy of its ancestors' history, which we call the replay.
     is_fork: bool = False
     # True in the second file of a thread that was reverted.
@@ -46,20 +63,15 @@ class OpenResponse(Struct, omit_defaults=True):
     actions: Annotated[set[str], IN_AN_ACTION] = set()
     reply_chars: int = 0
     output_chars: int = 0
-
-
-class MeterValue(Struct):
-    limit_name: Nameless
-    limit_type: Nameless
-    used_percent: float
-    resets_at: datetime | None
-    at: datetime
+    searches: int = 0
 
 
 class ParserState(Struct, omit_defaults=True):
     thread: RolloutThread | None = None
     branch: str = ""
     model: Nameless = ""
+    # The settings name the model too, which counts where no turn has.
+    configured_model: Nameless = ""
     turn_effort: Nameless = ""
     configured_effort: Nameless = ""
     service_tier: Nameless = ""
@@ -90,6 +102,9 @@ class ParserState(Struct, omit_defaults=True):
     # Commands that outlived their call, by the id under which the model polls them.
     running: Annotated[dict[str, OpenCall], HOLDS_NO_NAME] = {}
 
+    # A step whose record has come, but not yet the reading that shows who paid for it.
+    step_before_its_meter: Sighting | None = None
+    credits: MeterValue | None = None
     last_reading: Nameless = ""
     last_record: tuple[int, int, int] | None = None
     meter: Annotated[dict[str, MeterValue], HOLDS_NO_NAME] = {}

@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from seatmeter.etl.rows.names import key
+from seatmeter.etl.rows.payers import LOCAL, LOCAL_MARK
 from seatmeter.etl.rows.tables import Sighting
 from seatmeter.etl.runtimes.codex.records import RunningTotal, TokenUsage
 from seatmeter.etl.runtimes.codex.state import OpenResponse, ParserState, RolloutThread
@@ -50,18 +51,20 @@ def close_response(
     read = min(read, prompt)
     written = min(usage.cache_write_input_tokens or 0, prompt - read)
     tier = state.service_tier
+    # The price table knows a local model, and a tier other than standard and fast, by a mark after the name.
+    mark = LOCAL_MARK if thread.login == LOCAL else "" if tier in _USUAL_TIERS else f"[{tier}]"
     return Sighting(
         context_key=context_key,
         step_key=step_key(thread, message_id),
         at=at,
         message_id=message_id,
-        # The price table knows a tier other than standard and fast by this mark.
-        model=model if tier in _USUAL_TIERS else f"{model}[{tier}]",
+        model=model + mark,
         output_tokens=output,
         prompt_tokens=prompt,
         input_tokens=prompt - read - written,
         cache_read_tokens=read,
         cache_write_tokens=written,
+        searches=response.searches,
         fast=tier in _FAST_TIERS,
         effort=state.turn_effort or state.configured_effort,
         version=thread.version,

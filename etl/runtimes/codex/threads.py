@@ -6,13 +6,12 @@ from datetime import datetime
 
 from seatmeter.etl.rows.evidence import Context, Evidence
 from seatmeter.etl.rows.names import clean, clean_label
+from seatmeter.etl.runtimes.codex import logins
 from seatmeter.etl.runtimes.codex.records import Payload, SubagentSource, ThreadSource
 from seatmeter.etl.runtimes.codex.state import RolloutThread
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _REMOTE = re.compile(r"(?:[\w+]+://)?+[\w.-]+(?>:\d+/|[:/])(?:[^/]*/)*?([\w.~-]+/[\w.-]+?)(?:\.git)?/?")
-# These sell by the token, so their steps draw on no allowance.
-_PAID_BY_KEY = ("azure", "amazon-bedrock", "openrouter")
 _TIME_IN_AN_ID = 13
 
 
@@ -32,7 +31,9 @@ def open_thread(meta: Payload, id: str, at: datetime | None, evidence: Evidence)
         session_id=clean(root or parent or id) if subagent else id,
         agent_id=id if subagent else "",
         version=clean_label(meta.cli_version),
-        login="key" if meta.model_provider in _PAID_BY_KEY else clean(meta.creator_account_id or ""),
+        creator=logins.creator(meta),
+        login=logins.first_login(meta),
+        by_schedule=meta.thread_source == "automation",
         by_script=meta.source in ("exec", "mcp"),
         is_fork=bool(meta.forked_from_id),
         continues=bool(meta.history_base and meta.history_base.thread_id == id),

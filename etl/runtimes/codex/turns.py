@@ -47,7 +47,7 @@ def on_turn_started(scan: Scan, turn: Payload) -> None:
         # It was cut off before it had a usage line, so the next step is the first to pay for its intake.
         state.intake, state.response = state.response.intake + state.intake, None
     state.turn_has_trigger = state.turn_calls_model = state.turn_has_step = False
-    state.step_before_its_calls, state.skill = None, ""
+    state.step_before_its_calls, state.step_before_its_meter, state.skill = None, None, ""
 
 
 def on_turn_context(scan: Scan, turn: Payload) -> None:
@@ -71,6 +71,7 @@ def on_turn_complete(scan: Scan, turn: Payload) -> None:
 def on_settings_applied(scan: Scan, event: Payload) -> None:
     if event.thread_settings:
         scan.state.service_tier = clean_label(event.thread_settings.service_tier)
+        scan.state.configured_model = clean_label(event.thread_settings.model) or scan.state.configured_model
 
 
 def on_configuration_update(scan: Scan, item: Payload) -> None:

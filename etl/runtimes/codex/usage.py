@@ -1,16 +1,17 @@
 """The lines that count tokens, and so make steps."""
 
+from datetime import timedelta
 from typing import Literal
+
+from msgspec.structs import replace
 
 from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.rows.tables import Event, MeterSighting, StepMark
-from seatmeter.etl.runtimes.codex import intake, meter, steps
-from seatmeter.etl.runtimes.codex.records import Payload, TokenUsage
+from seatmeter.etl.runtimes.codex import intake, logins, meter, steps
+from seatmeter.etl.runtimes.codex.records import Payload, RateLimits, TokenUsage
 from seatmeter.etl.runtimes.codex.scan import Scan
 from seatmeter.etl.runtimes.codex.state import MeterValue
 from seatmeter.etl.runtimes.runtime import sane_time
-
-_PLAN_PREFIX = "plan-"
 
 
 def on_usage_record(scan: Scan, record: Payload) -> None:
@@ -19,15 +20,14 @@ def on_usage_record(scan: Scan, record: Payload) -> None:
     if usage := _usable(scan, record.usage):
         counts = steps.counts_of(usage)
         _step(scan, clean(record.response_id or f"{scan.time} {counts}"), usage, record.model, is_reading=False)
-        scan.state.last_record = counts
+        scan.state.last_record, scan.state.step_before_its_meter = counts, scan.evidence.sightings[-1]
 
 
 def on_token_count(scan: Scan, event: Payload) -> None:
     state, counter = scan.state, event.info
     if event.rate_limits:
-        _note_plan(scan, clean_label(event.rate_limits.plan_type))
-        for value in meter.changed_values(event.rate_limits, sane_time(scan.time), state.meter):
-            note_meter(scan, "transcript", value)
+        _note_limits(scan, event.rate_limits, has_usage=bool(counter))
+    state.step_before_its_meter = None
     if not counter:
         return
     total = counter.total_token_usage
@@ -44,12 +44,19 @@ def on_token_count(scan: Scan, event: Payload) -> None:
         _step(scan, id, usage, None, is_reading=True)
 
 
-def _note_plan(scan: Scan, plan: str) -> None:
-    """Most rollouts name no login. Each plan has a meter of its own, so the plan stands in for the login."""
-    thread = scan.thread
-    if plan and (not thread.login or thread.login.startswith(_PLAN_PREFIX)):
-        thread.login = _PLAN_PREFIX + plan
-        scan.context.note("login", thread.login, sane_time(scan.time))
+def _note_limits(scan: Scan, limits: RateLimits, has_usage: bool) -> None:
+    state, thread, at = scan.state, scan.thread, sane_time(scan.time)
+    if (login := logins.login_after(thread, limits, at, has_usage)) != thread.login:
+        thread.login = login
+        scan.context.note("login", login, at)
+        if (step := state.step_before_its_meter) and step.login:
+            # Of a step's sightings the earliest gives the login, so this one is dated just before the record.
+            scan.evidence.sightings.append(replace(step, login=login, at=step.at - timedelta(microseconds=1)))
+    for value in meter.changed_values(limits, at, state.meter):
+        note_meter(scan, "transcript", value)
+    if credits := meter.changed_credits(limits, at, state.credits):
+        state.credits = credits
+        note_meter(scan, "transcript", credits)
 
 
 def on_replayed_count(scan: Scan, event: Payload) -> None:
@@ -67,7 +74,7 @@ def _usable(scan: Scan, usage: TokenUsage | None) -> TokenUsage | None:
 def _step(scan: Scan, id: str, usage: TokenUsage, model: str | None, is_reading: bool) -> None:
     state, at = scan.state, sane_time(scan.time)
     output_follows = not state.has_turns and not state.response
-    model = clean_label(model) or state.model or "unknown"
+    model = clean_label(model) or state.model or state.configured_model or "unknown"
     step = steps.close_response(state, scan.thread, scan.context.key, at, id, usage, model)
     step.is_reading = is_reading
     scan.evidence.sightings.append(step)
@@ -101,5 +108,6 @@ def note_meter(scan: Scan, source: Literal["transcript", "limit_hit"], value: Me
             resets_at=value.resets_at,
             login=scan.thread.login,
             limit_name=value.limit_name,
+            credit_balance=value.credit_balance,
         )
     )

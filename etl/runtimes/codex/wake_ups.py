@@ -6,6 +6,17 @@ from seatmeter.etl.runtimes.codex.records import Payload, text_of
 from seatmeter.etl.runtimes.codex.scan import Scan
 from seatmeter.etl.runtimes.runtime import sane_time
 
+# The client wakes a thread by itself with these.
+_OWN_PROMPTS = ("<heartbeat>", "<codex_internal_context")
+
+
+def on_injected_text(scan: Scan, item: Payload) -> None:
+    """Some of the client's own prompts have no event, only the message that the model gets."""
+    if item.role == "user" and not scan.state.turn_has_trigger and not scan.thread.agent_id:
+        text = text_of(item.content).lstrip()
+        if text.startswith(_OWN_PROMPTS):
+            wake(scan, "scheduled", text)
+
 
 def on_user_message(scan: Scan, event: Payload) -> None:
     note_prompt(scan, event.message or "")
@@ -18,7 +29,9 @@ def note_prompt(scan: Scan, prompt: str) -> None:
     if scan.thread.agent_id:
         return wake(scan, "agent_message")
     seat = openrig.identity(text)
-    wake(scan, openrig.trigger(text) or ("script" if scan.thread.by_script else "human"), prompt.lstrip())
+    is_scheduled = text.startswith(_OWN_PROMPTS) or (scan.thread.by_schedule and not state.has_woken)
+    usual = "scheduled" if is_scheduled else "script" if scan.thread.by_script else "human"
+    wake(scan, openrig.trigger(text) or usual, prompt.lstrip())
     if seat := seat or openrig.addressee(text):
         scan.context.note("openrig_prompt", seat, scan.time)
 

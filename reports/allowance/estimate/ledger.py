@@ -1,7 +1,7 @@
 """Accounts for each point on the meter: either the team's dollars at some rate, or unexplained."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,6 +65,12 @@ class Ledger:
             return full[0]
         times = self.spend.times[self.spend.times >= since.timestamp()]
         return moment_at(times[np.argmax(self.meter(times) >= 100 - 1e-6)])
+
+    def expected_reset(self) -> datetime:
+        """The reset that was known when it ran out. An early one that came later was no help to anybody then."""
+        ran_out_at, end = self.ran_out_at(), self.window.due or self.window.end
+        known = [r.resets_at for r in self.window.readings if r.resets_at and ran_out_at and r.at <= ran_out_at]
+        return known[-1] if known and abs(known[-1] - end) > timedelta(hours=12) else end
 
 
 def budget_ledger(window: Window, spend: Spend, until: datetime, budget_usd: float) -> Ledger:

@@ -1,4 +1,4 @@
-"""Readings of the weekly meter, and which of them say something new."""
+"""Readings of a meter, and which of them say something new."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from seatmeter.db.database import Connection
 from seatmeter.reports.allowance.account import Account
 
+WEEK = timedelta(7)
 # Sessions that run side by side hear of a rise at different moments.
 LAG_POINTS = 2
 _CORRECTION = timedelta(minutes=2)
@@ -19,18 +20,20 @@ class MeterReading(NamedTuple):
     resets_at: datetime | None = None
     session: int | None = None
     session_started_at: datetime | None = None
+    length: timedelta = WEEK
 
 
 def load_readings(db: Connection, account: Account, since: datetime, until: datetime) -> list[MeterReading]:
-    query = "select * from account_readings(%s, %s::text[], %s, %s)"
+    query = "select * from account_readings(%s, %s, %s::text[], %s, %s)"
     return [
-        MeterReading(**row._asdict()) for row in db.execute(query, [account.name, account.typed_names, since, until])
+        MeterReading(*row)
+        for row in db.execute(query, [account.name, account.machines, account.typed_names, since, until])
     ]
 
 
 def nearest_reset(db: Connection, account: Account, moment: datetime, now: datetime) -> list[MeterReading]:
     """The last reading before `moment` that carried a reset, however old. Else the first one since."""
-    rows = db.execute("select * from nearest_reset(%s, %s, %s)", [account.name, moment, now])
+    rows = db.execute("select * from nearest_reset(%s, %s, %s, %s)", [account.name, account.machines, moment, now])
     return [MeterReading(**row._asdict()) for row in rows]
 
 
@@ -53,7 +56,8 @@ def new_readings(readings: Sequence[MeterReading]) -> list[MeterReading]:
             started_since = reading.session_started_at and reading.session_started_at > last.at
             following = [later.percent for later, _ in changes[index + 1 : index + 5]]
             borne_out = len(following) > 1 and all(reading.percent <= p < last.percent for p in following)
-            if changed or started_since or borne_out:
+            is_stray = not reading.percent and following and following[0] >= last.percent
+            if (changed or started_since or borne_out) and not is_stray:
                 kept.append(reading)
     return kept
 

@@ -47,8 +47,8 @@ def load_spend(db: Connection, account: Account, moments: Iterable[datetime]) ->
     edges = [moment_at(seconds) for seconds in times]
     usd = np.zeros(len(times))
     for row in db.execute(
-        "select * from allowance_spend(null, %s, %s, %s, %s::timestamptz[], %s)",
-        [account.counts_fast_mode, edges[0], edges[-1], edges, account.name],
+        "select * from allowance_spend(%s, %s, %s, %s, %s::timestamptz[], %s)",
+        [account.machines, account.counts_fast_mode, edges[0], edges[-1], edges, account.name],
     ):
         usd[row.span] = row.cost_usd
     return Spend(times, usd.cumsum())

@@ -6,11 +6,10 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 from statistics import mode
 
-from seatmeter.reports.allowance.estimate.readings import LAG_POINTS, MeterReading, new_readings
+from seatmeter.reports.allowance.estimate.readings import LAG_POINTS, WEEK, MeterReading, new_readings
 from seatmeter.reports.allowance.estimate.spend import Spend
 from seatmeter.reports.periods import shift
 
-WEEK = timedelta(7)
 # Reset times jitter, and one that was read from a message can be a few time zones off.
 _SAME_RESET = timedelta(hours=12)
 
@@ -24,10 +23,12 @@ class Window:
     readings: list[MeterReading] = field(default_factory=list)
     exact_start: bool = True
     began_early: bool = False
+    # The reset that was expected, if the window was cut short before it.
+    due: datetime | None = None
 
 
 def carries_reset(reading: MeterReading) -> bool:
-    return reading.resets_at is not None and reading.at < reading.resets_at < reading.at + WEEK + _SAME_RESET
+    return reading.resets_at is not None and reading.at < reading.resets_at < reading.at + reading.length + _SAME_RESET
 
 
 def lay_out(
@@ -36,13 +37,14 @@ def lay_out(
     since: datetime,
     until: datetime,
     zone: tzinfo,
+    length: timedelta = WEEK,
 ) -> list[Window]:
     """The windows that cover `since` to `until`. A reset that a reading carried wins over the settings'."""
 
-    def step(moment: datetime, weeks: int) -> datetime:
+    def step(moment: datetime, windows: int) -> datetime:
         local = moment.astimezone(zone)
-        on_the_wall_clock = (local.weekday(), local.time()) == reset
-        return shift(moment, 7 * weeks, zone) if on_the_wall_clock else moment + weeks * WEEK
+        on_the_wall_clock = length == WEEK and (local.weekday(), local.time()) == reset
+        return shift(moment, 7 * windows, zone) if on_the_wall_clock else moment + windows * length
 
     groups = _by_reset(readings)
     if groups:
@@ -100,9 +102,11 @@ def _by_reset(readings: Sequence[MeterReading]) -> list[tuple[datetime, list[Met
 
 
 def _outlasts(group: list[MeterReading], other: list[MeterReading]) -> bool:
-    """A meter that went on rising was never reset, so the other was a passing login's."""
+    """A meter that went on rising was never reset, so the other was a passing login's, or a stray zero."""
     after = {r.percent for r in group if r.at > other[-1].at}
     before = [r.percent for r in group if r.at < other[0].at]
+    if before and after and not any(r.percent for r in other):
+        return True
     return bool(before) and sum(percent > max(before) for percent in after) > 1
 
 
@@ -120,6 +124,6 @@ def split_at_early_resets(window: Window, spend: Spend) -> list[Window]:
         if after.percent <= LAG_POINTS + (1.2 * since_usd / usd_per_point if usd_per_point else 0):
             cut = spend.reaching_back(after.at, after.percent * usd_per_point, before.at)
             rest = Window(cut, window.end, window.readings[index:], exact_start=False, began_early=True)
-            first = replace(window, end=cut, readings=window.readings[:index])
+            first = replace(window, end=cut, due=window.due or window.end, readings=window.readings[:index])
             return [first, *split_at_early_resets(rest, spend)]
     return [window]

@@ -4,7 +4,7 @@ from sqlalchemy import ARRAY, Boolean, CheckConstraint, Double, Index, Integer, 
 
 from seatmeter.db.tables.base import NAME, TIME, key, metadata, optional, required, serial_id
 
-# One allowance or budget, or the steps that API keys paid for. The hub works it out again whenever it derives.
+# Who pays: a subscription, a budget, or what is billed apart. The hub works it out again whenever it derives.
 Table(
     "account",
     metadata,
@@ -20,7 +20,11 @@ Table(
     # As in the settings, such as 'Thu 13:00'.
     optional("reset", Text),
     optional("budget_usd", Double),
-    required("paid_by_key", Boolean),
+    # As in account_of. An account with any step of a subscription is a subscription.
+    required("billing", Text),
+    # Those whose steps are here only because nothing says whose they are.
+    required("unknown_machines", ARRAY(Text)),
+    required("has_gateway", Boolean),
     # An account that the settings do not name is shown only where it was used.
     required("in_settings", Boolean),
     # How sentences tell it from the others: by its name, by its client, or not at all if it is the only one.
@@ -28,8 +32,17 @@ Table(
 )
 
 # The account that pays for the steps of one runtime, machine and login. The hub works it out again whenever it
-# derives. A login is '' where the transcript names none, and `key` for an API key.
-Table("account_of", metadata, key("runtime", NAME), key("machine", NAME), key("login", NAME), required("account", NAME))
+# derives. etl/rows/payers.py says what a login can be.
+Table(
+    "account_of",
+    metadata,
+    key("runtime", NAME),
+    key("machine", NAME),
+    key("login", NAME),
+    required("account", NAME),
+    # `subscription`, `token` or `local`.
+    required("billing", Text, default="'subscription'"),
+)
 
 # A reading of the weekly meter that someone typed. A null account is the only or default one.
 Table(

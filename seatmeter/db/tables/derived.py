@@ -53,6 +53,8 @@ Table(
     Index("context_by_teammate", "teammate", postgresql_where=text("teammate is not null")),
     Index("context_by_original", "forked_from", postgresql_where=text("forked_from is not null")),
     Index("context_by_span", "ended_at", "started_at"),
+    # The audit of one account reads only the contexts of its machines.
+    Index("context_by_machine", "machine", "ended_at"),
     # It holds a hash, since a long list of logins would not fit into an index.
     Index(
         "context_by_logins",

@@ -84,13 +84,15 @@ _index("agent_report", "by_agent", "agent_id")
 _index("agent_report", "by_call", "call_id", where="source = 'call'")
 _index("agent_report", "by_time", "at")
 _index("meter_sighting", "by_time", "at")
+_index("meter_sighting", "by_machine", "machine", "at")
 _index(
     "meter_sighting",
     "by_reset",
     "runtime",
     "machine",
+    "login",
     "resets_at",
-    where="limit_type = 'seven_day' and limit_name = '' and used_percent > 0",
+    where="limit_type in ('seven_day', 'thirty_day') and limit_name = '' and used_percent > 0",
 )
 _index("transcript_file", "damaged", "machine", where="skipped_lines > 0 or ends_torn")
 _index("transcript_file", "drifted", "machine", where="drift is not null")

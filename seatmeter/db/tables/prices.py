@@ -39,6 +39,8 @@ Table(
     required("attempted_at", TIME),
     optional("error", Text),
     optional("fetched_at", TIME),
+    # When a fetch last brought a model that the one before lacked.
+    optional("gained_at", TIME),
     # The version of genai-prices that was installed then. After an upgrade, the installed list comes first.
     optional("library_version", Text),
     optional("providers", LargeBinary),

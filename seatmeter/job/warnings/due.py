@@ -7,28 +7,35 @@ from seatmeter.installation import Installation
 from seatmeter.letter import Letter
 from seatmeter.reports.allowance.account import accounts_that_can_run_out
 from seatmeter.reports.now.runaway import ActiveContext, active_contexts, find_bar, find_runaways, runaway_letter
+from seatmeter.reports.now.surge import find_surge, surge_letter
 
 
 def due_warnings(installation: Installation, told: Container[str] = ()) -> list[tuple[str, Letter]]:
     """Leaves out those whose keys are in `told`. The caller has just synced."""
     alerts, now = installation.settings.alerts, installation.now
     warnings = _runaway_warnings(installation, told) if alerts.runaway else []
-    for account in accounts_that_can_run_out(installation.db, now) if alerts.allowance else []:
+    if alerts.allowance and (accounts := accounts_that_can_run_out(installation.db, now)):
         # The forecast needs NumPy, which is slow to import.
         from seatmeter.job.warnings.windows import window_warnings
 
         with snapshot(installation) as db:
-            warnings += window_warnings(db, account, told, now, installation.zone)
+            for account in accounts:
+                warnings += window_warnings(db, account, told, now, installation.zone)
     return warnings
 
 
 def _runaway_warnings(installation: Installation, told: Container[str]) -> list[tuple[str, Letter]]:
-    """One for each context and day."""
+    """One a day for each context, and one for the team."""
 
     def key(context: ActiveContext) -> str:
         return f"runaway {context.context} {context.last_step_at.astimezone(installation.zone).date()}"
 
-    db, now = installation.db, installation.now
+    db, now, own_usd = installation.db, installation.now, installation.settings.alerts.runaway_usd_per_hour
     active = [context for context in active_contexts(db, now) if key(context) not in told]
-    bar = find_bar(db, active, now, installation.settings.alerts.runaway_usd_per_hour)
-    return [(key(runaway.active), runaway_letter(runaway)) for runaway in find_runaways(active, bar)]
+    runaways = find_runaways(active, find_bar(db, active, now, own_usd))
+    warnings = [(key(runaway.active), runaway_letter(runaway)) for runaway in runaways]
+    if surge := find_surge(db, active, runaways, now, own_usd):
+        latest = max(context.last_step_at for context in surge.active)
+        if (teams_key := f"runaway team {latest.astimezone(installation.zone).date()}") not in told:
+            warnings.append((teams_key, surge_letter(surge)))
+    return warnings

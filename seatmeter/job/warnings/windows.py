@@ -7,20 +7,20 @@ from seatmeter.db.database import Connection
 from seatmeter.letter import Letter
 from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT
-from seatmeter.reports.allowance.estimate.standing import Standing, find_standing, find_windows
+from seatmeter.reports.allowance.estimate.standing import Standing, find_standing
 
 
 def window_warnings(
     db: Connection, account: Account, told: Container[str], now: datetime, zone: tzinfo
 ) -> list[tuple[str, Letter]]:
     """At most one, since a letter says all there is to say about the window."""
-    standing = find_standing(db, account, find_windows(db, account, now, now, zone), now, now, zone)
+    standing = find_standing(db, account, now, now, zone)
     untold = [key for key in _keys(db, standing, _kinds_that_hold(standing), now) if key not in told]
     if untold:
-        from seatmeter.reports.allowance.audit import prepare_audit
+        from seatmeter.reports.allowance.audit import prepare_audits
         from seatmeter.reports.allowance.letters import allowance_letter
 
-        return [(untold[0], allowance_letter(prepare_audit(db, standing, now, zone)))]
+        return [(untold[0], allowance_letter(prepare_audits(db, [standing], now, zone)[0]))]
     return []
 
 

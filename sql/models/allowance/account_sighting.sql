@@ -11,7 +11,8 @@ select
     m.limit_type,
     m.limit_name,
     m.used_percent,
-    m.resets_at
+    m.resets_at,
+    m.credit_balance
 from meter_sighting as m
 left join context as c using (context_key)
 cross join lateral (

@@ -1,7 +1,7 @@
 -- One row per limit that stopped an account's work, with the number of stops.
 -- Every seat and every retry reports the same stop again. So hits count once if they have the same reset,
 -- or if they have none and follow each other within an hour.
-create or replace function limit_stops(of_account text, since timestamptz, until timestamptz)
+create or replace function limit_stops(of_account text, machines text[], since timestamptz, until timestamptz)
 returns table (limit_key text, stops bigint)
 language sql stable parallel safe
 begin atomic
@@ -9,12 +9,9 @@ begin atomic
         select
             at,
             date_trunc('hour', resets_at + interval '30 minutes') as reset_hour,
-            case
-                when limit_name <> '' and limit_type in ('model', 'seven_day') then 'seven_day_' || lower(limit_name)
-                else limit_type
-            end as limit_key
-        from limit_hit
-        where account = of_account and at >= since and at < until
+            limit_key(limit_type, limit_name) as limit_key
+        from sightings_of(of_account, machines, since, until)
+        where source = 'limit_hit' and at < until
     ),
 
     spaced as (

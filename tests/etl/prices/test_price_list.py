@@ -107,3 +107,10 @@ def test_run_fetches_only_when_the_setting_asks_and_a_fetch_is_due(team, mirror)
     assert costs(team) == [5, 7]
     team.db.execute("update price_list set attempted_at = attempted_at - interval '3 days'")
     assert fetches_after("2026-12-19T20:00") == 3
+
+
+def test_a_list_that_has_stopped_gaining_models_is_named(team, mirror):
+    team.run("prices", "update", now="2026-11-01")
+    assert "has gained no model since Nov 1, 2026" in printed(team, "prices", "update")
+    mirror.body = price_list("claude-opus-4-11")
+    assert "gained no model" not in printed(team, "prices", "update") + printed(team, "prices")

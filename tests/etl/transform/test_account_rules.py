@@ -8,11 +8,13 @@ from seatmeter.etl.transform.account_rules import Payer, find_assignment
 from seatmeter.settings.allowance import AccountSettings
 from seatmeter.settings.machines import MachineSettings
 from seatmeter.settings.model import Settings
+from tests.meter import hour
 
 names = st.sampled_from(["team", "default", "codex", "team-codex", "api-key", "login-ann"])
 machines = st.sampled_from(["a", "b", "team"])
 RUNTIMES = ["claude_code", "codex", "third"]
-payers = st.builds(Payer, st.sampled_from(RUNTIMES), machines, st.sampled_from(["", "key", "ann", "bo"]))
+LOGINS = ["", "key", "gateway", "local", "subscription", "plan-pro", "meter-1", "ann", "ann/1", "ann/2", "bo"]
+payers = st.builds(Payer, st.sampled_from(RUNTIMES), machines, st.sampled_from(LOGINS))
 accounts = st.builds(
     AccountSettings,
     weekly_budget_usd=st.sampled_from([None, 100]),
@@ -23,8 +25,11 @@ accounts = st.builds(
 @settings(max_examples=400, deadline=None, derandomize=True, database=None)
 @given(st.lists(payers, unique=True, max_size=7), st.dictionaries(machines, names), st.dictionaries(names, accounts))
 def test_whatever_the_settings_every_step_has_an_account_and_no_two_clients_share_one(seen, of_machine, accounts):
-    own_meters = [SimpleNamespace(machine=name, other=name) for name in ("a", "b", "team")]
-    db = mock.Mock(**{"execute.side_effect": [seen, [], own_meters]})
+    meters = [
+        SimpleNamespace(machine=machine, login=login, resets_at=hour(len(machine + login) % 3))
+        for _, machine, login in seen[::2]
+    ]
+    db = mock.Mock(**{"execute.side_effect": [seen, [], meters]})
     listed = {machine: MachineSettings(account=name) for machine, name in of_machine.items()}
     account_of = find_assignment(db, Settings(machines=listed, accounts=accounts)).account_of
     used = {(payer.runtime, account_of[payer]) for payer in seen}
@@ -33,7 +38,7 @@ def test_whatever_the_settings_every_step_has_an_account_and_no_two_clients_shar
 
 def test_a_third_runtime_gets_an_account_of_its_name_and_leaves_the_others_theirs():
     seen = [Payer(runtime, "a", "") for runtime in reversed(RUNTIMES)]
-    db = mock.Mock(**{"execute.side_effect": [seen, [], seen[:2], []]})
+    db = mock.Mock(**{"execute.side_effect": [seen, [], [], seen[:2], [], []]})
     assert find_assignment(db, Settings()).account_of == dict(zip(seen, ["third", "codex", "default"], strict=True))
     only_team = Settings(accounts={"team": AccountSettings()})
     assert find_assignment(db, only_team).account_of == {seen[0]: "third", seen[1]: "team"}
@@ -44,3 +49,10 @@ def test_a_login_goes_to_the_account_that_lists_most_of_its_id():
     listed = {name: AccountSettings(logins=[start]) for name, start in {"x": "an", "y": "anna-", "z": "a"}.items()}
     db = mock.Mock(**{"execute.side_effect": [[payer], []]})
     assert find_assignment(db, Settings(accounts=listed)).account_of[payer] == "y"
+
+
+def test_a_workspace_keeps_its_name_for_its_first_member_once_the_client_names_members():
+    logins = [("a", "other"), ("a", "workspace"), ("a", "workspace/ann"), ("b", "workspace/bo")]
+    seen = [Payer("codex", *login) for login in logins]
+    found = find_assignment(mock.Mock(**{"execute.side_effect": [seen, [], []]}), Settings()).account_of
+    assert [found[payer] for payer in seen] == ["codex", "login-workspac", "login-workspac", "login-workspac-bo"]

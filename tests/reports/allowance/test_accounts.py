@@ -131,7 +131,7 @@ def test_an_api_key_draws_on_no_allowance_but_counts_against_a_budget(team):
     typed(team, (10, 10))
     found = accounts(team, hour(10))
     assert (found["team"]["fit"]["usd_per_point"], found["api-key"]["cost_usd"]) == approx((10, 30))
-    assert found["api-key"]["used_percent"] is None and "draw on no allowance" in said(team, hour(10))
+    assert found["api-key"]["used_percent"] is None and "draws on no allowance" in said(team, hour(10))
     assert "no meter" in team.run("meter", 5, "--account", "api-key", status=2).err
     team.settings(f"{THURSDAY}weekly_budget_usd = 1000")
     assert costs(team, hour(10)) == {"team": 130}

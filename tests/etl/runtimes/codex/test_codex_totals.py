@@ -28,6 +28,8 @@ def rollouts(folder):
 def assert_totals(team, *folders):
     total = team.json("usage")["total"]
     expected = {key: sum(EXPECTED[folder][key] for folder in folders) for key in EXPECTED[folders[0]]}
+    # The expected costs are those of the tokens. One real thread also made a web search.
+    expected["cost_usd"] += 0.01 * sum(folder.name == "git-sync" for folder in folders)
     assert {key: total[key] for key in expected} == pytest.approx(expected, abs=0.00006 * len(folders))
 
 

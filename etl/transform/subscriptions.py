@@ -1,0 +1,111 @@
+"""Tells from the transcripts alone how each step is billed, and which steps draw on the same subscription."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from seatmeter.client import Client
+from seatmeter.db.database import Connection
+from seatmeter.etl.rows.payers import GATEWAY, KEY, LOCAL, MEMBER, METER_PREFIX, PLAN_PREFIX, is_named
+from seatmeter.etl.runtimes.registry import RUNTIMES
+
+_SAME_RESET_MINUTES = 2
+
+
+class Payer(NamedTuple):
+    """etl/rows/payers.py says what `login` can be."""
+
+    runtime: str
+    machine: str
+    login: str
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.runtime, self.machine
+
+    @property
+    def billing(self) -> str:
+        if self.login == LOCAL:
+            return "local"
+        is_token = self.login in (KEY, GATEWAY) or not (self.login or client_of(self.runtime).has_subscription)
+        return "token" if is_token else "subscription"
+
+
+def client_of(runtime: str) -> Client:
+    """History can come from a runtime that this release lacks."""
+    found = next((each.client for each in RUNTIMES if each.name == runtime), None)
+    return found or Client(name=runtime, title=runtime)
+
+
+class Subscriptions:
+    """`holder` gives each payer the one that stands for its subscription. A payer that shows none is left out."""
+
+    def __init__(self, db: Connection, seen: Sequence[Payer], with_account: Container[str]) -> None:
+        """`with_account` holds the machines whose settings say whose their unnamed steps are."""
+        self._db = db
+        self.holder = _by_login([payer for payer in seen if is_named(payer.login)])
+        self._saw: dict[tuple[str, int], list[Payer]] = defaultdict(list)
+        first_login = {payer.place: holder for payer, holder in reversed(self.holder.items())}
+        unnamed = [p for p in seen if p.billing == "subscription" and p not in self.holder]
+        for payer in self.holder if unnamed else ():
+            self._note_resets(payer)
+        # A machine's first plan is the subscription that it has always had. Any other plan or meter is a further one.
+        first_plan = {p.place: p for p in reversed(unnamed) if p.login.startswith(PLAN_PREFIX)}
+        self.further = {p for p in unnamed if p.login.startswith((PLAN_PREFIX, METER_PREFIX))} - {*first_plan.values()}
+        for payer in unnamed:
+            is_further, is_settled = payer in self.further, payer.machine in with_account
+            other = self._with_the_same_meter(payer, only_at_home=is_settled)
+            if other and (is_further or not is_settled):
+                if other in self.holder:
+                    self.holder[payer] = self.holder[other]
+            elif is_further:
+                self.holder[payer] = payer
+            elif not is_settled and (payer.place in first_login or self.has_meter(payer)):
+                self.holder[payer] = first_login.get(payer.place, payer)
+            self._note_resets(payer)
+
+    def has_meter(self, payer: Payer) -> bool:
+        return client_of(payer.runtime).logs_meter and payer in self._resets
+
+    @cached_property
+    def _resets(self) -> dict[Payer, list[int]]:
+        """In minutes of Unix time."""
+        resets = defaultdict(list)
+        for runtime in (each.name for each in RUNTIMES if each.client.logs_meter):
+            for row in self._db.execute("select * from meter_resets(%s)", [runtime]):
+                resets[Payer(runtime, row.machine, row.login)].append(round(row.resets_at.timestamp() / 60))
+        return dict(resets)
+
+    def _note_resets(self, payer: Payer) -> None:
+        for minute in self._resets[payer] if self.has_meter(payer) else ():
+            self._saw[payer.runtime, minute].append(payer)
+
+    def _with_the_same_meter(self, payer: Payer, only_at_home: bool) -> Payer | None:
+        """On one machine, one reset in common shows it. Across a team that can be chance, so half must agree."""
+        own = self._resets[payer] if self.has_meter(payer) else []
+        near = range(-_SAME_RESET_MINUTES, _SAME_RESET_MINUTES + 1)
+        in_common = Counter(
+            o for minute in own for off in near for o in self._saw.get((payer.runtime, minute + off), ())
+        )
+        for other, resets in in_common.most_common():
+            if other.machine == payer.machine:
+                return other
+            if not only_at_home and 2 * resets >= min(len(own), len(self._resets[other])):
+                return other
+        return None
+
+
+def _by_login(named: Sequence[Payer]) -> dict[Payer, Payer]:
+    """An older client names only the workspace. That is its member on the same machine, or else its only member."""
+    members = defaultdict(list)
+    for payer in named:
+        if MEMBER in payer.login:
+            members[payer.runtime, payer.login.partition(MEMBER)[0]].append(payer)
+    first: dict[tuple[str, str], Payer] = {}
+    holder = {}
+    for payer in named:
+        its = members.get((payer.runtime, payer.login), [])
+        logins = [each.login for each in its if each.machine == payer.machine][:1] or list({each.login for each in its})
+        holder[payer] = first.setdefault((payer.runtime, logins[0] if len(logins) == 1 else payer.login), payer)
+    return holder
