@@ -58,7 +58,7 @@ def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:
     (home.folder / DEMO_TEAM_FOLDER).mkdir()
     truth = write_team(home.folder / DEMO_TEAM_FOLDER, end=now.astimezone(zone))
     write_readings(truth)
-    tables = [f'[machines.{name}]\npath = "{DEMO_TEAM_FOLDER}/{name}"' for name in truth.machines]
+    tables = [f'[machines.{name}]\npath = "{DEMO_TEAM_FOLDER}/{name}"\naccount = "default"' for name in truth.machines]
     # OpenRig's names would do. The rules only shorten them.
     tables += [
         f'[[seats]]\nname = "{_short(seat)}"\nsession = "{seat}@*"' for seat in sorted({s.seat for s in truth.steps})
