@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.costs.clients import Clients, read_clients
@@ -53,6 +51,14 @@ def group_of(piece: Any, clients: Clients) -> str:
     return clients.group_of_tool.get(piece.name, "other tools")
 
 
+def piece_name(piece: Any, group: str) -> str:
+    """Such as "Boot: system prompt" or "Read: whole file"."""
+    if piece.source == "tool_result":
+        return f"{piece.name}: {piece.detail}" if piece.detail else f"{piece.name or 'Other'} results"
+    name = f"{piece.name} ({piece.detail})" if piece.name and piece.detail else piece.name
+    return ": ".join(filter(None, [group.capitalize(), name]))
+
+
 @dataclass(frozen=True)
 class Content:
     """`tokens` came in during the period. `carried_tokens` are summed over its steps, older pieces included."""
@@ -66,13 +72,6 @@ class Content:
     carried_tokens: int
     cost_usd: float
     group: str
-
-
-class Holding(NamedTuple):
-    """The tokens that a context held at one step, by group."""
-
-    at: datetime
-    tokens: dict[str, float]
 
 
 def contents_in(db: Connection, period: Period, seat: str | None = None) -> list[Content]:
@@ -98,22 +97,3 @@ def cost_by_group(contents: Iterable[Content]) -> dict[str, float]:
     for content in contents:
         sums[content.group] += content.cost_usd
     return dict(sorted(sums.items(), key=lambda item: -item[1]))
-
-
-def holdings_over_time(db: Connection, period: Period, context_key: int) -> list[Holding]:
-    """One for each of the context's steps in the period."""
-    rows = db.execute(sql_file("contents/of_one_context"), [period.start, period.end, context_key])
-    clients, holdings = read_clients(db), []
-    for _, cycle in groupby(rows, lambda row: row.cycle):
-        held: dict[str, float] = {}
-        for _, step in groupby(cycle, lambda row: row.position):
-            pieces = list(step)
-            older = pieces[0].context_tokens - sum(piece.tokens for piece in pieces)
-            # Where the prompt shrank, everything older gave way in proportion.
-            scale = older / (sum(held.values()) or 1)
-            held = defaultdict(float, {group: tokens * scale for group, tokens in held.items()})
-            for piece in pieces:
-                held[group_of(piece, clients)] += piece.tokens
-            if pieces[0].is_new:
-                holdings.append(Holding(pieces[0].at, {group: held[group] for group in GROUPS if held[group] > 0}))
-    return holdings

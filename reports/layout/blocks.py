@@ -1,4 +1,4 @@
-"""What a section is made of. text.py, templates/mail.html and templates/pdf.html each lay all of these out.
+"""What a section is made of. text.py, templates/mail.html and templates/sections.html each lay all of these out.
 
 A plain string is a paragraph, in which what stands in backticks is a command. Markup is a chart, for a PDF.
 """
@@ -6,6 +6,8 @@ A plain string is a paragraph, in which what stands in backticks is a command. M
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from seatmeter.reports.layout.table import Table
 
@@ -72,6 +74,31 @@ class Shares(NamedTuple):
     sentence: str
 
 
+class Card(NamedTuple):
+    """A session, on the page. Closed, it shows the first three. `legend` names the layers of the picture."""
+
+    title: str
+    cost: str
+    facts: str
+    caption: str
+    picture: Markup | None
+    legend: Sequence[str]
+    contents: Table
+    resume: str
+    command: str | None
+
+
+class Drawer(NamedTuple):
+    """Sessions that a reader of the page can open."""
+
+    title: str
+    cards: Sequence[Card]
+
+
+class Drawers(list[Drawer]):
+    pass
+
+
 @dataclass(frozen=True)
 class Bar:
     """`left` and `width` are percentages of the chart, and `size` of the largest cause. The two ends have no `rose`."""
@@ -84,6 +111,7 @@ class Bar:
     rose: bool | None = None
     detail: str = ""
     cause: str = ""
+    drawer: Drawer | None = None
 
     @property
     def whole_percent(self) -> int:
@@ -109,10 +137,11 @@ class Advice(NamedTuple):
     remark: str
     session: str
     command: str
+    drawer: Drawer | None = None
 
 
 class Findings(list[Advice]):
     pass
 
 
-Block = str | Headline | Statement | Footer | Bullets | Terms | Tiles | Shares | Causes | Findings | Table
+Block = str | Headline | Statement | Footer | Bullets | Terms | Tiles | Shares | Causes | Findings | Drawers | Table

@@ -1,4 +1,4 @@
-"""Lays sections out as a mail or as the HTML of a PDF. Jinja2 loads only then, so quick commands stay quick."""
+"""Lays sections out as a mail, a page or the HTML of a PDF. Jinja2 loads only then, so quick commands stay quick."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -35,6 +35,11 @@ def as_letter(
 def as_pages(title: str, sections: Sequence[Section], is_dense: bool = False) -> str:
     """Each headline after the first begins a page. Dense sections stand closer together."""
     return _environment().get_template("pdf.html").render(title=title, sections=sections, is_dense=is_dense)
+
+
+def as_web_page(title: str, sections: Sequence[Section]) -> str:
+    """One file that loads nothing and runs no script."""
+    return _environment().get_template("page.html").render(title=title, sections=sections)
 
 
 @cache

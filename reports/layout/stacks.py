@@ -1,7 +1,7 @@
 """Charts whose bars or areas are stacked from named parts."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -71,3 +71,16 @@ def stacked_area(columns: Sequence[Sequence[float]], colours: Mapping[str, str],
             parts += [line(x, floor, x, floor + 9, PALE), text(x + 2, floor + 9, label, font_size=6.5)]
             free = x + 4 * len(label) + 6
     return svg(PAGE_WIDTH, floor + 12, parts)
+
+
+def small_stack(columns: Sequence[Sequence[float]]) -> Markup:
+    """The same with no text, for a page that has hundreds. Its style sheet gives the size and each layer's colour."""
+    top = max(map(sum, columns)) or 1
+    stacks = [[*accumulate(column)] for column in columns]
+    layers = []
+    for index in reversed(range(len(stacks[0]))):
+        runs = groupby(round(99 * (1 - stack[index] / top)) for stack in stacks)
+        outline = "".join(f"V{height}h{len([*run])}" for height, run in runs)
+        layers.append(shape("path", d=f"M0 99{outline}V99z"))
+    size = {"viewBox": f"0 0 {len(stacks)} 99", "preserveAspectRatio": "none"}
+    return shape("svg", Markup("").join(layers), aria_hidden="true", **size)

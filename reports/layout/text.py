@@ -28,7 +28,7 @@ def _lines(section: Section, medium: Medium) -> Iterator[str]:
         yield fill(section.title)
     for block in section.blocks:
         match block:
-            case Markup():
+            case Markup() | blocks.Drawers():
                 pass
             case blocks.Alert() if is_mail:
                 yield fill(block, "! ") + "\n"

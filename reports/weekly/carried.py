@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from seatmeter.reports.costs.contents import GROUPS, Content, cost_by_group
+from seatmeter.reports.costs.contents import GROUPS, Content, cost_by_group, piece_name
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Note, Segment, Shares
 from seatmeter.reports.layout.section import Section
@@ -106,7 +106,7 @@ def dearest_context(report: Report) -> Section | None:
     return Section(
         f"The dearest context reached {words.tokens(max(map(sum, columns)))} tokens and cost {cost}",
         stacked_area(columns, colours, {index: day for day, index in ticks.items()}),
-        Note(f"What it held at each of its {len(columns):,} steps this week: {whose}."),
+        Note(f"What it held, step by step: {whose}."),
     )
 
 
@@ -125,13 +125,5 @@ def _parts(amounts: Mapping[str, float], names: Iterable[str], total: float) -> 
 def _by_piece(contents: Sequence[Content], figure: str = "cost_usd") -> Counter[str]:
     sums: Counter[str] = Counter()
     for content in contents:
-        sums[_piece(content)] += getattr(content, figure)
+        sums[piece_name(content, content.group)] += getattr(content, figure)
     return sums
-
-
-def _piece(content: Content) -> str:
-    """Such as "Boot: system prompt" or "Read: whole file"."""
-    if content.source == "tool_result":
-        return f"{content.name}: {content.detail}" if content.detail else f"{content.name or 'Other'} results"
-    name = f"{content.name} ({content.detail})" if content.name and content.detail else content.name
-    return ": ".join(filter(None, [content.group.capitalize(), name]))

@@ -1,7 +1,7 @@
 """The weekly report's one set of figures, from which PDF, mail, chat, JSON and terminal are laid out."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from functools import cached_property
 
@@ -13,9 +13,9 @@ from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.costs.comparison import Comparison
-from seatmeter.reports.costs.contents import Holding, holdings_over_time
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.costs.gaps import Gap, as_gaps, other_gaps
+from seatmeter.reports.costs.holdings import Holding, held_by
 from seatmeter.reports.costs.left_out import LeftOut, read_left_out
 from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions, sessions_of
@@ -23,11 +23,13 @@ from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
 from seatmeter.reports.periods import Period, day_label, week_of
+from seatmeter.reports.weekly.behind import Behind, read_behind
 from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, restatements
 from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
 _SESSIONS = 5
+_STAGES = 240
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class Report:
     allowance: list[Audit]
     changes: list[FollowUp]
     logged_changes: list[Change]
+    # Only the page needs it.
+    behind: Behind | None = None
 
     @cached_property
     def like_for_like(self) -> Comparison:
@@ -187,7 +191,7 @@ def weekly_report(
         advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
         changes = aside.submit(follow_ups, other, week, now, zone)
         trend = read_trend(db, comparison, zone)
-        return Report(
+        report = Report(
             week=week,
             now=now,
             zone=zone,
@@ -207,6 +211,9 @@ def weekly_report(
             changes=changes.result(),
             **stored._asdict(),
         )
+    if for_terminal:
+        return report
+    return replace(report, behind=read_behind(db, comparison, report.like_for_like, report.advice))
 
 
 def _period_before(db: Connection, after: Period, zone: tzinfo) -> Period:
@@ -240,4 +247,6 @@ def _dearest_context(db: Connection, period: Period, what_if: WhatIf) -> Dearest
     if row is None or not row.cost_usd:
         return None
     session = sessions_of(db, period, [row.context_key])[row.context_key]
-    return DearestContext(session, row.cost_usd, holdings_over_time(db, period, row.context_key))
+    return DearestContext(
+        session, row.cost_usd, held_by(db, period, [row.context_key], _STAGES)[row.context_key].over_time
+    )

@@ -1,4 +1,4 @@
-"""The weekly report as its three files, and in the terminal."""
+"""The weekly report as its four files, and in the terminal."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,11 +9,12 @@ from seatmeter.letter import Envelope, Letter, compose
 from seatmeter.reports.layout.export import to_json, write_files
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.printer import Printer, print_pdf
-from seatmeter.reports.layout.render import as_letter, as_pages
-from seatmeter.reports.layout.section import BRIEF, FULL, PDF
+from seatmeter.reports.layout.render import as_letter, as_pages, as_web_page
+from seatmeter.reports.layout.section import BRIEF, FULL, PAGE, PDF
 from seatmeter.reports.layout.text import as_text
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import Report
+from seatmeter.reports.weekly.page import with_sessions
 from seatmeter.reports.weekly.sections import weekly_sections
 from seatmeter.reports.weekly.sentences import Story
 
@@ -25,13 +26,15 @@ def write_report(
     story = Story(report, corrected)
     with ThreadPoolExecutor(1) as aside:
         html = weekly_pages(story)
-        rest = aside.submit(lambda: (weekly_letter(story), to_json(document(story), report.zone)))
+        rest = aside.submit(
+            lambda: (weekly_letter(story), to_json(document(story), report.zone), weekly_web_page(story))
+        )
         pages = printer(html)
-    digest, figures = rest.result()
+    digest, figures, page = rest.result()
     if report.comparison.team.after.steps:
         digest = replace(digest, attachments={"report.pdf": pages})
     mail = compose(digest, envelope, report.now.astimezone(report.zone))
-    write_files(folder, {"report.pdf": pages, "report.json": figures, "digest.eml": mail})
+    write_files(folder, {"report.pdf": pages, "report.html": page.encode(), "report.json": figures, "digest.eml": mail})
     return digest
 
 
@@ -42,6 +45,10 @@ def weekly_letter(story: Story) -> Letter:
 def weekly_pages(story: Story) -> str:
     """The HTML of the PDF."""
     return as_pages(story.dates, weekly_sections(story, PDF))
+
+
+def weekly_web_page(story: Story) -> str:
+    return as_web_page(story.dates, [with_sessions(story.report, each) for each in weekly_sections(story, PAGE)])
 
 
 def print_brief(report: Report) -> None:

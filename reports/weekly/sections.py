@@ -8,9 +8,11 @@ from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Advice, Alert, Causes, Findings, Footer, Headline, Lede, Note, Tiles
 from seatmeter.reports.layout.section import (
     BRIEF,
+    DOCUMENTS,
     EVERYWHERE,
     FULL,
     MAIL,
+    PAGE,
     PDF,
     PLAIN_MAIL,
     Medium,
@@ -24,6 +26,7 @@ from seatmeter.reports.weekly.details import Details
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.listings import listings_section
 from seatmeter.reports.weekly.over_time import days_section, weeks_section
+from seatmeter.reports.weekly.page import seats_sessions
 from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_section
 from seatmeter.reports.weekly.sentences import Story
 
@@ -39,45 +42,50 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
     report, caveats, details = story.report, story.caveats, Details(story.report)
     total = report.comparison.team.after
     # A quiet week makes a short PDF.
-    pdf_with_steps = PDF if total.steps else _NOWHERE
-    long_pdf = pdf_with_steps if total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps else _NOWHERE
+    with_steps = DOCUMENTS if total.steps else _NOWHERE
+    in_detail = with_steps if total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps else _NOWHERE
     headline = Headline(story.headline, story.dates)
     basis = [Note(" ".join(caveats.basis))] if caveats.basis else []
     return shown_in(
         medium,
         (EVERYWHERE, lambda: Section("", *map(Alert, caveats.alerts), headline, Lede(story.lede), *basis)),
-        (MAIL | PDF, lambda: Section("", Tiles(story.tiles if medium is PDF else story.mail_tiles))),
+        (MAIL | DOCUMENTS, lambda: Section("", Tiles(story.tiles if medium in DOCUMENTS else story.mail_tiles))),
         (EVERYWHERE, lambda: _causes(story, medium)),
         (FULL, lambda: Section("", seat_causes(story))),
         (FULL | MAIL, lambda: carried_in_brief(report)),
         (FULL | MAIL, lambda: bought_in_brief(report)),
         (FULL | MAIL, lambda: changes_in_brief(report.changes)),
-        (PDF, lambda: changes_in_full(report.changes, report.zone)),
+        (DOCUMENTS, lambda: changes_in_full(report.changes, report.zone)),
         (EVERYWHERE, lambda: _findings(report, medium)),
         (MAIL, lambda: _allowance(story)),
         (MAIL, lambda: _seats(report, medium)),
-        (PDF, lambda: in_pairs(weeks_section(report), days_section(report))),
-        (pdf_with_steps, lambda: seats_section(report)),
-        (pdf_with_steps, lambda: Section("", seat_causes(story))),
-        (pdf_with_steps, lambda: seats_carried(report)),
-        (pdf_with_steps, lambda: dearest_context(report)),
-        (pdf_with_steps, lambda: bought_section(report)),
-        (pdf_with_steps, lambda: sessions_section(report)),
-        (PDF, lambda: allowance_in_full(report.allowance)),
-        (long_pdf, details.what_if),
-        (long_pdf, details.effort),
-        (long_pdf, lambda: in_pairs(*details.halves)),
-        (long_pdf, lambda: listings_section(report)),
-        (PDF, lambda: gaps_section(caveats.gaps, caveats.notes)),
-        (PDF, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
+        (DOCUMENTS, lambda: in_pairs(weeks_section(report), days_section(report))),
+        (with_steps, lambda: seats_section(report)),
+        (PAGE, lambda: seats_sessions(report)),
+        (with_steps, lambda: Section("", seat_causes(story))),
+        (with_steps, lambda: seats_carried(report)),
+        (with_steps & PDF, lambda: dearest_context(report)),
+        (with_steps, lambda: bought_section(report)),
+        (with_steps & PDF, lambda: sessions_section(report)),
+        (DOCUMENTS, lambda: allowance_in_full(report.allowance)),
+        (in_detail, details.what_if),
+        (in_detail, details.effort),
+        (in_detail, lambda: in_pairs(*details.halves)),
+        (in_detail, lambda: listings_section(report)),
+        (DOCUMENTS, lambda: gaps_section(caveats.gaps, caveats.notes)),
+        (DOCUMENTS, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
         (MAIL, lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps))]))),
         (FULL, lambda: Section("", caveats.small_print)),
     )
 
 
 def _causes(story: Story, medium: Medium) -> Section:
-    bars = [*map(brief, story.waterfall(4))] if medium in MAIL else story.waterfall({BRIEF: 5, FULL: 9, PDF: 7}[medium])
-    return Section(story.waterfall_title, Causes(bars if medium is PDF else bars[1:-1]))
+    bars = (
+        [*map(brief, story.waterfall(4))]
+        if medium in MAIL
+        else story.waterfall({BRIEF: 5, FULL: 9, PDF: 7, PAGE: 9}[medium])
+    )
+    return Section(story.waterfall_title, Causes(bars if medium in DOCUMENTS else bars[1:-1]))
 
 
 def _findings(report: Report, medium: Medium) -> Section:
@@ -89,7 +97,7 @@ def _findings(report: Report, medium: Medium) -> Section:
     )
     note = "Each figure is what the action would have saved in this week, on top of those above it."
     return Section(
-        "Worth doing next", findings, Note(f"{note} So no dollar is counted twice.") if medium is PDF else None
+        "Worth doing next", findings, Note(f"{note} So no dollar is counted twice.") if medium in DOCUMENTS else None
     )
 
 

@@ -7,7 +7,8 @@ from datetime import timedelta
 import pytest
 from pytest import approx
 
-from seatmeter.reports.costs.contents import contents_in, cost_by_group, holdings_over_time
+from seatmeter.reports.costs.contents import contents_in, cost_by_group
+from seatmeter.reports.costs.holdings import held_by
 from seatmeter.reports.periods import Period
 from tests.lines import MONDAY, compaction, prompt, step
 from tests.team import SHARED, needs_shared
@@ -66,9 +67,12 @@ def test_an_earlier_piece_is_charged_for_the_periods_steps_only(two_reads):
 
 def test_a_context_over_time_holds_each_steps_whole_prompt(two_reads):
     [(key,)] = two_reads.sql("select context_key from context")
-    held = [holding.tokens for holding in holdings_over_time(two_reads.db, DAY, key)]
+    held = [holding.tokens for holding in held_by(two_reads.db, DAY, [key], 3)[key].over_time]
     assert [sum(tokens.values()) for tokens in held] == approx([30_100, 38_600, 39_000])
     assert held[2]["files read"] == approx(6000)
+    [(_, in_one_stage)], usd = held_by(two_reads.db, DAY, [key], 1)[key]
+    assert in_one_stage == approx(held[2])
+    assert usd.total() == approx(sum(costs(two_reads).values()))
 
 
 def test_history_without_lengths_is_split_by_its_growth_and_its_tools(two_reads):
