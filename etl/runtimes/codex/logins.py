@@ -2,13 +2,13 @@
 
 from datetime import datetime, timedelta
 
+from seatmeter.etl.classify.providers import LOCAL_PROVIDERS
 from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.rows.payers import KEY, LOCAL, MEMBER, METER_PREFIX, PLAN_PREFIX, SUBSCRIPTION
 from seatmeter.etl.runtimes.codex.meter import weekly_value
 from seatmeter.etl.runtimes.codex.records import Payload, RateLimits
 from seatmeter.etl.runtimes.codex.state import MeterValue, RolloutThread
 
-_LOCAL_PROVIDERS = ("ollama", "ollama-chat", "lmstudio", "oss")
 _WEEK, _SLACK = timedelta(7), timedelta(hours=1)
 
 
@@ -18,7 +18,7 @@ def creator(meta: Payload) -> str:
 
 
 def first_login(meta: Payload) -> str:
-    if meta.model_provider in _LOCAL_PROVIDERS:
+    if meta.model_provider in LOCAL_PROVIDERS:
         return LOCAL
     return creator(meta) if meta.model_provider in (None, "openai") else KEY
 

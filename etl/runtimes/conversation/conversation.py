@@ -5,11 +5,12 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from seatmeter.etl.classify import events, git, openrig
+from seatmeter.etl.classify import events, git, openrig, providers
 from seatmeter.etl.classify.mcp import result_label
 from seatmeter.etl.classify.shell import Shell
 from seatmeter.etl.rows.evidence import Context, Evidence
 from seatmeter.etl.rows.names import clean, clean_label, is_one_word, pull_request_in
+from seatmeter.etl.rows.payers import LOCAL, LOCAL_MARK
 from seatmeter.etl.rows.positions import Drift, ReadPosition
 from seatmeter.etl.rows.tables import PART_OF_A_FILE, WHOLE_FILE, Event, Sighting, StepMark, WorkEvent, piece_label
 from seatmeter.etl.runtimes.conversation.responses import Response, Tokens, ToolCall
@@ -47,6 +48,9 @@ class Conversation:
     def note_agent_type(self, name: str) -> None:
         self.context.note("agent_type", name if is_one_word(name) else "unknown")
 
+    def use_model(self, model: str, provider: str) -> None:
+        self.state.model, self.state.login = clean_label(model[:200]), providers.login_of(provider)
+
     def take_in(self, chars: int, label: str) -> None:
         add_piece(self.state.intake, chars, label)
 
@@ -77,6 +81,7 @@ class Conversation:
             return
         if not state.last_step and not self._is_copy(response.at):
             self.context.note("root", "", response.at)
+        self.use_model(response.model, response.provider)
         output_chars = response.reply_chars + response.thinking_chars + sum(call.chars for call in response.calls)
         state.last_step = replace(
             self._sighting(response),
@@ -127,7 +132,7 @@ class Conversation:
             return self.summarising_call(response)
         state.further_calls += 1
         # Of a step's sightings, the one whose list sorts last counts. So the newest call goes first, its number padded.
-        newest = _as_further_call(state.further_calls, clean_label(response.model) or step.model, response.tokens)
+        newest = _as_further_call(state.further_calls, self._model_and_login(response)[0], response.tokens)
         earlier = f", {step.extra_calls[1:]}" if step.extra_calls else "]"
         state.last_step = replace(step, context_key=self.context.key, extra_calls=f"[{newest}{earlier}")
         self._evidence.sightings.append(state.last_step)
@@ -147,9 +152,14 @@ class Conversation:
     def _is_copy(self, at: datetime) -> bool:
         return bool(self.state.copies_before and at < self.state.copies_before)
 
+    def _model_and_login(self, response: Response) -> tuple[str, str]:
+        login = providers.login_of(response.provider) if response.provider else self.state.login
+        model = clean_label(response.model[:200]) or self.state.model or "unknown"
+        return model + LOCAL_MARK * (login == LOCAL), login
+
     def _sighting(self, response: Response) -> Sighting:
         state = self.state
-        model = clean_label(response.model) or state.model or "unknown"
+        model, login = self._model_and_login(response)
         step = Sighting(
             self.context.key,
             response.step_key,
@@ -161,6 +171,7 @@ class Conversation:
             version=state.version,
             branch=state.branch,
             skill=state.skill,
+            login=login,
             finished=True,
             implicit_cache=not response.tokens.written and "claude" not in model,
         )

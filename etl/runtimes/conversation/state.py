@@ -31,6 +31,7 @@ class ConversationState(Struct, omit_defaults=True):
 
     # What the client last said that it would use, for the records that do not say.
     model: Nameless = ""
+    login: Nameless = ""
     effort: Nameless = ""
     branch: str = ""
     skill: str = ""

@@ -14,4 +14,5 @@ CLIENT = Client(
     stop_key="Esc twice",
     settings_file="~/.config/opencode/opencode.json",
     instructions_file="AGENTS.md",
+    has_subscription=False,
 )

@@ -13,4 +13,5 @@ CLIENT = Client(
     stop_key="Esc",
     settings_file="~/.pi/agent/settings.json",
     instructions_file="AGENTS.md",
+    has_subscription=False,
 )

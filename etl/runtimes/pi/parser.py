@@ -32,7 +32,7 @@ class SessionParser:
             case "message" if line.message:
                 add_message(talk, at, line.message)
             case "model_change":
-                talk.state.model = clean_label(line.modelId)
+                talk.use_model(line.modelId or "", line.provider or "")
             case "thinking_level_change":
                 talk.state.effort = clean_label(line.thinkingLevel)
             case "session_info":

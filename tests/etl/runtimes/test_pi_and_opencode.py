@@ -179,6 +179,17 @@ def test_a_claim_and_a_hand_off_name_their_queue_items(session, tmp_path):
     }
 
 
+def test_the_provider_says_who_pays_and_a_local_model_costs_nothing(team):
+    for number, kind in enumerate(SESSIONS):
+        session = kind(home_of(team), kind.__name__, at=100 * number).prompt()
+        for provider in ("anthropic", "github-copilot", "ollama"):
+            session.step(provider=provider)
+        session.write()
+    team.run("sync")
+    paid = "select billing, cost_usd > 0 as costs from charge join account on name = account order by at"
+    assert team.sql(paid) == [("token", True), ("subscription", True), ("local", False)] * 2
+
+
 def test_a_prompt_to_pi_joins_a_running_turn_but_not_one_that_was_killed_long_before(tmp_path):
     session = PiSession(tmp_path).prompt().step(("read", {}, "x")).prompt().step(("read", {}, "x"))
     session.at += timedelta(hours=1)
