@@ -93,10 +93,8 @@ class FolderSurvey:
         return self.walk.is_empty and not self._subfolders
 
     def was_in_use(self, now: datetime) -> bool:
-        """A folder that stays missing, such as one of a laptop that was replaced, falls out of use like any other."""
-        if not (before := self.before):
-            return False
-        return from_unix(before.newest_modified) > (now if before.is_missing else min(before.seen_to, now)) - _UNUSED
+        before = self.before
+        return bool(before and from_unix(before.newest_modified) > min(before.seen_to, now) - _UNUSED)
 
     def lost_span(self, synced_at: datetime | None, now: datetime, surviving: set[str]) -> LostSpan | None:
         """The time since the last sync whose files may be gone unread. A clean-up takes the oldest files first."""

@@ -1,6 +1,6 @@
 """A laptop's side of pushing: it only adds rows to the inbox tables, which the hub admits later."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 import msgspec
 
@@ -36,6 +36,11 @@ def claim(db: Connection, machine: str, renamed_from: str | None) -> None:
     own = {row.machine for row in db.execute("select machine from own_machine where is_admitted")}
     if machine not in own or (renamed_from != machine and renamed_from in own):
         db.execute("insert into inbox_claim (machine, renamed_from) values (%s, %s)", [machine, renamed_from])
+
+
+def forget_folders(db: Connection, machine: str) -> None:
+    """For a laptop that takes over another's name. It would otherwise miss that one's folders at every sync."""
+    _send_attempt(db, machine, Attempt(datetime.now(UTC), [], "a new machine has taken its name. Sync that one."))
 
 
 def send_failure(db: Connection, error: Exception, at: datetime) -> None:

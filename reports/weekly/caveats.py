@@ -39,11 +39,11 @@ class Caveats:
             alerts += [" ".join([*said, f"{words.capitalised(which)} is incomplete."])] if said else []
         if not report.comparison.team.is_priced:
             alerts.append(self._unpriced)
-        return [*alerts, *(late.text for late in report.restatements)]
+        return alerts
 
     @property
     def basis(self) -> list[str]:
-        """What is compared, where that is not the whole team and the week before. None of it is anyone's fault."""
+        """What is compared, where that is not the whole team and the week before as it was mailed. None is a fault."""
         report, said = self.report, []
         if report.is_narrowed:
             said.append(f"{report.left_out.sentence('weeks', report.zone)}{self._with_the_rest}")
@@ -53,7 +53,7 @@ class Caveats:
             said.append(self.short_history)
         elif report.left_out and not (report.is_narrowed or self._lacks_too_much):
             said += [gap.text for gap in [*report.unseen, *report.unseen_before][:_MOST_ALERTS]]
-        return said
+        return [*said, *(late.text for late in report.restatements)]
 
     @property
     def _lacks_too_much(self) -> bool:

@@ -7,7 +7,7 @@ from seatmeter.db.database import Connection, connect, one
 from seatmeter.db.upgrade.schema import is_hub, prepare
 from seatmeter.errors import Failure, Misuse
 from seatmeter.etl.machines.roster import keep_name, own_name
-from seatmeter.etl.push.inbox import claim
+from seatmeter.etl.push.inbox import claim, forget_folders
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
 
@@ -65,4 +65,6 @@ def _take_name(db: Connection, home: Home, takes_over: bool) -> None:
             f"your own. If this machine replaces that one, add --replace."
         )
     claim(db, name, None)
+    if other and other.folders and not other.temporary:
+        forget_folders(db, name)
     keep_name(home, name)

@@ -112,7 +112,7 @@ def test_late_data_for_an_issued_week_is_told_in_the_next_report_only(team):
     for weeks in range(3):
         _, story = figures(team, MONDAY + timedelta(weeks=weeks), NOW + timedelta(weeks=weeks))
         record(team.db, story.report)
-        told.append(story.caveats.alerts)
+        told.append(story.caveats.basis)
         team.write("s1.jsonl", step(5, id="late", **DOLLAR))
     assert told == [[], ["Late data changed the week of Dec 14 by +$1.00, from $1.00 to $2.00."], []]
 

@@ -75,8 +75,10 @@ def test_a_laptop_joins_and_its_line_in_the_crontab_keeps_it_pushing(team, name,
 
     other = new_laptop(team, "other")
     assert "--replace" in other.run("join", url, status=2).err and not (other.home / "database-url").exists()
+    laptop.claude.rename(team.folder / "on the old disk")
     with mock.patch("crontab.CRON_COMMAND", os.fspath(team.folder / "absent")):
         assert "has joined, but has no schedule" in other.run("join", url, "--replace", status=3).err
+    assert other.run("sync").out == f"{name}: nothing new\n"
 
 
 def test_any_number_of_runners_join_under_a_temporary_name(team, name, table):
