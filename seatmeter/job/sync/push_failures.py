@@ -10,6 +10,7 @@ from seatmeter.etl.push.inbox import send_failure
 from seatmeter.installation import Installation
 from seatmeter.job.opening import open_installation
 from seatmeter.settings.home import Home
+from seatmeter.settings.times import parse_time
 
 
 @contextmanager
@@ -23,7 +24,8 @@ def open_for_sync(now: str | None, home: Home, repair: bool = False) -> Iterator
         if home.database_url and not (installation and installation.is_hub):
             # The first error is the one to show, so one in sending it is dropped.
             with suppress(Exception):
-                _send(home.database_url, error, installation.now if installation else datetime.now(UTC))
+                given = parse_time(now, UTC, "--now") if now else datetime.now(UTC)
+                _send(home.database_url, error, installation.now if installation else given)
         raise
 
 

@@ -45,12 +45,12 @@ def test_a_runner_can_say_that_it_is_temporary_and_the_hub_can_overrule_it(team,
 def test_work_that_a_runner_could_not_send_or_a_restore_took_away_is_no_saving(team, laptop):
     team.settings(f'[machines.ci]\ntemporary = true\nlogin = "{laptop.login}"')
     team.run("sync", now=MONDAY)
-    runner_of(laptop, 1, "[machines").run("sync", status=2)
+    runner_of(laptop, 1, "[machines").run("sync", now=MONDAY, status=2)
     assert "its settings are wrong" in team.run("status", now=MONDAY + timedelta(1), status=3).out
     runner_of(laptop, 2).run("sync", now=MONDAY + timedelta(2))
     team.run("sync", now=MONDAY + timedelta(14))
     team.run("backup", file := team.folder / "then.dump")
     team.run("restore", file, "--replace", now=MONDAY + timedelta(16))
     weeks = [Period(MONDAY + timedelta(days), MONDAY + timedelta(days + 7)) for days in (0, 7, 14)]
-    causes = [[gap.cause for gap in unseen(team.db, week, week.start + timedelta(2), UTC)] for week in weeks]
+    causes = [[g.cause for g in unseen(team.db, week, week.end, UTC) if g.machine == "ci"] for week in weeks]
     assert causes == [["failed_runner"], [], ["failed_runner"]]
