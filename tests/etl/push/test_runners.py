@@ -45,7 +45,7 @@ def test_a_runner_can_say_that_it_is_temporary_and_the_hub_can_overrule_it(team,
 def test_work_that_a_runner_could_not_send_or_a_restore_took_away_is_no_saving(team, laptop):
     team.settings(f'[machines.ci]\ntemporary = true\nlogin = "{laptop.login}"')
     team.run("sync", now=MONDAY)
-    runner_of(laptop, 1, "[machines").run("sync", now=MONDAY, status=2)
+    runner_of(laptop, 1, "[machines").run("sync", now=MONDAY + timedelta(0.5), status=2)
     assert "its settings are wrong" in team.run("status", now=MONDAY + timedelta(1), status=3).out
     runner_of(laptop, 2).run("sync", now=MONDAY + timedelta(2))
     team.run("sync", now=MONDAY + timedelta(14))
