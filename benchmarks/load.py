@@ -37,11 +37,6 @@ def one_command(home: Path, root: Path) -> Timing:
     return timed([SEATMETER, *TOTAL, "--sync"], home, root)
 
 
-def later_answers(home: Path) -> dict[str, Callable[[Path, Path], Timing]]:
-    has_sync = "--sync" in timed([SEATMETER, "usage", "--help"], home).output
-    return {"sync + usage": two_commands} | ({"usage --sync": one_command} if has_sync else {})
-
-
 def output_tokens(program: str, timing: Timing) -> str:
     """What the program counted, which shows whether it read the transcripts."""
     return f"{program} {reduce(dict.get, OUTPUT_TOKENS[program], json.loads(timing.output)):,}"
@@ -86,16 +81,17 @@ def beside_ccusage(options: Options, root: Path) -> None:
             return answer(home, root)
 
         sides = {"first sync": partial(first_sync, home, root)}
-        for name, answer in later_answers(home).items():
+        for name, answer in (("sync + usage", two_commands), ("usage --sync", one_command)):
             sides[f"{name}, nothing new"] = partial(answer, home, root)
             if (root / "projects").is_dir():
                 sides[f"{name}, 100 new steps"] = partial(after_new_steps, answer)
         ccusage = partial(peers.ccusage, options.scratch, options.home("ccusage"), root)
-        # This also warms the disk cache.
-        counts = output_tokens("ccusage", ccusage()), output_tokens("Seatmeter", two_commands(home, root))
-        print("Output tokens:", ", ".join(counts), flush=True)
         names = list(filter(options.wants, sides))
+        # This warms the disk cache, and loads the home if no first sync will.
+        ccusage() if "first sync" in names else two_commands(home, root)
         peer, *ours = in_turn(ccusage, *(sides[name] for name in names), runs=options.runs)
+        counted = output_tokens("Seatmeter", one_command(home, root))
+    print(f"Output tokens: {output_tokens('ccusage', peer)}, {counted}")
     row("ccusage", peer)
     for name, timing in zip(names, ours, strict=True):
         row(name, timing, peer)
@@ -104,7 +100,7 @@ def beside_ccusage(options: Options, root: Path) -> None:
 def beside_those_that_keep(options: Options, root: Path) -> None:
     """Each row is a sync and a total of all history. Seatmeter's ratio is to the quicker peer."""
     answers = {peer.__name__: partial(peer, options.scratch) for peer in (peers.codeburn, peers.agentsview)}
-    answers["Seatmeter"] = list(later_answers(options.home(root.name)).values())[-1]
+    answers["Seatmeter"] = one_command
 
     def answer(program: str, before: Callable[[Path], object] = lambda home: None) -> Timing:
         before(home := options.home(f"{root.name}-{program}"))

@@ -1,4 +1,4 @@
-"""The programs that Seatmeter is timed beside. docs/speed.md says how to install them in SCRATCH/peers."""
+"""The programs that Seatmeter is timed beside. README.md says how to install them in SCRATCH/peers."""
 
 import os
 import shutil
@@ -33,7 +33,7 @@ def _run(scratch: Path, home: Path, root: Path, program: str, *arguments: str) -
     """The program gets a clean environment, `home` as the user's folder, and no network but loopback."""
     command = [scratch / "peers" / path for path in _PROGRAMS[program]]
     if missing := [path for path in command if not shutil.which(path)]:
-        raise SystemExit(f"{missing[0]} cannot be run. docs/speed.md says how to install it.")
+        raise SystemExit(f"{missing[0]} cannot be run. benchmarks/README.md says how to install it.")
     home.mkdir(parents=True, exist_ok=True)
     environment = scratch_homes(home / "unused", root) | {"PATH": os.defpath, "DO_NOT_TRACK": "1"}
     environment |= {"CLAUDE_PROJECTS_DIR": str(root / "projects"), "AGENTSVIEW_NO_DAEMON": "1"}
