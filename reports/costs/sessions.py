@@ -10,13 +10,11 @@ from datetime import datetime, tzinfo
 from seatmeter.client import Client
 from seatmeter.db.database import Connection, sql_file, stream
 from seatmeter.reports.costs.clients import read_clients
-from seatmeter.reports.costs.scope import Scope, is_whole_days
+from seatmeter.reports.costs.scope import Scope
 from seatmeter.reports.periods import Period, weekday_label
 
 # An id of any other shape could be taken for an option.
 _SESSION_ID = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
-# Beyond so many sessions, reading all the steps is no slower than looking up each session's.
-_MOST_LOOKED_UP = 10_000
 
 
 @dataclass(frozen=True)
@@ -64,13 +62,13 @@ def resume_command(client: Client, session_id: str, project: str) -> str | None:
 
 @contextmanager
 def sessions_in(
-    db: Connection, scope: Scope, limit: int | None = None, contexts: list[int] | None = None
+    db: Connection, scope: Scope, limit: int | None = None, ids: list[str] | None = None
 ) -> Iterator[Iterator[SessionCost]]:
     """The dearest first."""
-    parameters = scope.parameters | {"limit": limit, "contexts": contexts}
-    if limit and limit <= _MOST_LOOKED_UP and contexts is None and is_whole_days(db, scope):
-        found = db.execute(sql_file("reports/dearest_contexts"), parameters)
-        parameters["contexts"] = [row.context_key for row in found]
+    parameters = scope.parameters | {"limit": limit, "sessions": ids}
+    if limit and ids is None:
+        found = db.execute(sql_file("reports/dearest_session_ids"), parameters)
+        parameters["sessions"] = [row.session_id for row in found]
     clients = read_clients(db)
     with stream(db, sql_file("reports/dearest_sessions"), parameters) as rows:
         yield (
@@ -88,12 +86,8 @@ def dearest_sessions(db: Connection, period: Period, limit: int) -> list[Session
 
 def sessions_of(db: Connection, period: Period, context_keys: Collection[int]) -> dict[int, SessionCost]:
     """The session of each of these contexts, if it has a call in the period."""
-    family = db.execute(
-        """select context_key, session_id from context
-        where session_id in (select session_id from context where context_key = any(%s::bigint[]))""",
-        [list(context_keys)],
-    ).fetchall()
-    with sessions_in(db, Scope.of(period), contexts=[row.context_key for row in family]) as sessions:
+    query = "select context_key, session_id from context where context_key = any(%s::bigint[])"
+    session_of = dict(db.execute(query, [list(context_keys)]).fetchall())
+    with sessions_in(db, Scope.of(period), ids=list(session_of.values())) as sessions:
         by_id = {session.session_id: session for session in sessions}
-    wanted = set(context_keys)
-    return {key: by_id[session_id] for key, session_id in family if key in wanted and session_id in by_id}
+    return {key: by_id[session_id] for key, session_id in session_of.items() if session_id in by_id}

@@ -133,7 +133,7 @@ def _opened(db: Connection, period: Period, rows: Sequence[Any]) -> list[OpenSes
     contexts = {row.session_id: row.contexts for row in rows}
     keys = [key for own in contexts.values() for key in own]
     held = held_by(db, period, keys, _STAGES)
-    with sessions_in(db, Scope.of(period), contexts=keys) as sessions:
+    with sessions_in(db, Scope.of(period), ids=list(contexts)) as sessions:
         opened = []
         for session in sessions:
             own = [held[key] for key in contexts[session.session_id] if key in held]

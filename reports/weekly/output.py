@@ -1,13 +1,13 @@
 """The weekly report as its four files, and in the terminal."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from seatmeter.letter import Envelope, Letter, compose
-from seatmeter.reports.layout.export import to_json, write_files
-from seatmeter.reports.layout.formats import print_as
+from seatmeter.reports.layout.export import print_csv, to_json, write_files
 from seatmeter.reports.layout.printer import Printer, print_pdf
 from seatmeter.reports.layout.render import as_letter, as_pages, as_web_page
 from seatmeter.reports.layout.section import BRIEF, FULL, PAGE, PDF
@@ -58,12 +58,9 @@ def print_brief(report: Report) -> None:
 def print_explanation(report: Report, format: str) -> None:
     """JSON is the whole of report.json, and CSV its causes."""
     story = Story(report)
-    figures = document(story)
-    print_as(
-        format,
-        report.zone,
-        terminal=lambda: print(as_text(weekly_sections(story, FULL))),
-        columns=["cause", "usd", "label", "evidence"],
-        rows=figures["causes"],
-        document=figures,
-    )
+    if format == "table":
+        print(as_text(weekly_sections(story, FULL)))
+    elif format == "csv":
+        print_csv(["cause", "usd", "label", "evidence"], document(story)["causes"], report.zone)
+    else:
+        sys.stdout.write(to_json(document(story), report.zone))

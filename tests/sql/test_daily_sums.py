@@ -55,9 +55,11 @@ def sums(team, source):
     return {tuple(row[:-1]): pytest.approx(row.cost_usd) if source == "charge" else row.cost_usd for row in rows}
 
 
-def sessions(team, source):
-    query = f"select session_id, seat, branch, sum(steps), coalesce(sum(cost_usd), 0) from {source} group by 1, 2, 3"
-    return {tuple(row[:-1]): row[-1] for row in team.sql(query)}
+def sessions(team, since):
+    """They come from the daily sums only if `since` is a midnight."""
+    return {
+        row._replace(cost_usd=0): row.cost_usd for row in team.sql("select * from session_costs(%s, 'infinity')", since)
+    }
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -76,7 +78,7 @@ def test_the_daily_sums_equal_the_steps_after_any_history_and_the_rest_is_as_if_
         team.settings("\n".join(sorted(settings)), zone)
         team.run("sync")
         assert sums(team, "daily_charge") == sums(team, "charge") != {}
-        assert sessions(team, "daily_session") == pytest.approx(sessions(team, "charge"))
+        assert sessions(team, "-infinity") == pytest.approx(sessions(team, "2020-01-01 00:07"))
 
     tables = ["project_repository", "pull_request", "branch_pull_requests"]
     kept_up = [team.sql(f"select * from {table} order by {table}.*::text") for table in tables]

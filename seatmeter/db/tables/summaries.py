@@ -28,13 +28,14 @@ Table(
     Index("daily_tokens_by_branch", "branch"),
 )
 
-# What a session cost on one day and branch. It only says which sessions are the dearest; their figures come from steps.
+# What a session, or its subagents, cost on one day, branch and pull request. A new price has its days summed again.
 Table(
     "daily_session",
     metadata,
-    # The time of its first call that day.
-    required("at", TIME),
-    required("steps", Integer),
+    # The times of its first and last call.
+    *all_required(TIME, "at ended_at"),
+    *all_required(Integer, "steps unpriced_steps largest_context_tokens"),
+    required("is_subagent", Boolean),
     required("cost_usd", Double),
     *all_required(NAME, "session_id seat machine runtime project remote branch"),
     Index("daily_session_by_time", "at"),

@@ -29,6 +29,8 @@ begin
             width_bucket(s.at, handovers) as handover, s.login, s.branch, s.effort,
             s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time,
             min(s.at) as at,
+            max(s.at) as ended_at,
+            max(s.prompt_tokens * (s.part = 0)::integer) as largest_context_tokens,
             count(*) filter (where s.part = 0) as steps,
             count(*) filter (where p.model is null and counts_as_unpriced(s.part, s.step_model)) as unpriced_steps,
             coalesce(sum(s.prompt_tokens) filter (where s.part = 0), 0) as context_tokens,
@@ -50,15 +52,19 @@ begin
     placed as (
         select
             s.*, c.session_id, c.seat, c.machine, c.runtime, c.project, coalesce(c.remote, '') as remote, c.agent_type,
-            c.login as context_login
+            c.is_subagent, c.login as context_login
         from by_context as s
         left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
     ),
 
     sessions as (
-        insert into daily_session (session_id, seat, machine, runtime, project, remote, branch, at, steps, cost_usd)
+        insert into daily_session (
+            session_id, is_subagent, seat, machine, runtime, project, remote, branch,
+            at, ended_at, steps, unpriced_steps, largest_context_tokens, cost_usd
+        )
         select
-            session_id, seat, machine, runtime, project, remote, branch_name(branch), min(at), sum(steps),
+            session_id, is_subagent, seat, machine, runtime, project, remote, branch_name(branch),
+            min(at), max(ended_at), sum(steps), sum(unpriced_steps), max(largest_context_tokens),
             coalesce(sum(call_usd(
                 input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, searches, input_rate, cache_read_rate,
                 write_rate(cache_write_tokens, cache_write_1h_tokens, false, cache_write_5m_rate, cache_write_1h_rate),
@@ -67,7 +73,7 @@ begin
         from placed
         left join price using (model, fast, us_only, valid_from, min_prompt_tokens, from_time)
         where session_id is not null
-        group by day, session_id, seat, machine, runtime, project, remote, branch
+        group by day, handover, session_id, is_subagent, seat, machine, runtime, project, remote, branch
     ),
 
     added as (

@@ -3,7 +3,7 @@
 create or replace function session_costs(
     since timestamptz, until timestamptz, only_seat text default null, only_machine text default null,
     only_runtime text default null, only_repository text default null, only_branch text default null,
-    only_contexts bigint[] default null
+    only_contexts bigint[] default null, only_sessions text[] default null
 )
 returns table (
     session_id text, seat text, machine text, runtime text, project text, repository text, branch text,
@@ -15,18 +15,19 @@ begin atomic
     with parts as (
         select
             session_id, is_subagent, seat, machine, runtime, project, repository, branch, pull_request,
-            min(at) as started_at,
-            max(at) as ended_at,
+            min(started_at) as started_at,
+            max(ended_at) as ended_at,
             sum(steps) as steps,
             sum(unpriced_steps) as unpriced_steps,
             coalesce(sum(cost_usd), 0) as cost_usd,
-            max(context_tokens) as largest_context_tokens
-        from charges(since, until, only_seat)
-        where (only_machine is null or machine = only_machine)
+            max(largest_context_tokens) as largest_context_tokens
+        from session_parts(since, until, only_contexts)
+        where (only_seat is null or seat = only_seat)
+            and (only_machine is null or machine = only_machine)
             and (only_runtime is null or runtime = only_runtime)
             and (only_repository is null or repository = only_repository)
             and (only_branch is null or branch = only_branch)
-            and (only_contexts is null or context_key = any(only_contexts))
+            and (only_sessions is null or session_id = any(only_sessions))
         group by session_id, is_subagent, seat, machine, runtime, project, repository, branch, pull_request
     )
 
