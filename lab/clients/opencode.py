@@ -10,6 +10,14 @@ from lab.mock.model import Step, ToolCall
 from seatmeter.etl.runtimes.opencode.client import CLIENT
 
 _SWITCHED_OFF = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+_MOVE_BACK = (
+    "update session set time_created = time_created - :by where time_created < :began",
+    """update message set data = json_replace(
+        data,
+        '$.time.created', json_extract(data, '$.time.created') - :by,
+        '$.time.completed', json_extract(data, '$.time.completed') - :by
+    ) where time_created < :began""",
+)
 
 
 class Opencode(Run):
@@ -42,7 +50,10 @@ class Opencode(Run):
         return ToolCall("task", {"description": "A job", "subagent_type": agent_type, "prompt": self.plan(*steps)})
 
     def export(self, target: Path) -> None:
-        """Its times are not moved, so no case of opencode's can pause."""
         target.mkdir(parents=True)
         with closing(sqlite3.connect(self.path(self.data_folder) / self.transcripts)) as db:
             db.execute("vacuum into ?", [str(target / self.transcripts)])
+        with closing(sqlite3.connect(target / self.transcripts)) as db, db:
+            for began, seconds in self._pauses:
+                for statement in _MOVE_BACK:
+                    db.execute(statement, {"began": began * 1000, "by": int(seconds * 1000)})
