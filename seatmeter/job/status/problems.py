@@ -71,13 +71,13 @@ def _needs_action(gap: Unseen, machines: Sequence[Any], now: datetime) -> bool:
 
 def spent_allowances(installation: Installation, db: Connection) -> list[str]:
     """A sentence for each account that is used up now."""
-    now, audits = installation.now, []
-    for account in accounts_that_can_run_out(db, now):
-        # The audit needs NumPy, which is slow to import.
-        from seatmeter.reports.allowance.audit import audits_at
+    if not (accounts := accounts_that_can_run_out(db, installation.now)):
+        return []
+    # The audit needs NumPy, which is slow to import.
+    from seatmeter.reports.allowance.audit import spent_audits
 
-        audits += audits_at(db, now, now, installation.zone, only=account.name)
-    return [f"{a.says.headline}. {a.says.outlook}" for a in audits if a.reset_known and a.ledger.ran_out_at()]
+    spent = spent_audits(db, accounts, installation.now, installation.zone)
+    return [f"{audit.says.headline}. {audit.says.outlook}" for audit in spent]
 
 
 def never_synced(installation: Installation, machines: list[Any]) -> list[str]:
