@@ -36,7 +36,7 @@ class _CleanUp(msgspec.Struct):
 
 class ClaudeCode(Runtime):
     client = CLIENT
-    parser_version = 2
+    parser_version = 3
     cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
     folder_variable = "CLAUDE_CONFIG_DIR"
