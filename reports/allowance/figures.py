@@ -150,6 +150,7 @@ class AuditFigures:
             "runtime": self.owner.client.name,
             "logins": self.owner.logins,
             "paid_by_key": self.owner.billing == "token",
+            "billing": self.owner.billing,
             "window": self.period if self.reset_known else {"start": None, "end": None},
             "counted": Period(self.period.start, self.until),
             "began_early": self.ledger.window.began_early,
@@ -172,5 +173,9 @@ class AuditFigures:
             "readings": [{"at": r.at, "percent": r.percent, "source": r.source} for r in self.readings],
             "drops": self.drops,
             "limit_hits": self.limit_hits,
+            "meters": self.meters,
+            "credits": self.overruns.credits,
+            **vars(self.overruns),
+            "question": self.question or None,
             "machines_behind": sorted({stretch.machine for stretch in self.unseen}),
         }

@@ -17,7 +17,7 @@ _COLUMNS = (
     *("context", "seat", "machine", "runtime", "account", "repository", "branch", "last_step_at", "context_tokens"),
     *("steps", "unpriced_steps", "idle_wake_ups", "cost_usd", "percent", "runaway"),
 )
-_ACCOUNT_KEYS = ("account", "runtime", "window", "cost_usd", "used_percent", "runs_out_at", "machines_behind")
+_ACCOUNT_KEYS = ("account", "runtime", "window", "cost_usd", "used_percent", "runs_out_at", "meters", "machines_behind")
 # The table of contexts gets the lines of a screen that the sentences leave.
 _SCREEN_LINES, _FEWEST_CONTEXTS, _MOST_ACCOUNTS = 23, 3, 4
 

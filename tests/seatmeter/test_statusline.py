@@ -37,6 +37,7 @@ def test_sync_collects_each_change_once_with_its_reset(team, show, capsys):
     kept = (team.claude / "projects" / FILE).read_text()
     assert kept.count("\n") == 2 and "secret" not in kept
     found = audit(team, 5)
+    assert [(meter["name"], meter["used_percent"]) for meter in found["meters"]] == [("seven_day", 4), ("five_hour", 7)]
     assert (found["used_percent"], found["window"]["end"]) == (4, hour(168).isoformat())
 
 
