@@ -1,6 +1,6 @@
 """What single contexts held over time, and what each kind of piece cost in them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
@@ -29,7 +29,8 @@ class Held(NamedTuple):
 def held_by(db: Connection, period: Period, contexts: Collection[int], stages: int) -> dict[int, Held]:
     """By context. A long one has about `stages` holdings, among them the last before each compaction."""
     parameters = {"since": period.start, "until": period.end, "contexts": list(contexts), "stages": stages}
-    clients, found = read_clients(db), {}
+    # A context whose calls in the period took no input has no piece.
+    clients, found = read_clients(db), defaultdict[int, Held](lambda: Held([], Counter()))
     for key, group in groupby(db.execute(sql_file("contents/in_stages"), parameters), lambda row: row.context_key):
         rows, usd = list(group), Counter[str]()
         for row in rows:
