@@ -20,7 +20,10 @@ Lack = Literal["coverage", "prices", "units_before", "units_after", "common_seat
 
 @dataclass(frozen=True)
 class Assessment:
-    """`lacks` says why it is too early. `usd_a_week` is negative for a saving."""
+    """`lacks` says why it is too early. `usd_a_week` is negative for a saving.
+
+    `is_matched` says that the verdict and the dollars rest on matched steps, since all steps together were unclear.
+    """
 
     verdict: Verdict
     cost_per_working_step: Estimate
@@ -33,6 +36,12 @@ class Assessment:
     units_after: int
     lacks: Lack | None
     more_days_needed: int | None
+    cost_per_matched_step: Estimate
+    is_matched: bool
+
+    @property
+    def deciding(self) -> Estimate:
+        return self.cost_per_matched_step if self.is_matched else self.cost_per_working_step
 
 
 def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float, is_seen: bool) -> Assessment:
@@ -48,14 +57,17 @@ def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float, is_
             verdict="too_early",
             cost_per_working_step=figures,
             cost_per_working_wake_up=Move(),
+            cost_per_matched_step=Estimate(),
+            is_matched=False,
         )
     cost = judgement.cost_per_working_step
     weights = mix([seat.pair for seat in judged])
     compared = [seat for seat, weight in zip(judged, weights, strict=True) if weight]
     steps_a_week = ratio(sum(float(seat.after.units.working_steps.sum()) for seat in compared), weeks_after)
     worth = None
-    if cost.change is not None and cost.before and steps_a_week:
-        worth = cost.before * cost.change * steps_a_week
+    change = (judgement.cost_per_matched_step if judgement.is_matched else cost).change
+    if change is not None and cost.before and steps_a_week:
+        worth = cost.before * change * steps_a_week
     before, after = [seat.before for seat in seats], [seat.after for seat in seats]
     baseline = min((seat.baseline.period for seat in compared), key=lambda period: period.start, default=windows.before)
     lacks = "coverage" if not is_seen else "prices" if unpriced else _lack(judgement, bool(compared))
@@ -71,6 +83,8 @@ def assess(seats: Sequence[SeatUnits], windows: Windows, weeks_after: float, is_
         judgement.units_after,
         lacks,
         _more_days(judgement, baseline, windows) if lacks == "units_after" else None,
+        judgement.cost_per_matched_step,
+        judgement.is_matched,
     )
 
 

@@ -8,6 +8,7 @@ from seatmeter.db.database import Connection
 from seatmeter.reports.compare.assessment import Assessment
 from seatmeter.reports.compare.basis import read_basis
 from seatmeter.reports.compare.log import Change
+from seatmeter.reports.compare.noticed.figures import Setups
 from seatmeter.reports.compare.result import ChangeResult, change_result, pair_as_json
 from seatmeter.reports.compare.windows import Windows
 from seatmeter.reports.costs.comparison import compare_costs, compare_periods
@@ -57,6 +58,7 @@ def before_after(
         everyone = compare_costs(db, windows.before, windows.after).seats
         pairs = sorted(everyone, key=lambda pair: pair.name != seat)
     basis = read_basis(db, windows, now, zone)
-    result = change_result(db, basis, comparison, seat, change, zone)
+    setups = Setups.read(db, windows.after, zone, None if seat is None else [seat])
+    result = change_result(db, basis, comparison, seat, change, setups)
     seats = [SeatResult(pair, basis.assess([pair.name]), pair.name in result.control_seats) for pair in pairs]
     return BeforeAfter(result, seats, other_gaps(db, comparison))

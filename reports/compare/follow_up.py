@@ -9,6 +9,7 @@ from typing import Any
 from seatmeter.db.database import Connection
 from seatmeter.reports.compare.basis import Basis, read_basis
 from seatmeter.reports.compare.log import Change
+from seatmeter.reports.compare.noticed.figures import Setups
 from seatmeter.reports.compare.result import ChangeResult, change_result
 from seatmeter.reports.compare.sentences import change_headline, verdict_sentence
 from seatmeter.reports.compare.windows import Windows, around, days_in
@@ -65,7 +66,9 @@ class FollowUp:
         return " ".join(filter(None, [self.result.left_out_note, self.result.control_sentence, *moved, to_come]))
 
 
-def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> list[FollowUp]:
+def follow_ups(
+    db: Connection, week: Period, now: datetime, zone: tzinfo, setups: Setups | None = None
+) -> list[FollowUp]:
     """The most important first. Only steps up to the week's end count, so a later run says the same."""
     end, earliest = min(week.end, now), shift(week.start, -7 * (_MOST_MAILS - 1), zone)
     logged = db.execute(
@@ -86,7 +89,8 @@ def follow_ups(db: Connection, week: Period, now: datetime, zone: tzinfo) -> lis
             mailed = week_of(mailed.end, zone)
         if mailed.end >= week.end or (row.logged_at <= now and _was_missed(db, row, mailed, week, zone)):
             comparison = compare_costs(db, basis.windows.before, basis.windows.after, change.seat)
-            result = change_result(db, basis, comparison, change.seat, change, zone)
+            setups = setups or Setups.read(db, Period(week.start, end), zone)
+            result = change_result(db, basis, comparison, change.seat, change, setups)
             found.append(FollowUp(change, change_headline(change, result.label, zone), result, is_last))
     return sorted(found, key=_importance)
 
@@ -119,5 +123,5 @@ def _importance(follow_up: FollowUp) -> tuple[bool, bool, float, int]:
         assessment.verdict not in ("cheaper", "dearer"),
         assessment.verdict == "too_early",
         -round(abs(assessment.usd_a_week or 0), 2),
-        -follow_up.change.id,
+        -int(follow_up.change.id),
     )

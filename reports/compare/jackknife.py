@@ -14,12 +14,16 @@ _CONFIDENCE = 0.95
 
 
 class Units(NamedTuple):
-    """One seat in one period. The arrays hold a figure for each unit, and `days` is the period's length."""
+    """One seat in one period. The arrays hold a figure for each unit, and `days` is the period's length.
+
+    `matches` has a row for each unit's like steps: the unit's number, then the five figures of verdict_units().
+    """
 
     cost_usd: Floats
     working_steps: Floats
     working_wake_ups: Floats
     days: float = 7
+    matches: Floats = np.zeros((0, 6))
 
     @property
     def working(self) -> int:
@@ -106,9 +110,12 @@ def _parts(seats: Sequence[Units], weights: Sequence[float]) -> list[_Part]:
 def _at_work(units: Units, weight: float) -> _Part:
     cost, steps = units.cost_usd.sum(), units.working_steps.sum()
     left_out = weight * (cost - units.cost_usd) / (steps - units.working_steps) if units.working > 1 else None
-    # A few long units among many short ones are worth less than their number (Kish's effective size).
-    worth = steps**2 / np.square(units.working_steps).sum()
-    return _Part(float(weight * cost / steps), left_out, max(float(worth), min(units.working, 3)) - 1)
+    return _Part(float(weight * cost / steps), left_out, freedom_of(units.working_steps))
+
+
+def freedom_of(steps: Floats) -> float:
+    """A few long units among many short ones are worth less than their number (Kish's effective size)."""
+    return max(float(steps.sum() ** 2 / np.square(steps).sum()), min(int(np.count_nonzero(steps)), 3)) - 1
 
 
 def _outside_the_mix(units: Units, team_steps_a_day: float) -> _Part:
@@ -134,14 +141,19 @@ def _reach(seats: Sequence[tuple[_Part, _Part]], levels: tuple[float, float]) ->
                 continue
             variances += _variances(seat, levels)
     variances.append((sum(lone), max(len(lone), FEWEST_UNITS) - 1))
+    # Left alone, one seat with two units would give a whole team one degree of freedom, and t = 12.7.
+    return welch_reach(variances, min(len(seats), FEWEST_UNITS - 1))
+
+
+def welch_reach(variances: Sequence[tuple[float, float]], least_freedom: int = 1) -> float | None:
+    """Half the interval of a sum, from its parts' variances and degrees of freedom."""
     variance = sum(share for share, _ in variances)
     if not math.isfinite(variance):
         return None
     if variance < 1e-18:
         return 0
     freedom = variance**2 / sum(share**2 / degrees for share, degrees in variances)
-    # Left alone, one seat with two units would give a whole team one degree of freedom, and t = 12.7.
-    return t_quantile(max(freedom, min(len(seats), FEWEST_UNITS - 1))) * math.sqrt(variance)
+    return t_quantile(max(freedom, least_freedom)) * math.sqrt(variance)
 
 
 def _variances(seat: Sequence[_Part], levels: Sequence[float]) -> Iterator[tuple[float, float]]:

@@ -13,9 +13,9 @@ _LONGEST_TEXT = 200
 
 @dataclass(frozen=True)
 class Change:
-    """With no seat, the change is to the whole team."""
+    """With no seat, the change is to the whole team. One that was noticed, and not logged, has a name for its id."""
 
-    id: int
+    id: int | str
     at: datetime
     text: str
     seat: str | None

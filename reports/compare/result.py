@@ -1,7 +1,6 @@
 """What came of a change: the verdict, the untouched seats as a control, what was shipped, and what else moved."""
 
 from dataclasses import dataclass
-from datetime import tzinfo
 from typing import Any
 
 from seatmeter.db.database import Connection
@@ -9,6 +8,7 @@ from seatmeter.reports.compare.assessment import Assessment
 from seatmeter.reports.compare.basis import Basis
 from seatmeter.reports.compare.circumstances import Circumstance, circumstances
 from seatmeter.reports.compare.log import Change, changes_between
+from seatmeter.reports.compare.noticed.figures import Noticed, Setups
 from seatmeter.reports.compare.sentences import control_sentence, label_of, verdict_sentence
 from seatmeter.reports.compare.shipped import Shipped, read_shipped
 from seatmeter.reports.compare.windows import Windows
@@ -16,7 +16,7 @@ from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.costs.gaps import Gap, as_gaps
 from seatmeter.reports.costs.left_out import LeftOut
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, shift
 
 PER_UNIT = ("cost_per_step", "context_per_step", "cost_per_wake_up", "steps_per_wake_up")
 
@@ -38,6 +38,8 @@ class ChangeResult:
     # What the team's figures leave out so that they compare like with like, and the sentence that says so.
     left_out: LeftOut
     left_out_note: str
+    # The changes of setup that came in the later period, each priced on its steps there.
+    noticed: list[Noticed]
 
     @property
     def label(self) -> str:
@@ -65,15 +67,16 @@ class ChangeResult:
             "left_out": self.left_out,
             "control": self.control and {"seats": self.control_seats, **vars(self.control)},
             "also_moved": self.also_moved,
+            "noticed": self.noticed,
             "gaps": [*self.unseen, *as_gaps([*self.left_out.after, *self.left_out.before])],
         }
 
 
 def change_result(
-    db: Connection, basis: Basis, comparison: Comparison, seat: str | None, change: Change | None, zone: tzinfo
+    db: Connection, basis: Basis, comparison: Comparison, seat: str | None, change: Change | None, setups: Setups
 ) -> ChangeResult:
     """`comparison` is of the same periods as `basis`, and of the same seat or team."""
-    windows, judged = basis.windows, None if seat is None else [seat]
+    windows, zone, judged = basis.windows, setups.zone, None if seat is None else [seat]
     assessment, unseen = basis.assess(judged), basis.gaps_of(judged)
     left_out = LeftOut()
     if seat is None and basis.kept_seats is not None:
@@ -99,6 +102,8 @@ def change_result(
         unseen=unseen,
         left_out=left_out,
         left_out_note=left_out.sentence("periods", zone) if left_out else "",
+        # A change is often logged a few hours after it was made.
+        noticed=setups.made_in(Period(shift(windows.after.start, -1, zone), windows.after.end), judged),
     )
 
 

@@ -6,6 +6,8 @@ from datetime import tzinfo
 
 from seatmeter.reports.compare.figures import BeforeAfter
 from seatmeter.reports.compare.follow_up import FollowUp
+from seatmeter.reports.compare.noticed.sentences import alike, told
+from seatmeter.reports.compare.result import ChangeResult
 from seatmeter.reports.compare.story import CompareStory
 from seatmeter.reports.compare.tables import seats_table, totals_table, verdicts_table
 from seatmeter.reports.costs.gaps import gaps_section, list_prices
@@ -28,7 +30,8 @@ from seatmeter.reports.layout.section import (
 _METHOD = (
     "Cost per working step is all cost, idle wake-ups included, over the steps of wake-ups that were not idle. "
     "Both periods use the later prices and, for several seats, the same mix of them. A verdict needs a change of 10% "
-    "or more, an interval that excludes zero, and five contexts or compaction cycles on each side. It says what has "
+    "or more, an interval that excludes zero, and five contexts or compaction cycles on each side. Where that leaves "
+    "one seat unclear, steps with as much history are matched, and may decide. A verdict says what has "
     "happened since, and not why; about one seat in twenty gets one by chance. All other figures are at the API list "
     "prices of their day."
 )
@@ -36,16 +39,18 @@ _METHOD = (
 
 def compare_sections(figures: BeforeAfter, story: CompareStory, medium: Medium) -> list[Section]:
     result, comparison = figures.result, figures.result.comparison
-    moved, gaps = [each.text for each in result.also_moved], [gap.text for gap in figures.gaps]
+    moved, gaps = _also_moved(result), [gap.text for gap in figures.gaps]
     opening: list[Block] = [*map(Alert, story.alerts), Headline(story.headline, story.dates)]
     lede = Lede(sentences(story.verdict, story.next_step))
+    in_brief = _arithmetic(result, story.zone, 1, in_full=False) if medium is BRIEF else []
     has_steps = bool(comparison.seats)
     return shown_in(
         medium,
         (MAIL, lambda: Section("", *opening, lede)),
         (PDF, lambda: Section("", *opening, lede, Note(sentences(*story.notes)))),
         (TERMINAL, lambda: Section("", Headline(story.headline), story.periods and f"{story.periods}.")),
-        (TERMINAL, lambda: Section("", sentences(*story.alerts, *([lede] if has_steps else story.notes)))),
+        (TERMINAL, lambda: Section("", sentences(*story.alerts, *([lede] if has_steps else story.notes), *in_brief))),
+        (FULL | MAIL | PDF, lambda: Section("What changed", *_arithmetic(result, story.zone, 6))),
         (EVERYWHERE, lambda: Section("", totals_table(result, medium in FULL | PDF)) if has_steps else None),
         (PDF, lambda: Section("What else moved", Bullets(moved))),
         (EVERYWHERE, lambda: _causes(story, medium)),
@@ -74,9 +79,24 @@ def changes_in_full(changes: Sequence[FollowUp], zone: tzinfo) -> list[Section]:
         periods = f"{result.windows.after.label(zone)} against {result.assessment.baseline.label(zone)}"
         note = Note(f"{change.small_print} {periods}: `{change.command}`")
         sections.append(
-            Section(change.headline, result.sentence, note, _others(changes[3:], 12) if number == 3 else None)
+            Section(
+                change.headline,
+                sentences(result.sentence, *_arithmetic(result, zone, 1)),
+                note,
+                _others(changes[3:], 12) if number == 3 else None,
+            )
         )
     return sections
+
+
+def _arithmetic(result: ChangeResult, zone: tzinfo, most: int, in_full: bool = True) -> list[str]:
+    return [told(group, zone, in_full=in_full) for group in alike(result.noticed)[:most]]
+
+
+def _also_moved(result: ChangeResult) -> list[str]:
+    """Without what is told as a noticed change."""
+    noticed = {change.kind for change in result.noticed}
+    return [each.text for each in result.also_moved if each.kind not in noticed]
 
 
 def _others(changes: Sequence[FollowUp], most: int) -> Note | None:
@@ -94,7 +114,7 @@ def _causes(story: CompareStory, medium: Medium) -> Section | None:
 
 
 def _more(figures: BeforeAfter) -> str:
-    moved = figures.result.also_moved[1:]
+    moved = [*_also_moved(figures.result)[1:], *alike(figures.result.noticed)[1:]]
     more = ["each seat"] if figures.seats[1:] else ["more figures"]
     more += [f"{words.count(len(moved), 'more thing')} that moved"] if moved else []
     more += ["what is missing from the data"] if figures.gaps else []

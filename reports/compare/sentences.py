@@ -3,7 +3,7 @@
 from datetime import tzinfo
 
 from seatmeter.reports.compare.assessment import Assessment
-from seatmeter.reports.compare.jackknife import FEWEST_UNITS
+from seatmeter.reports.compare.jackknife import FEWEST_UNITS, Estimate
 from seatmeter.reports.compare.log import Change
 from seatmeter.reports.compare.shipped import Shipped
 from seatmeter.reports.compare.verdict import SMALLEST_CHANGE, Verdict
@@ -22,7 +22,17 @@ _LABELS = {
     "prices": ("no verdict, since prices are missing", "unpriced"),
 }
 # The bridge's causes that change what a step costs. New prices are not among them, as the verdict leaves those out.
-_STEP_CAUSES = ("context", "rebuilds", "new_input", "output", "models", "cache_lifetime", "fast_mode", "long_context")
+_STEP_CAUSES = (
+    "context",
+    "rebuilds",
+    "new_input",
+    "output",
+    "models",
+    "agents",
+    "cache_lifetime",
+    "fast_mode",
+    "long_context",
+)
 _WORTH_NAMING = 0.3
 _FEWEST_COMMITS = 3
 
@@ -38,7 +48,8 @@ def label_of(assessment: Assessment, is_running: bool, short: bool = False) -> s
 
 
 def change_headline(change: Change, label: str, zone: tzinfo) -> str:
-    return f"Your change “{change.text}” ({day_label(change.at.astimezone(zone))}): {label}"
+    what = f"Your change “{change.text}”" if isinstance(change.id, int) else change.text
+    return f"{what} ({day_label(change.at.astimezone(zone))}): {label}"
 
 
 def verdict_sentence(assessment: Assessment, seat: str | None, shipped: Shipped, bridge: Comparison | None) -> str:
@@ -51,7 +62,12 @@ def verdict_sentence(assessment: Assessment, seat: str | None, shipped: Shipped,
         return f"{said}{' so far' * bool(assessment.more_days_needed)}. {_what_is_lacking(assessment, seat)}"
     if assessment.verdict == "no_clear_change":
         doubt = "could be chance" if cost.low <= 0 <= cost.high else "is within the work's usual drift"
-        return f"{said}{f', which {doubt}' * bool(round(cost.change, 2))} ({interval(assessment)})."
+        return f"{said}{f', which {doubt}' * bool(round(cost.change, 2))} ({interval(cost)}).{_matched(assessment)}"
+    if assessment.is_matched:
+        return (
+            f"{said}, which alone could be chance ({interval(cost)}).{_matched(assessment)} "
+            f"For this much work, that {'saves' if cost.change < 0 else 'adds'} about {_worth(assessment)} a week."
+        )
     nearer, further = sorted((abs(cost.low), abs(cost.high)))
     steps = assessment.working_steps.change or 0
     sentences = [
@@ -66,17 +82,23 @@ def verdict_sentence(assessment: Assessment, seat: str | None, shipped: Shipped,
 
 
 def control_sentence(control: Assessment, verdict: Verdict) -> str:
-    cost = control.cost_per_working_step
+    cost = control.deciding
     if cost.change is None or control.verdict == "too_early":
         return "The untouched seats give too little to compare with."
-    said = f"In the untouched seats, a working step cost {_moved(cost.change)} ({interval(control)})"
+    said = f"In the untouched seats, a working step cost {_moved(cost.change)} ({interval(control.deciding)})"
     if control.verdict == verdict and verdict != "no_clear_change":
         return f"{said}, so something else may be at work."
     return f"{said}."
 
 
-def interval(assessment: Assessment) -> str:
-    cost = assessment.cost_per_working_step
+def _matched(assessment: Assessment) -> str:
+    cost = assessment.cost_per_matched_step
+    if cost.change is None:
+        return ""
+    return f" Matched by the size of its history, a step cost {_moved(cost.change)} ({interval(cost)})."
+
+
+def interval(cost: Estimate) -> str:
     return "–" if cost.low is None else f"{words.change(cost.low)} to {words.change(cost.high)}"
 
 

@@ -30,6 +30,7 @@ def totals_table(result: ChangeResult, with_details: bool) -> Table:
         cost,
         steps,
         *_known("Cost a working step", Move(*assessment.cost_per_working_step[:3]), words.unit_usd),
+        *_known("Cost a matched step", Move(*assessment.cost_per_matched_step[:3]), words.unit_usd),
         *_known("Cost a commit", shipped.cost_per_commit, words.unit_usd),
         *_known("Cost a pull request opened", shipped.cost_per_pull_request, words.unit_usd),
     ]
@@ -51,7 +52,7 @@ def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = Fa
     judged = [(result.seat or "Team", result.assessment)]
     judged += [("Untouched seats", result.control)] if result.control else []
     judged += [(seat.pair.name_with_status, seat.assessment) for seat in others]
-    charts = interval_charts([assessment.cost_per_working_step for _, assessment in judged])
+    charts = interval_charts([assessment.deciding for _, assessment in judged])
     table = Table(
         ["", "Before", "After", "Change", "95% interval", " ", "A week", "Verdict"],
         [
@@ -61,7 +62,9 @@ def verdicts_table(figures: BeforeAfter, most_seats: int, with_charts: bool = Fa
         title="Cost per working step, at one list of prices",
     )
     table = table.without_empty_columns()
-    return replace(table, note="The shaded band is a change of under 10%.") if with_charts else table.without(" ")
+    notes = ["The shaded band is a change of under 10%."] * with_charts
+    notes += ["* For steps matched by the size of their history."] * any(each.is_matched for _, each in judged)
+    return replace(table if with_charts else table.without(" "), note=" ".join(notes))
 
 
 def seats_table(figures: BeforeAfter, most_seats: int) -> Table:
@@ -91,14 +94,14 @@ def _figure_rows(pair: Pair, decimals: int) -> list[list[str]]:
 
 
 def _verdict_row(name: str, assessment: Assessment, chart: str, is_running: bool) -> list[str]:
-    cost, worth = assessment.cost_per_working_step, assessment.usd_a_week
+    cost, worth = assessment.deciding, assessment.usd_a_week
     is_decided = assessment.verdict in ("cheaper", "dearer")
     return [
-        name,
+        name + "*" * assessment.is_matched,
         words.unit_usd(cost.before),
         words.unit_usd(cost.after),
         words.change(cost.change),
-        interval(assessment),
+        interval(cost),
         chart,
         words.signed_usd(worth, 0 if abs(worth) >= 5 else 2) if is_decided and worth else "",
         label_of(assessment, is_running, short=True),

@@ -75,9 +75,10 @@ def _rows(db: Connection, periods: Sequence[Period], priced_at: datetime, seats:
 def _seat_period(rows: _Rows, seat: str, period: Period) -> SeatPeriod:
     own = rows.get((seat, period.start), [])
     figures = np.array([(r.cost_usd, r.working_steps, r.working_wake_ups) for r in own], float).reshape(-1, 3)
+    matches = np.array([(n, *match) for n, r in enumerate(own) for match in r.matches or ()], float).reshape(-1, 6)
     return SeatPeriod(
         period,
-        Units(figures[:, 0], figures[:, 1], figures[:, 2], days_in(period) or 1),
+        Units(figures[:, 0], figures[:, 1], figures[:, 2], days_in(period) or 1, matches),
         sum(row.steps for row in own),
         sum(row.unpriced_steps for row in own),
         sum(row.context_tokens for row in own),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from seatmeter.reports.compare.jackknife import FEWEST_UNITS, Estimate, UnitPair, Units, estimate, mix
+from seatmeter.reports.compare.matching import matched_estimate
 from seatmeter.reports.layout.words import growth
 
 Verdict = Literal["cheaper", "dearer", "no_clear_change", "too_early"]
@@ -25,13 +26,18 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Judgement:
-    """The wake-ups that count are those that were not idle. Their cost is all cost, as for the steps."""
+    """The wake-ups that count are those that were not idle. Their cost is all cost, as for the steps.
+
+    Only one seat has a `cost_per_matched_step`. `is_matched` says that the verdict rests on it.
+    """
 
     verdict: Verdict
     cost_per_working_step: Estimate
     cost_per_working_wake_up: Move
     units_before: int
     units_after: int
+    cost_per_matched_step: Estimate
+    is_matched: bool
 
 
 def choose_baseline(baselines: Sequence[Units]) -> int:
@@ -50,7 +56,20 @@ def judge(seats: Sequence[UnitPair]) -> Judgement:
     cost = estimate(seats)
     if min(before, after) < FEWEST_UNITS:
         cost = cost._replace(low=None, high=None)
-    return Judgement(_verdict(cost), cost, _per_wake_up(seats, weights, cost), before, after)
+    verdict = _verdict(cost)
+    matched = matched_estimate(*seats[0]) if len(seats) == 1 and verdict != "too_early" else Estimate()
+    # Matching hides a change in the length of contexts, so it only decides what all steps together leave open, and
+    # only in their direction.
+    is_matched = (
+        verdict == "no_clear_change"
+        and _verdict(matched) in ("cheaper", "dearer")
+        and (cost.change or 0) * (matched.change or 0) > 0
+        and (cost.low or 0) <= (matched.change or 0) <= (cost.high or 0)
+    )
+    per_wake_up = _per_wake_up(seats, weights, cost)
+    return Judgement(
+        _verdict(matched) if is_matched else verdict, cost, per_wake_up, before, after, matched, is_matched
+    )
 
 
 def _verdict(cost: Estimate) -> Verdict:

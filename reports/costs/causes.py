@@ -1,7 +1,7 @@
 """The causes of a difference in cost, as a reader is told them. They refine the bridge, and have the same sum.
 
 The bridge's `steps` becomes four causes: seats that started, seats that stopped, the number of steps in the other
-seats, and work that moved between those. Its `rates` becomes five.
+seats, and work that moved between those. Its `rates` becomes six.
 """
 
 import re
@@ -31,6 +31,10 @@ _WORDING = {
     ),
     "output": (("More output per step", "each step wrote more"), ("Less output per step", "each step wrote less")),
     "models": (("Dearer models", "dearer models"), ("Cheaper models", "cheaper models")),
+    "agents": (
+        ("Work moved to dearer agents", "work moved to dearer agents"),
+        ("Work moved to cheaper agents", "work moved to cheaper agents"),
+    ),
     "cache_lifetime": (
         ("Dearer cache writes", "more use of the one-hour cache"),
         ("Cheaper cache writes", "less use of the one-hour cache"),
@@ -147,7 +151,9 @@ def _per_step(steady: Sequence[Pair], named: bool, history: Mapping[str, str]) -
         parts: dict[str, float] = {seat.name: getattr(seat.bridge, cause) for seat in steady}
         usd = sum(parts.values())
         seats = parts if len(steady) > 1 else {}
-        if cause == "output" and any(seat.has_placeholders for seat in steady if parts[seat.name] * usd >= usd**2 / 4):
+        if cause == "output" and any(
+            seat.logging_may_explain_output for seat in steady if parts[seat.name] * usd >= usd**2 / 4
+        ):
             yield Cause(cause, usd, "Output, which was not fully logged", "")
         elif cause == "context":
             yield _cause(cause, usd, _history_evidence(steady, usd, named, history), seats)

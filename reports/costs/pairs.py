@@ -104,6 +104,18 @@ class Pair:
     def has_placeholders(self) -> bool:
         return self.before.has_placeholders or self.after.has_placeholders
 
+    @property
+    def logging_may_explain_output(self) -> bool:
+        """Whether placeholders could account for half of the change in output a step.
+
+        Only those of the period with less output can, unless most of the other's counts are placeholders too.
+        """
+        low, high = sorted((self.before, self.after), key=lambda side: side.output_tokens / (side.steps or 1))
+        if not self.has_placeholders or 2 * high.unfinished_steps > high.steps:
+            return self.has_placeholders
+        midway = (low.output_tokens / low.steps + high.output_tokens / high.steps) / 2
+        return low.output_tokens >= midway * (low.steps - low.unfinished_steps)
+
     def printed_difference(self, decimals: int) -> float:
         """The difference of the two costs as those are printed."""
         return round(self.after.cost_usd, decimals) - round(self.before.cost_usd, decimals)

@@ -1,4 +1,4 @@
-"""Why a seat paid other rates: it used other models, kept its cache for another time, or a price changed."""
+"""Why a seat paid other rates: other models, more work in subagents, another cache lifetime, or new prices."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,13 +8,17 @@ from seatmeter.reports.costs.bridge import factor_usd
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.layout import words
 
-RATE_CAUSES = ("models", "cache_lifetime", "fast_mode", "long_context", "prices")
+RATE_CAUSES = ("models", "agents", "cache_lifetime", "fast_mode", "long_context", "prices")
 
 
 class ModelUse(NamedTuple):
-    """A seat's calls at one set of rates. `price` is one figure for how dear those were, or None if unknown."""
+    """A seat's calls at one set of rates. `price` is one figure for how dear those were, or None if unknown.
+
+    `agent_type` is empty for the main threads.
+    """
 
     model: str
+    agent_type: str
     fast: bool
     long_context: bool
     calls: int
@@ -48,8 +52,12 @@ def rate_changes(pair: Pair, before: Sequence[ModelUse], after: Sequence[ModelUs
     usual = {name: (old[name] + new[name]) / 2 for name in old}
     costs = pair.before.cost_usd, pair.after.cost_usd
     writes = pair.before.cache_write_usd, pair.after.cache_write_usd
+    # Subagents often run on another model, so more of their steps move the mean price with no change of model.
+    agents_before, agents_after = _agents(before, usual), _agents(after, usual)
+    on_old_models = sum(agent.share * agents_before.get(name, agent).price for name, agent in agents_after.items())
     estimates = {
-        "models": factor_usd(*costs, _mean_price(was, usual), _mean_price(became, usual)),
+        "agents": factor_usd(*costs, _mean_price(was, usual), on_old_models),
+        "models": factor_usd(*costs, on_old_models, _mean_price(became, usual)),
         "prices": factor_usd(
             *costs,
             _mean_price(was, old) + _mean_price(became, old),
@@ -64,7 +72,8 @@ def rate_changes(pair: Pair, before: Sequence[ModelUse], after: Sequence[ModelUs
         return [RateChange(pair.name, "prices", pair.bridge.rates, "")]
     hour_shares = _hour_share(pair.before), _hour_share(pair.after)
     told = {
-        "models": ("models", _model_evidence(was, became, usual, estimates["models"])),
+        "agents": ("agents", _agent_evidence(agents_before, agents_after, estimates["agents"])),
+        "models": ("models", _model_evidence(before, after, usual, estimates["models"])),
         "prices": _why_prices(before, after, old, new, estimates["prices"]),
         "cache_lifetime": ("cache_lifetime", _went("the one-hour cache", *hour_shares, "writes")),
     }
@@ -85,6 +94,11 @@ def _models(uses: Iterable[ModelUse]) -> dict[str, _Model]:
     return {name: _Model(count / total, prices[name] / count) for name, count in calls.items()}
 
 
+def _agents(uses: Iterable[ModelUse], prices: dict[str, float]) -> dict[str, _Model]:
+    """Each type of agent, as if it were one model."""
+    return _models(use._replace(model=use.agent_type, price=prices[use.model]) for use in uses if use.price is not None)
+
+
 def _mean_price(models: dict[str, _Model], prices: dict[str, float]) -> float:
     return sum(model.share * prices[name] for name, model in models.items())
 
@@ -102,11 +116,32 @@ def _went(what: str, before: float, after: float, of: str) -> str:
     return "" if was == became else f"{what and f'{what} went '}from {was} to {became} of {of}"
 
 
-def _model_evidence(was: dict[str, _Model], became: dict[str, _Model], prices: dict[str, float], usd: float) -> str:
-    """Models of one price count as one, since a move between them costs nothing."""
+def _agent_evidence(was: dict[str, _Model], became: dict[str, _Model], usd: float) -> str:
+    both = became | was
+    mean = sum(agent.share * agent.price for agent in was.values())
+    shares = {
+        name: [side[name].share if name in side else 0 for side in (was, became)] for name in sorted(both) if name
+    }
+    name = max(
+        shares, key=lambda name: (shares[name][1] - shares[name][0]) * (both[name].price - mean) * usd, default=""
+    )
+    return name and _went(f"{words.clipped(name)} subagents", shares[name][0], shares[name][1], "steps")
+
+
+def _model_evidence(before: Sequence[ModelUse], after: Sequence[ModelUse], prices: dict[str, float], usd: float) -> str:
+    """For the type of agent that moved most. Models of one price count as one, since a move between them is free."""
+    old, new = _agents(before, prices), _agents(after, prices)
+    moves = {name: agent.share * (agent.price - old[name].price) * usd for name, agent in new.items() if name in old}
+    if not moves:
+        return ""
+    agent_type = max(sorted(moves), key=moves.__getitem__)
+    was, became = (_models(use for use in uses if use.agent_type == agent_type) for uses in (before, after))
+    whose = (
+        f"the {words.clipped(agent_type)} subagents' " if agent_type else "the main threads' " * (len(old | new) > 1)
+    )
     by_price: dict[float, list[str]] = defaultdict(list)
-    for name, price in sorted(prices.items()):
-        by_price[round(price, 1)].append(name)
+    for name in sorted(was | became):
+        by_price[round(prices[name], 1)].append(name)
     mean = (_mean_price(was, prices) + _mean_price(became, prices)) / 2
 
     def share(models: dict[str, _Model], price: float) -> float:
@@ -114,7 +149,7 @@ def _model_evidence(was: dict[str, _Model], became: dict[str, _Model], prices: d
 
     price = max(by_price, key=lambda price: (share(became, price) - share(was, price)) * (price - mean) * usd)
     names = words.listed(list(dict.fromkeys(map(words.model_name, by_price[price]))))
-    return _went(names, share(was, price), share(became, price), "steps")
+    return _went(names, share(was, price), share(became, price), f"{whose}steps")
 
 
 def _why_prices(

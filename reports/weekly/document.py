@@ -71,6 +71,7 @@ def document(story: Story) -> dict[str, Any]:
         "restated": report.restatements,
         "allowance": report.allowance,
         "changes": report.changes,
+        **report.changed.as_json(),
     }
 
 

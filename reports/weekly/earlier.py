@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date, tzinfo
+from typing import Any
+
+import msgspec
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.compare.noticed.shifts import Shift
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
 from seatmeter.reports.weekly.trend import Trend
@@ -29,11 +33,19 @@ class Restatement:
 
 def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]] | None:
     """The kind and seat of the last report's findings, or None if no earlier one was issued."""
-    row = db.execute(
-        "select figures from issued_report where starts_at < %s order by week_start desc limit 1",
-        [week.start],
-    ).fetchone()
-    return {(kind, seat) for kind, seat in row.figures["findings"]} if row else None
+    figures = last_issued(db, week)
+    return {(kind, seat) for kind, seat in figures["findings"]} if figures else None
+
+
+def lasting_shifts(db: Connection, week: Period) -> list[Shift]:
+    """The changes that still held when the last report was issued."""
+    return msgspec.convert(last_issued(db, week).get("lasting", []), list[Shift])
+
+
+def last_issued(db: Connection, week: Period) -> dict[str, Any]:
+    query = "select figures from issued_report where starts_at < %s order by week_start desc limit 1"
+    row = db.execute(query, [week.start]).fetchone()
+    return row.figures if row else {}
 
 
 def restatements(db: Connection, week: Period, trend: Trend, zone: tzinfo) -> list[Restatement]:

@@ -12,6 +12,7 @@ from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
+from seatmeter.reports.compare.noticed.figures import Setups
 from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.costs.gaps import Gap, as_gaps, other_gaps
@@ -24,7 +25,8 @@ from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
 from seatmeter.reports.periods import Period, day_label, week_of
 from seatmeter.reports.weekly.behind import Behind, read_behind
-from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, restatements
+from seatmeter.reports.weekly.changed import Changed, read_changed
+from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, lasting_shifts, restatements
 from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
@@ -72,6 +74,7 @@ class Report:
     is_alone: bool
     allowance: list[Audit]
     changes: list[FollowUp]
+    changed: Changed
     logged_changes: list[Change]
     # Only the page needs it.
     behind: Behind | None = None
@@ -189,7 +192,8 @@ def weekly_report(
         earlier = findings_of(shared.remedies_before)
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
-        changes = aside.submit(follow_ups, other, week, now, zone)
+        setups = Setups.read(db, after, zone)
+        changes = aside.submit(follow_ups, other, week, now, zone, Setups(other, after, zone, setups.stints))
         trend = read_trend(db, comparison, zone)
         report = Report(
             week=week,
@@ -207,6 +211,7 @@ def weekly_report(
             restatements=restatements(db, week, trend, zone),
             logged_changes=changes_between(db, span_of(week, zone)),
             allowance=[] if for_terminal else weekly_audits(db, week, now, zone),
+            changed=read_changed(setups, lasting_shifts(db, week)),
             advice=advice.result(),
             changes=changes.result(),
             **stored._asdict(),

@@ -16,11 +16,12 @@ from seatmeter.job.opening import open_installation
 from seatmeter.reports.compare.figures import BeforeAfter, before_after
 from seatmeter.reports.compare.log import Change, add_change, all_changes, find_change, remove_change
 from seatmeter.reports.compare.log_output import print_added, print_log
+from seatmeter.reports.compare.noticed.lookup import find_noticed
 from seatmeter.reports.compare.output import PDF_NAME, compare_letter, compare_pdf, print_before_after
 from seatmeter.reports.compare.windows import around, of_ranges
 from seatmeter.reports.layout.export import write_files
 from seatmeter.reports.layout.terminal import say
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, shift
 
 app = typer.Typer()
 change_app = typer.Typer(help="The team's log of what it changed.", no_args_is_help=True)
@@ -46,10 +47,18 @@ def add(
 
 
 @change_app.command("list")
-def list_changes(context: typer.Context, format: FormatOption = Format.table) -> None:
-    """Show the logged changes."""
-    with open_installation(context.obj) as installation:
-        print_log(installation.db, format, installation.zone)
+def list_changes(
+    context: typer.Context,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Where to start noticing. Default: four weeks ago.")
+    ] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Show the logged changes, and those that Seatmeter noticed."""
+    with open_installation(context.obj) as installation, snapshot(installation) as db:
+        now, zone = installation.now, installation.zone
+        start = shift(now, -28, zone) if since is None else installation.time(since, "--since")
+        print_log(db, Period(start, now), format, zone)
 
 
 @change_app.command()
@@ -63,7 +72,7 @@ def remove(context: typer.Context, id: Annotated[int, typer.Argument(metavar="ID
 def compare(
     context: typer.Context,
     change_id: Annotated[
-        int | None, typer.Option("--change", metavar="ID", help="A logged change. Default: the latest.")
+        str | None, typer.Option("--change", metavar="ID", help="One of `change list`. Default: the latest logged.")
     ] = None,
     at: Annotated[str | None, typer.Option(metavar="TIME", help="A moment, in place of a change.")] = None,
     days: Annotated[
@@ -115,9 +124,11 @@ def _deliver(installation: Installation, figures: BeforeAfter, out: Path | None,
         raise typer.Exit(OUTSTANDING)
 
 
-def _change(installation: Installation, id: int | None) -> Change:
+def _change(installation: Installation, id: str | None) -> Change:
+    if id is not None and id.isdecimal():
+        return find_change(installation.db, int(id), "--change")
     if id is not None:
-        return find_change(installation.db, id, "--change")
+        return find_noticed(installation.db, id, installation.now, installation.zone)
     if made := [change for change in all_changes(installation.db) if change.at <= installation.now]:
         return made[-1]
     raise Misuse("compare: the log holds no change yet. Give --at TIME, or run `seatmeter change add` first.")

@@ -55,6 +55,7 @@ begin atomic
             jsonb_agg(
                 jsonb_build_object(
                     'model', model,
+                    'agent_type', agent_type,
                     'fast', fast,
                     'long_context', exists (
                         select from price as p

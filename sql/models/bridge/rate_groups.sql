@@ -1,4 +1,4 @@
--- One row per seat, model and set of rates in a period. The bridge needs several sums of these few rows, and so
+-- One row per seat, type of agent, model and set of rates in a period. The bridge needs several sums of these few rows, and so
 -- reads the steps only once. `wake_ups` are the seat's own, without its subagents' spawns.
 --
 -- "Fresh" tokens are new history: written to the cache or, where the client bills no cache writes, sent as input.
@@ -10,7 +10,8 @@ returns table (
     cache_write_1h_tokens bigint, output_tokens bigint, rebuilt_tokens bigint, fresh_tokens bigint,
     uncached_tokens bigint, searches bigint, cost_usd float8, input_usd float8, cache_read_usd float8,
     cache_write_usd float8, cache_write_5m_usd float8, output_usd float8, rebuild_usd float8, fresh_usd float8,
-    uncached_usd float8, rebuilds bigint, rebuild_rates float8, fresh_calls bigint, fresh_rates float8
+    uncached_usd float8, rebuilds bigint, rebuild_rates float8, fresh_calls bigint, fresh_rates float8,
+    agent_type text
 )
 language sql stable parallel safe
 begin atomic
@@ -49,10 +50,11 @@ begin atomic
         count(*) filter (where rebuilt_tokens > 0) as rebuilds,
         sum(rebuild_rate - cache_read_rate) filter (where rebuilt_tokens > 0) as rebuild_rates,
         count(*) filter (where fresh.tokens > 0) as fresh_calls,
-        sum(rebuild_rate) filter (where fresh.tokens > 0) as fresh_rates
+        sum(rebuild_rate) filter (where fresh.tokens > 0) as fresh_rates,
+        case when is_subagent then agent_type else '' end as agent_type
     from charges(since, until, only_seat, without_machines)
     cross join lateral (
         select case when implicit_cache then input_tokens else cache_write_tokens end - rebuilt_tokens as tokens
     ) as fresh
-    group by seat, model, fast, input_rate, cache_read_rate, output_rate, search_rate;
+    group by seat, is_subagent, agent_type, model, fast, input_rate, cache_read_rate, output_rate, search_rate;
 end;

@@ -1,13 +1,14 @@
 -- One row per start, seat and unit: the unit's steps from that start up to `until`, at the prices of
 -- `priced_at`. A unit is one compaction cycle of a context, with the subagents that it started.
 -- `starts` must ascend. Null `seats` means all. Steps with no price are only counted, in `unpriced_steps`.
+-- `matches` groups its working steps, each row as {step_class(), input rate, 1 for the hour's cache, dollars, steps}.
 create or replace function verdict_units(
     starts timestamptz[], until timestamptz, priced_at timestamptz, seats text[] default null
 )
 returns table (
     start timestamptz, seat text, context text, cycle integer,
     cost_usd float8, working_steps bigint, working_wake_ups bigint, steps bigint, unpriced_steps bigint,
-    context_tokens bigint
+    context_tokens bigint, matches float8[]
 )
 language sql stable parallel safe
 begin atomic
@@ -16,6 +17,11 @@ begin atomic
             width_bucket(at, starts) as span,
             context_key,
             cycle,
+            case when part = 0 and not idle then
+                step_class(is_subagent, position, rebuilt_tokens, context_tokens - boot_or_median(likely_boot_tokens))
+            end as class,
+            input_rate,
+            hour_cache,
             coalesce(sum(cost_usd), 0) as cost_usd,
             count(cost_usd) filter (where part = 0 and not idle) as working_steps,
             count(cost_usd) filter (where starts_wake_up and not idle) as working_wake_ups,
@@ -24,7 +30,7 @@ begin atomic
             sum(context_tokens) as context_tokens
         from charges(starts[1], until, priced_at => priced_at)
         where seats is null or seat = any(seats)
-        group by span, context_key, cycle
+        group by span, context_key, cycle, class, input_rate, hour_cache
     ),
 
     -- Each context, then its parents, up to the first that is no subagent. Each `offset 0` makes its subquery an
@@ -67,7 +73,9 @@ begin atomic
         coalesce(sum(c.working_wake_ups) filter (where not p.is_subagent), 0) as working_wake_ups,
         sum(c.steps) as steps,
         sum(c.unpriced_steps) as unpriced_steps,
-        sum(c.context_tokens) as context_tokens
+        sum(c.context_tokens) as context_tokens,
+        array_agg(array[c.class, c.input_rate, c.hour_cache::integer, c.cost_usd, c.working_steps])
+            filter (where c.working_steps > 0) as matches
     from cycles as c
     -- Every cycle has its context. A full join only keeps the planner from a nested loop.
     full join placed as p on p.context_key = c.context_key

@@ -236,3 +236,16 @@ def test_a_period_that_was_not_fully_seen_names_the_cause_and_claims_no_saving(t
     assert {seat["seat"]: seat["verdict"] for seat in result["seats"]} == {"builder": "cheaper", "tester": "too_early"}
     assert "laptop has not reported" in text and "−" not in text and "cheaper" not in text
     assert "laptop has not reported" in mailed.for_the_mail and "cheaper" not in mailed.headline and not mailed.is_last
+
+
+def test_matching_finds_a_cheaper_step_among_tasks_of_very_different_sizes(team):
+    for week, model in ((-1, "claude-opus-4-8"), (0, "claude-sonnet-4-6")):
+        for day, size in enumerate((5000, 20_000, 190_000) * 2):
+            at, session = CHANGE + timedelta(7 * week + day, hours=1), f"s{week}-{day}"
+            booted = lines.step(at - timedelta(seconds=1), session, read=4000, model=model)
+            team.write("all.jsonl", booted, *wake_up(at, session, size, 4, model=model))
+    result = compare(team)
+    assert result["cost_per_working_step"]["high"] > 0
+    assert (result["verdict"], result["is_matched"]) == ("cheaper", True)
+    assert result["cost_per_matched_step"]["change"] == pytest.approx(-0.4)
+    assert "Matched by the size of its history, a step cost 40% less" in result["sentence"]

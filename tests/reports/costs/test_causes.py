@@ -101,3 +101,17 @@ def test_a_seat_whose_only_call_is_a_compaction_is_no_steady_seat():
     compacted = Pair("bob", SeatTotals(), SeatTotals(cost_usd=0.5), Bridge(steps=0.5))
     causes = find_causes([worked, compacted], [], {})
     assert [(cause.cause, cause.usd) for cause in causes] == [("steps", 1), ("stepless", 0.5)]
+
+
+def test_more_subagents_are_no_change_of_model_and_a_few_placeholders_do_not_hide_longer_output(team):
+    explore = {"model": "claude-haiku-4-5", "agentId": "a1", "attributionAgent": "Explore"}
+    for week, subagent_steps in ((-1, 1), (0, 4)):
+        work(team, "ann", week, 4, **DOLLAR)
+        at = MONDAY + timedelta(weeks=week)
+        team.write("all.jsonl", *(step(at, f"ann{week}-2", **DOLLAR, **explore) for _ in range(subagent_steps)))
+        work(team, "bob", week, 4, output=1000 if week else 2700)
+        work(team, "bob", week, 1, output=1, message={"stop_reason": None})
+    by_cause = {cause.cause: cause for cause in compared(team).causes}
+    assert "models" not in by_cause
+    assert by_cause["agents"].evidence == "ann: Explore subagents went from 20% to 50% of steps"
+    assert by_cause["output"].label == "More output per step"

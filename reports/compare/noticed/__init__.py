@@ -1,0 +1,1 @@
+"""Changes that nobody logged: found in the steps, priced, and put into words."""

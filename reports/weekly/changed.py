@@ -1,0 +1,64 @@
+"""What changed in how the seats are set up, what the changes that lasted came to, and what came of the advice."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Any
+
+from seatmeter.reports.compare.noticed.figures import Noticed, Setups
+from seatmeter.reports.compare.noticed.running_total import Lasting, lasting_changes
+from seatmeter.reports.compare.noticed.sentences import alike, told, usd_a_week
+from seatmeter.reports.compare.noticed.shifts import Shift
+from seatmeter.reports.layout import words
+from seatmeter.reports.layout.blocks import Note
+from seatmeter.reports.layout.section import BRIEF, MAIL, Medium, Section
+from seatmeter.reports.periods import Period, day_label
+
+_LEAST_USD = 5
+_MOST_IN_BRIEF, _MOST_IN_FULL = 2, 6
+
+
+@dataclass(frozen=True)
+class Changed:
+    noticed: list[Noticed]
+    lasting: list[Lasting]
+
+    def of_seats(self, seats: Collection[str]) -> "Changed":
+        return Changed(
+            [change for change in self.noticed if change.seat in seats],
+            [each for each in self.lasting if each.shift.seat in seats],
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        lasting = [each for each in self.lasting if each.usd]
+        return {"noticed": self.noticed, "lasting": {"usd": sum(each.usd for each in lasting), "changes": lasting}}
+
+
+def read_changed(setups: Setups, handed_on: Iterable[Shift]) -> Changed:
+    return Changed(setups.new(), lasting_changes(setups, handed_on))
+
+
+def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, medium: Medium) -> Section:
+    """A mail and the short answer have only what is worth $5 a week."""
+    in_full, groups = medium not in MAIL | BRIEF, alike(changed.noticed)
+    groups = [group for group in groups if in_full or abs(usd_a_week(group)) >= _LEAST_USD]
+    most = _MOST_IN_FULL if in_full else _MOST_IN_BRIEF
+    rest = f"`seatmeter change list` has {words.count(len(groups) - most, 'more change')}." if groups[most:] else ""
+    return Section(
+        "What changed",
+        *(told(group, zone, week, alone, in_full) for group in groups[:most]),
+        Note(rest),
+        _running_total(changed.lasting, week, zone),
+    )
+
+
+def _running_total(lasting: Sequence[Lasting], week: Period, zone: tzinfo) -> str:
+    """It is left out while it would only repeat this week's changes."""
+    usd = sum(each.usd for each in lasting)
+    first = min((each.shift.at for each in lasting if each.usd), default=week.start)
+    if first >= week.start or abs(usd) < _LEAST_USD:
+        return ""
+    return (
+        f"The changes that have lasted since {day_label(first.astimezone(zone))} "
+        f"{'saved' if usd < 0 else 'added'} {words.rough_usd(abs(usd))} in this week."
+    )
