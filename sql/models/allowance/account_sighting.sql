@@ -14,7 +14,8 @@ select
     m.resets_at,
     m.credit_balance
 from meter_sighting as m
-left join context as c using (context_key)
+-- The limits keep these look-ups. As plain joins, they would read the whole team once for each account.
+left join lateral (select * from context where context_key = m.context_key limit 1) as c on true
 cross join lateral (
     -- A status line does not know the login, so it takes the one that its session was using.
     select coalesce(
@@ -27,4 +28,9 @@ cross join lateral (
         ''
     ) as login
 ) as used
-left join account_of as a on (a.runtime, a.machine, a.login) = (m.runtime, coalesce(c.machine, m.machine), used.login);
+left join lateral (
+    select account
+    from account_of
+    where runtime = m.runtime and machine = coalesce(c.machine, m.machine) and login = used.login collate "C"
+    limit 1
+) as a on true;

@@ -26,7 +26,7 @@ begin atomic
     part as (
         select seat, repository, steps, cost_usd, 0 as credits
         from charges(since, until)
-        where machine = any(machines) and coalesce(account = of_account, false)
+        where machine collate "C" = any(machines) and coalesce(account = of_account, false)
             and (at <@ (select spans from plan) or fast and not (select covers_fast_mode from plan))
         union all
         select c.seat, coalesce(r.repository, 'unknown'), 0, 0, credits

@@ -23,7 +23,7 @@ begin atomic
             sum(cost_usd) as cost_usd,
             sum(unpriced_steps) as unpriced_steps
         from charges(since, until)
-        where (machines is null or machine = any(machines))
+        where (machines is null or machine collate "C" = any(machines))
             and coalesce(account = only_account, only_account is null)
         group by seat, model, context, quarter, span, counts
     ),

@@ -11,7 +11,8 @@ begin atomic
         width_bucket(at, edges) as span,
         coalesce(sum(cost_usd), 0) as cost_usd
     from charges(since, until)
-    where (machines is null or machine = any(machines))
+    -- With this collation the index on machines serves, so only their contexts and steps are read.
+    where (machines is null or machine collate "C" = any(machines))
         -- Seeing a plain `account = only_account`, the planner expects one step, and looks up each step's price by
         -- itself. That takes several times as long.
         and coalesce(account = only_account, only_account is null)
