@@ -103,16 +103,21 @@ def _subscribed(
     listed = {p: name for p in seen if p.billing == "subscription" and (name := _named_account(p.login, accounts))}
     name_of = {found.holder[payer]: name for payer, name in listed.items() if is_named(payer.login)}
     taken, first_here, account_of = set(name_of.values()), dict[tuple[str, str], str](), {}
+    first_metered: dict[str, str] = {}
     for payer in filter(found.holder.__contains__, seen):
         holder, home = found.holder[payer], homes[payer.place]
+        # Where clients log their meter, the first such machine has the usual account, and each later one its own.
+        is_metered = found.has_meter(payer) and not machines[payer.machine] and payer.place not in first_here
+        is_later = is_metered and first_metered.setdefault(payer.runtime, payer.machine) != payer.machine
         if holder not in name_of and payer not in listed:
             brought[payer.machine] += 1
             of_machine = _for_runtime(payer.machine, payer.runtime)
-            is_first_here = payer.place not in first_here and not machines[payer.machine]
-            if _has_budget(home, accounts) or (home not in taken and holder not in found.further):
+            if _has_budget(home, accounts):
                 name_of[holder] = home
-            elif is_first_here and found.has_meter(payer) and of_machine not in taken:
+            elif is_later and of_machine not in taken:
                 name_of[holder] = of_machine
+            elif home not in taken and holder not in found.further:
+                name_of[holder] = home
             elif brought[payer.machine] > _MOST_LOGINS:
                 name_of[holder] = _for_runtime(_OTHER_LOGINS, payer.runtime)
             else:

@@ -11,6 +11,7 @@ from seatmeter.etl.rows.payers import GATEWAY, KEY, LOCAL, MEMBER, METER_PREFIX,
 from seatmeter.etl.runtimes.registry import RUNTIMES
 
 _SAME_RESET_MINUTES = 2
+_NEARLY_A_WEEK = 167 * 60
 
 
 class Payer(NamedTuple):
@@ -61,8 +62,12 @@ class Subscriptions:
                     self.holder[payer] = self.holder[other]
             elif is_further:
                 self.holder[payer] = payer
-            elif not is_settled and (payer.place in first_login or self.has_meter(payer)):
-                self.holder[payer] = first_login.get(payer.place, payer)
+            elif not is_settled:
+                login = first_login.get(payer.place)
+                if login and not self._ran_side_by_side(payer, login):
+                    self.holder[payer] = login
+                elif self.has_meter(payer):
+                    self.holder[payer] = payer
             self._note_resets(payer)
 
     def has_meter(self, payer: Payer) -> bool:
@@ -77,13 +82,20 @@ class Subscriptions:
                 resets[Payer(runtime, row.machine, row.login)].append(round(row.resets_at.timestamp() / 60))
         return dict(resets)
 
+    def _resets_of(self, payer: Payer) -> list[int]:
+        return self._resets[payer] if self.has_meter(payer) else []
+
+    def _ran_side_by_side(self, payer: Payer, other: Payer) -> bool:
+        """One login's resets are a week or more apart, but for the rare early one."""
+        return any(abs(a - b) < _NEARLY_A_WEEK for a in self._resets_of(payer) for b in self._resets_of(other))
+
     def _note_resets(self, payer: Payer) -> None:
-        for minute in self._resets[payer] if self.has_meter(payer) else ():
+        for minute in self._resets_of(payer):
             self._saw[payer.runtime, minute].append(payer)
 
     def _with_the_same_meter(self, payer: Payer, only_at_home: bool) -> Payer | None:
         """On one machine, one reset in common shows it. Across a team that can be chance, so half must agree."""
-        own = self._resets[payer] if self.has_meter(payer) else []
+        own = self._resets_of(payer)
         near = range(-_SAME_RESET_MINUTES, _SAME_RESET_MINUTES + 1)
         in_common = Counter(
             o for minute in own for off in near for o in self._saw.get((payer.runtime, minute + off), ())

@@ -1,5 +1,6 @@
 """Codex rollouts in the shapes of public bug reports. Their steps are on Tuesday from 10:00, and most cost $1."""
 
+import gzip
 import shutil
 from pathlib import Path
 
@@ -42,7 +43,6 @@ def test_each_member_of_a_workspace_has_an_allowance(team, case):
     [
         ("other-provider", {"codex": (10, 71), "api-key-codex": (40, None)}),
         ("api-key", {"codex": (10, 71), "api-key-codex": (40, None)}),
-        ("login-switch", {"codex": (10, 100), "login-bbbb2222": (20, 41)}),
         ("plan-upgrade", {"codex": (11, 6)}),
         ("reset-flicker", {"codex": (12, 100)}),
     ],
@@ -92,3 +92,15 @@ def test_models_are_priced_under_their_other_names(team):
     assert (costs["gpt-reserve"], costs["gpt-5.6-luna"], costs["gpt-5.5"]) == approx((0.032, 0.032, 1), abs=0.001)
     listed = dict(team.sql("select distinct model, listed_as from price"))
     assert listed["kimi/k3[1m]"].endswith("/kimi-k3")
+
+
+def test_a_change_of_login_is_seen_when_a_sync_falls_between_a_step_and_its_meter(team):
+    first, second = sorted((CASES / "codex-login-switch").rglob("*.gz"))
+    lines = gzip.decompress(first.read_bytes()).splitlines(keepends=True)
+    cut = next(index for index, line in enumerate(lines) if b'"used_percent":21' in line)
+    (team.codex / "sessions").mkdir(parents=True)
+    shutil.copy(second, team.codex / "sessions")
+    for part in (lines[:cut], lines):
+        (team.codex / "sessions" / first.stem).write_bytes(b"".join(part))
+        team.run("sync", now=TWO_PM)
+    assert standing(team) == {"codex": (10, 100), "login-bbbb2222": (20, 41)}
