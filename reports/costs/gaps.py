@@ -1,6 +1,6 @@
 """What is missing from the data, counted and named, so that it never looks like a saving."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -26,7 +26,18 @@ def as_gaps(unseen: Sequence[Unseen]) -> list[Gap]:
 
 
 def other_gaps(db: Connection, comparison: Comparison) -> list[Gap]:
-    return [*_unpriced(comparison), *_unread(db, comparison), *_unseen_runs(db, comparison.after)]
+    return [*_unpriced(comparison), *_unread(db, comparison), *_unseen_runs(db, comparison.after, None)]
+
+
+def own_gaps(db: Connection, own: Comparison, teams: Sequence[Gap]) -> list[Gap]:
+    """`own` is of some seats. A file that was not read may be a colleague's, so its path is left out."""
+    machines = {part.name for part in own.breakdown.by("machine")}
+    unread = [
+        Gap(gap.kind, gap.machine, f"{gap.machine}: {words.count(gap.count, noun)} could not be read.", gap.count)
+        for gap in teams
+        if gap.machine in machines and (noun := {"skipped_lines": "line", "unreadable_file": "file"}.get(gap.kind))
+    ]
+    return [*_unpriced(own), *unread, *_unseen_runs(db, own.after, own.team.members)]
 
 
 def _unpriced(comparison: Comparison) -> Iterator[Gap]:
@@ -56,8 +67,9 @@ def _tail(path: str) -> str:
     return "/".join(PurePosixPath(path).parts[-2:])
 
 
-def _unseen_runs(db: Connection, period: Period) -> Iterator[Gap]:
-    for row in db.execute(sql_file("reports/runs_without_transcript"), vars(period)):
+def _unseen_runs(db: Connection, period: Period, seats: Collection[str] | None) -> Iterator[Gap]:
+    asked = vars(period) | {"seats": None if seats is None else list(seats)}
+    for row in db.execute(sql_file("reports/runs_without_transcript"), asked):
         if row.reported:
             used = f", and used at least {words.tokens(row.tokens)} tokens" if row.tokens else ""
             text = f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript{used}."

@@ -10,6 +10,7 @@ from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.coverage import Unseen, unseen
+from seatmeter.reports.costs.owned import Owned, matches
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
 
@@ -37,6 +38,17 @@ class LeftOut:
     @property
     def seats(self) -> frozenset[str]:
         return frozenset().union(*self.machines.values())
+
+    def of_owner(self, owned: Owned) -> "LeftOut":
+        """Only the machines that these seats use. One that has no known work goes by its name, as its seat would."""
+        absent = {
+            machine: seats & owned.seats
+            for machine, seats in self.machines.items()
+            if seats & owned.seats or (not seats and matches(machine, owned.patterns))
+        }
+        seen = {machine: seats & owned.seats for machine, seats in self.seen.items() if seats & owned.seats}
+        after, before = ([gap for gap in gaps if gap.machine in absent] for gaps in (self.after, self.before))
+        return LeftOut(after, before, absent, seen) if absent else LeftOut()
 
     def kept(self, seats: Iterable[str]) -> set[str]:
         return set(seats) - self.seats

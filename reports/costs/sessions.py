@@ -62,10 +62,14 @@ def resume_command(client: Client, session_id: str, project: str) -> str | None:
 
 @contextmanager
 def sessions_in(
-    db: Connection, scope: Scope, limit: int | None = None, ids: list[str] | None = None
+    db: Connection,
+    scope: Scope,
+    limit: int | None = None,
+    ids: list[str] | None = None,
+    seats: Collection[str] | None = None,
 ) -> Iterator[Iterator[SessionCost]]:
-    """The dearest first."""
-    parameters = scope.parameters | {"limit": limit, "sessions": ids}
+    """The dearest first. Several seats can work in one session, and with `seats` only the part of those counts."""
+    parameters = scope.parameters | {"limit": limit, "sessions": ids, "seats": None if seats is None else list(seats)}
     if limit and ids is None:
         found = db.execute(sql_file("reports/dearest_session_ids"), parameters)
         parameters["sessions"] = [row.session_id for row in found]
@@ -79,15 +83,18 @@ def sessions_in(
         )
 
 
-def dearest_sessions(db: Connection, period: Period, limit: int) -> list[SessionCost]:
-    with sessions_in(db, Scope.of(period), limit) as sessions:
+def dearest_sessions(
+    db: Connection, period: Period, limit: int, seats: Collection[str] | None = None
+) -> list[SessionCost]:
+    with sessions_in(db, Scope.of(period), limit, seats=seats) as sessions:
         return list(sessions)
 
 
 def sessions_of(db: Connection, period: Period, context_keys: Collection[int]) -> dict[int, SessionCost]:
-    """The session of each of these contexts, if it has a call in the period."""
-    query = "select context_key, session_id from context where context_key = any(%s::bigint[])"
-    session_of = dict(db.execute(query, [list(context_keys)]).fetchall())
-    with sessions_in(db, Scope.of(period), ids=list(session_of.values())) as sessions:
+    """The session of each of these contexts, if it has a call in the period. Only those contexts' seats count."""
+    query = "select context_key, session_id, seat from context where context_key = any(%s::bigint[])"
+    rows = db.execute(query, [list(context_keys)]).fetchall()
+    session_of = {row.context_key: row.session_id for row in rows}
+    with sessions_in(db, Scope.of(period), ids=list(session_of.values()), seats={row.seat for row in rows}) as sessions:
         by_id = {session.session_id: session for session in sessions}
     return {key: by_id[session_id] for key, session_id in session_of.items() if session_id in by_id}

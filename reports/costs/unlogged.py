@@ -1,9 +1,10 @@
 """What was billed but is not in the transcripts. It is shown beside the totals, and never inside them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import LiteralString
 
-from seatmeter.db.database import Connection, one
+from seatmeter.db.database import Connection
 from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.costs.scope import RANGE, Scope
 from seatmeter.reports.layout import words
@@ -50,13 +51,21 @@ class Unlogged:
 
 
 def unlogged_in(db: Connection, period: Period) -> Unlogged:
-    scope = Scope.of(period)
-    query = f"select {PLACEHOLDER_SUMS} from charges({RANGE}) where estimated_output_tokens > output_tokens"
-    return replace(counted_by_client(db, scope), placeholder_usd=one(db, query, scope.parameters).placeholder_usd)
+    return replace(
+        counted_by_client(db, Scope.of(period)), placeholder_usd=sum(placeholders_by_seat(db, period).values(), 0.0)
+    )
 
 
-def counted_by_client(db: Connection, scope: Scope) -> Unlogged:
-    query = f"select runtime, sum(unlogged_usd) as usd from unlogged_by_client where {scope.condition} group by runtime"
-    rows, clients = db.execute(query, scope.parameters).fetchall(), read_clients(db)
-    titles = sorted(clients[row.runtime].title for row in rows if row.runtime)
+def placeholders_by_seat(db: Connection, period: Period) -> dict[str, float]:
+    query = f"""select seat, {PLACEHOLDER_SUMS} from charges({RANGE})
+    where estimated_output_tokens > output_tokens group by seat"""
+    return {row.seat: row.placeholder_usd for row in db.execute(query, Scope.of(period).parameters)}
+
+
+def counted_by_client(db: Connection, scope: Scope, seats: Collection[str] | None = None) -> Unlogged:
+    query = f"""select seat, runtime, sum(unlogged_usd) as usd from unlogged_by_client
+    where {scope.condition} group by seat, runtime"""
+    rows = [row for row in db.execute(query, scope.parameters) if seats is None or row.seat in seats]
+    clients = read_clients(db)
+    titles = sorted({clients[row.runtime].title for row in rows if row.runtime})
     return Unlogged(client_usd=sum(row.usd for row in rows), counted_by=" or ".join(titles))

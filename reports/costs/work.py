@@ -1,7 +1,8 @@
 """What the money bought: commits and pull requests, and the cost of each branch and skill."""
 
 import statistics
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any, Literal
@@ -58,31 +59,47 @@ class NamedCost:
 
 
 def work_in(db: Connection, period: Period, seats: Collection[str] | None = None) -> Work:
+    """With `seats`, it is what those made and opened, at what those spent on it."""
     by_seat = db.execute("select seat, count(*) from commits(%s, %s) group by seat", [period.start, period.end])
     return Work(
         sum(commits for seat, commits in by_seat if seats is None or seat in seats),
-        [found for found in _pull_requests(db, period) if seats is None or found.seat in seats],
+        _pull_requests(db, period, seats),
     )
 
 
-def earlier_median_usd(db: Connection, period: Period, zone: tzinfo) -> float | None:
+def earlier_median_usd(
+    db: Connection, period: Period, zone: tzinfo, seats: Collection[str] | None = None
+) -> float | None:
     """Over the four weeks before. Each counts as it stood at the end of its own week, as this period's do."""
     mondays = [shift(period.start, -7 * weeks, zone) for weeks in range(_EARLIER_WEEKS + 1)]
     weeks = map(Period, mondays[1:], mondays)
-    return _median_usd([found for week in weeks for found in _pull_requests(db, week)])
+    return _median_usd([found for week in weeks for found in _pull_requests(db, week, seats)])
 
 
 def cost_by(db: Connection, period: Period, dimension: Literal["branch", "skill"]) -> list[NamedCost]:
     """The dearest first."""
-    return [NamedCost(**row._asdict()) for row in db.execute(sql_file(f"reports/cost_by_{dimension}"), vars(period))]
+    return summed_by_name(cost_by_seat(db, period, dimension))
 
 
-def _pull_requests(db: Connection, period: Period) -> list[PullRequest]:
+def cost_by_seat(db: Connection, period: Period, dimension: Literal["branch", "skill"]) -> list[Any]:
+    return db.execute(sql_file(f"reports/cost_by_{dimension}"), vars(period)).fetchall()
+
+
+def summed_by_name(rows: Iterable[Any]) -> list[NamedCost]:
+    """`rows` are those of cost_by_seat(). The dearest first."""
+    parts = defaultdict(list)
+    for row in rows:
+        parts[row.name, row.repository].append((row.steps, row.unpriced_steps, row.cost_usd))
+    costs = [NamedCost(*key, *map(sum, zip(*each, strict=True))) for key, each in sorted(parts.items())]
+    return sorted(costs, key=lambda cost: -round(cost.cost_usd, 6))
+
+
+def _pull_requests(db: Connection, period: Period, seats: Collection[str] | None) -> list[PullRequest]:
     rows = db.execute(
-        "select * from pull_requests(%s, %s) order by round(cost_usd::numeric, 6) desc nulls last, pull_request",
-        [period.start, period.end],
+        "select * from pull_requests(%s, %s, %s) order by round(cost_usd::numeric, 6) desc nulls last, pull_request",
+        [period.start, period.end, None if seats is None else list(seats)],
     )
-    return [PullRequest(**row._asdict()) for row in rows]
+    return [PullRequest(**row._asdict()) for row in rows if seats is None or row.seat in seats]
 
 
 def _median_usd(pull_requests: list[PullRequest]) -> float | None:

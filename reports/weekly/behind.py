@@ -88,7 +88,7 @@ def read_behind(db: Connection, whole: Comparison, fair: Comparison, advice: Adv
     for period, found in rows.items():
         lists = [picks for picks in (*causes.values(), *findings, *seats.values()) if picks.period == period]
         wanted = {pick.session_id for picks in lists for pick in picks.picks}
-        for opened in _opened(db, period, [row for row in found if row.session_id in wanted]):
+        for opened in _opened(db, period, [row for row in found if row.session_id in wanted], whole.team.members):
             sessions[period, opened.session.session_id] = opened
     return Behind(causes, findings, seats, sessions)
 
@@ -127,13 +127,13 @@ def _greatest(period: Period, measure: str, picks: Iterable[Pick], most: int) ->
     return Picks(period, measure, sorted(some, key=lambda pick: -round(pick.amount, 6))[:most], len(some))
 
 
-def _opened(db: Connection, period: Period, rows: Sequence[Any]) -> list[OpenSession]:
+def _opened(db: Connection, period: Period, rows: Sequence[Any], seats: Sequence[str]) -> list[OpenSession]:
     if not rows:
         return []
     contexts = {row.session_id: row.contexts for row in rows}
     keys = [key for own in contexts.values() for key in own]
     held = held_by(db, period, keys, _STAGES)
-    with sessions_in(db, Scope.of(period), ids=list(contexts)) as sessions:
+    with sessions_in(db, Scope.of(period), ids=list(contexts), seats=seats) as sessions:
         opened = []
         for session in sessions:
             own = [held[key] for key in contexts[session.session_id] if key in held]

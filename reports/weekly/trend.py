@@ -29,6 +29,9 @@ class Trend:
             for monday, rows in self.weeks.items()
         }
 
+    def of_seats(self, seats: Collection[str]) -> "Trend":
+        return Trend({monday: {s: rows[s] for s in rows if s in seats} for monday, rows in self.weeks.items()})
+
     def costs(self, seats: Collection[str] | None = None) -> list[float]:
         return [totals.cost_usd for totals in self.totals(seats).values()]
 

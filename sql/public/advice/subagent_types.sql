@@ -1,5 +1,5 @@
 -- One row per agent type. `runs` includes those known only from a parent's report.
-create or replace function subagent_types(since timestamptz, until timestamptz)
+create or replace function subagent_types(since timestamptz, until timestamptz, only_seats text[] default null)
 returns table (
     agent_type text, runs bigint, boot_tokens integer, reported_only_runs bigint, reported_only_tokens bigint,
     cost_usd float8, boot_share float8, mostly_boot_runs bigint, read_only_runs bigint, read_only_boot_usd float8
@@ -18,5 +18,6 @@ begin atomic
         count(*) filter (where not wrote) as read_only_runs,
         coalesce(sum(boot_usd) filter (where not wrote), 0) as read_only_boot_usd
     from agent_runs(since, until)
+    where only_seats is null or seat = any(only_seats)
     group by agent_type;
 end;

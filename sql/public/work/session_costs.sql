@@ -3,7 +3,7 @@
 create or replace function session_costs(
     since timestamptz, until timestamptz, only_seat text default null, only_machine text default null,
     only_runtime text default null, only_repository text default null, only_branch text default null,
-    only_contexts bigint[] default null, only_sessions text[] default null
+    only_contexts bigint[] default null, only_sessions text[] default null, only_seats text[] default null
 )
 returns table (
     session_id text, seat text, machine text, runtime text, project text, repository text, branch text,
@@ -23,6 +23,7 @@ begin atomic
             max(largest_context_tokens) as largest_context_tokens
         from session_parts(since, until, only_contexts)
         where (only_seat is null or seat = only_seat)
+            and (only_seats is null or seat = any(only_seats))
             and (only_machine is null or machine = only_machine)
             and (only_runtime is null or runtime = only_runtime)
             and (only_repository is null or repository = only_repository)

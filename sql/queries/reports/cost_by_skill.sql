@@ -1,5 +1,6 @@
--- One row per skill or slash command, the dearest first. Steps with none in force are left out.
+-- One row per seat and skill or slash command. Steps with none in force are left out.
 select
+    seat,
     skill as name,
     null::text as repository,
     sum(steps) as steps,
@@ -7,5 +8,4 @@ select
     coalesce(sum(cost_usd), 0) as cost_usd
 from charges(%(start)s, %(end)s)
 where skill is not null
-group by skill
-order by cost_usd desc, name;
+group by seat, skill;

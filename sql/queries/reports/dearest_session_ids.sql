@@ -2,6 +2,7 @@
 select session_id
 from session_parts(%(since)s::timestamptz, %(until)s::timestamptz, null)
 where (%(seat)s::text is null or seat = %(seat)s)
+    and (%(seats)s::text[] is null or seat = any(%(seats)s))
     and (%(machine)s::text is null or machine = %(machine)s)
     and (%(runtime)s::text is null or runtime = %(runtime)s)
     and (%(repository)s::text is null or repository = %(repository)s)

@@ -5,5 +5,6 @@ select
     sum(tokens)::bigint as tokens,
     count(*) - count(tokens) as silent
 from unseen_runs(%(start)s, %(end)s)
+where %(seats)s::text[] is null or seat = any(%(seats)s)
 group by machine
 order by machine;
