@@ -174,7 +174,7 @@ def test_it_names_what_else_moved(team):
         "version": "Claude Code went from 2.1.200 to 2.1.235.",
     }
     assert [(gap["kind"], gap["machine"]) for gap in result["gaps"]] == [("silent_machine", "build-2")]
-    assert "build-2 has not reported" in said(team, "--change", 1)
+    assert "build-2 last reported on Dec 17" in said(team, "--change", 1)
 
 
 def test_a_change_to_one_seat_shows_the_untouched_seats_as_a_control(team):
@@ -220,7 +220,7 @@ def test_cheaper_steps_that_ship_less_are_no_gain(team):
     assert "Cost a commit" in said(team) and "$0.110 +110%" in said(team)
 
 
-def test_a_period_that_was_not_fully_seen_names_the_cause_and_claims_no_saving(team):
+def test_a_machine_that_was_not_seen_is_left_out_of_the_verdict_and_its_seat_gets_none(team):
     laptop = team.folder / "laptop"
     team.settings(machines={"studio": team.claude, "laptop": laptop})
     for seat, folder in (("builder", None), ("tester", laptop)):
@@ -232,10 +232,11 @@ def test_a_period_that_was_not_fully_seen_names_the_cause_and_claims_no_saving(t
     result, text = team.json("compare", now=A_WEEK_LATER), said(team)
     [mailed] = follow_ups(team.db, week_of(CHANGE, UTC), CHANGE + timedelta(days=7, hours=8), UTC)
 
-    assert (result["verdict"], result["lacks"], result["usd_a_week"]) == ("too_early", "coverage", None)
+    assert (result["verdict"], result["usd_a_week"]) == ("cheaper", result["seats"][0]["usd_a_week"])
     assert {seat["seat"]: seat["verdict"] for seat in result["seats"]} == {"builder": "cheaper", "tester": "too_early"}
-    assert "laptop has not reported" in text and "−" not in text and "cheaper" not in text
-    assert "laptop has not reported" in mailed.for_the_mail and "cheaper" not in mailed.headline and not mailed.is_last
+    assert "laptop last reported on Dec 17" in text and "That covers 1 of 2 machines." in mailed.for_the_mail
+    alone = said(team, "--seat", "tester")
+    assert "laptop has not reported" in alone and "−" not in alone and "cheaper" not in alone
 
 
 def test_matching_finds_a_cheaper_step_among_tasks_of_very_different_sizes(team):
