@@ -1,6 +1,5 @@
 """A Seatmeter of the lab's own, in which each run is a machine."""
 
-import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -8,16 +7,19 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
+from lab.clients.run import COLLEAGUE
 from lab.mock.model import Call
 from lab.printed import Printed
 from seatmeter.client import Client
 from seatmeter.db.database import Connection, one
 from seatmeter.job.opening import open_installation
 from seatmeter.job.sync.syncing import sync_machines
-from seatmeter.reports.advice.policies.policy import Parameters, Remedy
+from seatmeter.reports.advice.policies.policy import Parameters
+from seatmeter.reports.advice.setting_text import as_a_block
 from seatmeter.reports.advice.what_if import replay
 from seatmeter.reports.periods import Period
 
+_COLLEAGUES_SEAT = f'[[seats]]\nname = "{COLLEAGUE}"\ncwd = "*/{COLLEAGUE}/*"'
 _STORED_TOKENS = """
     select sum(steps), sum(input_tokens), sum(cache_read_tokens), sum(cache_write_tokens), sum(output_tokens)
     from charges(%s, %s) where machine = %s and steps = 1
@@ -40,11 +42,13 @@ class Synced:
         """What a finding would say, were the work large enough to make one."""
         what_if = replay(self.db, self.period, Parameters(), machine)
         name = action.partition(".")[0]
-        remedy, savings = what_if.policies[name], what_if.savings.get(name)
-        if not savings or not isinstance(remedy, Remedy):
+        policy, savings = what_if.policies[name], what_if.savings.get(name)
+        if not savings:
             raise RuntimeError("Seatmeter finds nothing to advise.")
-        text = remedy.action(client, savings)
-        return Printed(savings.usd, text, "".join(re.findall("set `(.+?)`", text)))
+        if policy.wording_key(client, savings) != action:
+            raise RuntimeError(f"Seatmeter advises {policy.wording_key(client, savings)}.")
+        settings = policy.settings(client, savings)
+        return Printed(savings.usd, policy.action(client, savings), as_a_block(client, settings) if settings else "")
 
     def agrees_with(self, machine: str, bill: list[Call]) -> bool:
         """Only steps are compared, since clients do not log their other calls."""
@@ -68,7 +72,7 @@ class Hub:
     def synced(self, folders: Mapping[str, Path]) -> Iterator[Synced]:
         self._folders |= folders
         machines = [f'[machines.{name}]\npath = "{folder}"\n' for name, folder in self._folders.items()]
-        (self._home / "seatmeter.toml").write_text("".join(machines))
+        (self._home / "seatmeter.toml").write_text("".join([*machines, _COLLEAGUES_SEAT]))
         with open_installation(None) as installation:
             with redirect_stdout(None):
                 sync_machines(installation)

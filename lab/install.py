@@ -15,7 +15,15 @@ def install(folder: Path, clients: Iterable[type[Run]], instead: Iterable[str]) 
     """A package in `instead` takes the place of the pinned one of the same name."""
     pinned = [*_VOCABULARIES, *(client.package for client in clients)]
     packages = {package.rpartition("@")[0]: package for package in (*pinned, *instead)}
-    npm = ["npm", "install", "--prefix", folder / "npm", "--save-exact", "--no-audit", "--no-fund", "--loglevel=error"]
+    npm = [
+        "npm",
+        "install",
+        f"--prefix={folder / 'npm'}",
+        "--save-exact",
+        "--no-audit",
+        "--no-fund",
+        "--loglevel=error",
+    ]
     subprocess.run([*npm, *packages.values()], check=True, stdout=sys.stderr)
     if not (folder / "python").exists():
         subprocess.run([sys.executable, "-m", "pip", "install", "-q", "-t", folder / "python", _COUNTER], check=True)

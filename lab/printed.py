@@ -14,7 +14,7 @@ class Printed:
     @property
     def instruction(self) -> str:
         """The line to add to the agent's instructions."""
-        return "".join(re.findall("“(.+?)”", self.action))
+        return "".join(re.findall("add to .*: “(.+?)”", self.action))
 
     @property
     def typed(self) -> list[str]:

@@ -17,7 +17,15 @@ class Client(Struct, frozen=True, kw_only=True):
     narrow_agent: str = ""
     # The tools whose results belong to each of GROUPS in reports/costs/contents.py. The rest are "other tools".
     tool_groups: dict[str, tuple[str, ...]] = {}
-    # Whether its transcripts show every use of a skill, so that we can call a skill list unused.
+    # The tools that reading, editing and running commands take, those that a setting can take away with no harm to
+    # ordinary work, those that tool search holds back until they are wanted, and those that keep a to-do list.
+    core_tools: tuple[str, ...] = ()
+    optional_tools: tuple[str, ...] = ()
+    deferred_tools: tuple[str, ...] = ()
+    todo_tools: tuple[str, ...] = ()
+    # Whether a subagent starts from what its parent has in the cache.
+    subagents_share_cache: bool = False
+    # Whether its transcripts show every use of a skill, so that we can call a skill unused.
     logs_skills: bool = False
     # Whether a user can choose between a cache of five minutes and one of an hour.
     has_cache_setting: bool = False
@@ -32,11 +40,16 @@ class Client(Struct, frozen=True, kw_only=True):
     stop_key: str = ""
     settings_file: str = ""
     instructions_file: str = ""
+    # A sentence that says where in the settings file a block goes.
+    how_to_paste: str = ""
 
     # What to type or set, by the name of a policy, as a sentence that starts in lower case. A key such as
     # `no_idle.script` takes the place of `no_idle` where most of the saving has that cause. The blanks are `client`,
-    # `parameters` and the policy's own `blanks`, as in "{client.settings_file}".
+    # `parameters`, `setting` and the policy's own `blanks`, as in "{client.settings_file}".
     remedies: dict[str, str] = {}
+    # The settings that a remedy makes, by the name of its policy. Each is a Jinja template of a JSON object, and can
+    # use `parameters`, the `names` of the evidence and the policy's own `blanks`.
+    settings: dict[str, str] = {}
     # What a policy's assumption must add for this client, by the name of the policy.
     caveats: dict[str, str] = {}
 

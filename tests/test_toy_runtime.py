@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from seatmeter.cli.main import COMMANDS
 from seatmeter.etl.runtimes.registry import RUNTIMES
-from seatmeter.reports.advice.policies.policy import Parameters, Remedy
+from seatmeter.reports.advice.policies.policy import Parameters
 from seatmeter.reports.advice.policies.registry import POLICIES
 from seatmeter.reports.advice.savings import Saving, Savings
 from tests.lines import MONDAY, prompt, seat, step
@@ -113,6 +113,6 @@ def test_a_clients_record_names_only_real_policies_and_fills_every_blank(client)
     for key, wording in client.remedies.items():
         name, _, cause = key.partition(".")
         savings = Savings([Saving(1, "s1", "a", client.name, name, 1, 1, 1, [cause or "other"], [], [1])])
-        assert isinstance(policies[name], Remedy) and policies[name].action(client, savings)
+        assert policies[name].action(client, savings)
         blanks = [blank for _, blank, _, _ in Formatter().parse(wording) if blank and blank.startswith("client.")]
         assert all(getattr(client, blank.removeprefix("client.")) for blank in blanks), key

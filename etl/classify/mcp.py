@@ -22,6 +22,6 @@ def result_label(tool: str, detail: str = "") -> str:
     return piece_label("tool_result", server, MCP_SERVER) if server else piece_label("tool_result", tool, detail)
 
 
-def definitions_label(source: IntakeSource, server: str) -> str:
-    """For the definitions of a server's tools, or with '' of the built-in ones."""
-    return piece_label(source, server, MCP_SERVER) if server else piece_label(source, "built-in tools")
+def definitions_label(source: IntakeSource, server: str, tool: str = "") -> str:
+    """For the definitions of a server's tools, or with '' of the built-in ones or one of those."""
+    return piece_label(source, server, MCP_SERVER) if server else piece_label(source, "built-in tools", tool)

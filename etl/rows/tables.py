@@ -26,10 +26,14 @@ from seatmeter.etl.rows.names import clean
 
 # The details of a piece of intake.
 WHOLE_FILE, PART_OF_A_FILE, MCP_SERVER = "whole file", "part of a file", "MCP server"
+# This ends the label of a result that the client reported as a failure.
+FAILED = "!"
 IntakeSource = Literal["boot", "summary", "prompt", "skill", "tool_result", "other"]
 
 # A private folder's skills and servers lose their names. The first works on one label, or on lines that end in one.
-IN_A_LABEL = InPrivate(rf"(?:^|(?<=\d\t))(?:(skill)\t[^\t]*|(\w+)\t[^\t]*(?=\t{MCP_SERVER}))", "\\1\\2\t")
+IN_A_LABEL = InPrivate(
+    rf"(?:^|(?<=\d\t))(?:(skill)\t[^\t]*|(\w+)\t[^\t]*(?=\t{MCP_SERVER})|(\w+\tskill list)\t[^\n]*)", "\\1\\2\\3\t"
+)
 IN_AN_ACTION = InPrivate("mcp__[^,]*", "mcp__private")
 Labels = Annotated[str, IN_A_LABEL]
 

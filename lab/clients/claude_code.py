@@ -7,6 +7,7 @@ from lab.clients.run import EXIT_STATUS, Run
 from lab.mock import mcp_server
 from lab.mock.model import Json, Step, ToolCall
 from seatmeter.etl.runtimes.claude_code.client import CLIENT
+from seatmeter.reports.advice.setting_text import merged
 
 _STATE = "~/.claude/.claude.json"
 _SWITCHED_OFF = ("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING")
@@ -17,6 +18,7 @@ class ClaudeCode(Run):
     package = "@anthropic-ai/claude-code@2.1.358"
     data_folder, transcripts = "~/.claude", "projects/**/*.json*"
     prompt_sign, exit_status = "❯", f"Exit code {EXIT_STATUS}"
+    like_models, reads_to_fill = ("claude-opus-4-7", "claude-opus-4-8"), 19
 
     def set_up(self) -> None:
         self.environment |= {
@@ -35,24 +37,24 @@ class ClaudeCode(Run):
         self.write({_STATE: json.dumps(state), CLIENT.settings_file: "{}"})
 
     def paste(self, settings: str) -> None:
-        self._merge(CLIENT.settings_file, json.loads(f"{{{settings}}}"))
+        self._merge(CLIENT.settings_file, json.loads(settings))
 
     def add_server(self) -> None:
         self._merge(_STATE, {"mcpServers": {"tracker": {"command": sys.executable, "args": [mcp_server.__file__]}}})
 
     def _merge(self, name: str, more: Json) -> None:
-        self.write({name: json.dumps(json.loads(self.path(name).read_text()) | more)})
+        self.write({name: json.dumps(merged([json.loads(self.path(name).read_text()), more]))})
 
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
         script = ["-p", prompt, *["--continue"] * resumes] if prompt else []
         return ["claude", *script, "--permission-mode=acceptEdits", "--allowedTools=Bash,Read", *self.flags]
 
-    def shell(self, command: str) -> Step:
+    def shell(self, command: str) -> list[ToolCall]:
         return [ToolCall("Bash", {"command": command})]
 
-    def read(self, name: str, **part: int) -> Step:
-        return [ToolCall("Read", {"file_path": str(self.path(name)), **part})]
+    def read(self, name: str) -> Step:
+        return [ToolCall("Read", {"file_path": str(self.path(name))})]
 
-    def subagent(self, agent_type: str, *steps: Step) -> ToolCall:
+    def delegate(self, jobs: list[list[Step]], agent_type: str = "general-purpose") -> list[Step]:
         given = {"description": "A job", "subagent_type": agent_type, "run_in_background": False}
-        return ToolCall("Agent", given | {"prompt": self.plan(*steps)})
+        return [[ToolCall("Agent", given | {"prompt": self.plan(*steps)}) for steps in jobs]]

@@ -1,11 +1,10 @@
 """Codex."""
 
 import json
-import sys
 
 from lab.clients.run import EXIT_STATUS, Run
-from lab.mock import mcp_server
-from lab.mock.model import Step, ToolCall
+from lab.clients.terminal import Terminal
+from lab.mock.model import ToolCall
 from seatmeter.etl.runtimes.codex.client import CLIENT
 
 _SETTINGS = """\
@@ -47,24 +46,28 @@ class Codex(Run):
     package = "@openai/codex@0.177.4"
     data_folder, transcripts = "~/.codex", "sessions/**/*.jsonl"
     prompt_sign, exit_status = "›", f'"exit_code":{EXIT_STATUS}'
+    like_models, reads_to_fill = ("gpt-6.1-sol", "gpt-6.2-sol"), 28
 
     def set_up(self) -> None:
         self.environment["MOCK_KEY"] = "dummy"
         self.write({CLIENT.settings_file: _SETTINGS.format(url=self.url, work=self.work)})
 
     def paste(self, settings: str) -> None:
-        self.write({CLIENT.settings_file: f"{settings}\n{self.path(CLIENT.settings_file).read_text()}"})
-
-    def add_server(self) -> None:
-        with self.path(CLIENT.settings_file).open("a") as file:
-            print(f'[mcp_servers.tracker]\ncommand = "{sys.executable}"\nargs = ["{mcp_server.__file__}"]', file=file)
+        names = tuple(f"{line.partition(' = ')[0]} = " for line in settings.splitlines())
+        kept = [line for line in self.path(CLIENT.settings_file).read_text().splitlines() if not line.startswith(names)]
+        self.write({CLIENT.settings_file: "\n".join([settings, *kept, ""])})
 
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
         if not prompt:
             return ["codex", *self.flags]
         return ["codex", "exec", *self.flags, *["resume", "--last"] * resumes, prompt]
 
-    def shell(self, command: str) -> Step:
+    def shell(self, command: str) -> list[ToolCall]:
         """This model calls its tools from JavaScript."""
         given = json.dumps({"cmd": command, "login": False})
         return [ToolCall("exec", f"text(await tools.exec_command({given}))")]
+
+    def start_afresh(self, terminal: Terminal, command: str) -> None:
+        """It asks where the new thread is to work."""
+        terminal.type(command)
+        terminal.press("Enter")

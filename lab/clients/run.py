@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import ClassVar
 
 from lab.clients.terminal import Terminal
-from lab.mock.model import Model, Step
+from lab.mock.model import Model, Step, ToolCall
 from lab.printed import Printed
 from lab.texts import source_code
 from seatmeter.client import Client
 
 LAST_WORDS, EXIT_STATUS = "FAILED test_total", 43
+COLLEAGUE = "colleague"
 _TIMESTAMP = re.compile(r'(?<="timestamp":")[\d-]{10}T[\d:.]{12}Z')
 
 
@@ -33,6 +34,9 @@ class Run(ABC):
     # How its terminal shows that it is ready for a prompt, and how it tells the model that a command failed.
     prompt_sign: ClassVar[str]
     exit_status: ClassVar[str]
+    # Two models of one price, and how many files of 30,000 characters take a context a little past 200,000 tokens.
+    like_models: ClassVar[tuple[str, str]]
+    reads_to_fill: ClassVar[int]
 
     def __init__(self, folder: Path, model: Model, url: str, advice: Printed | None) -> None:
         self.model, self.url, self.advice = model, url, advice
@@ -68,7 +72,10 @@ class Run(ABC):
         """What runs one prompt from a script, or with None opens the client's terminal."""
 
     @abstractmethod
-    def shell(self, command: str) -> Step: ...
+    def shell(self, command: str) -> list[ToolCall]: ...
+
+    def start_afresh(self, terminal: Terminal, command: str) -> None:
+        terminal.type(command)
 
     def read(self, name: str) -> Step:
         return self.shell(f"cat {name}")
@@ -83,17 +90,21 @@ class Run(ABC):
         return [self.shell(f"mkdir -p build/{number}") for number in range(count)]
 
     @property
-    def failing_test(self) -> Step:
+    def failing_test(self) -> list[ToolCall]:
         """Every case takes this step, so that we see whether the agent still learns how it ended."""
         return self.shell(f"cat test.log; exit {EXIT_STATUS}")
 
-    def plan(self, *steps: Step) -> str:
-        return self.model.plan([*steps, "Done."])
+    def plan(self, *steps: Step, reply: str = "Done.") -> str:
+        return self.model.plan([*steps, reply])
 
     def write(self, files: Mapping[str, str]) -> None:
         for name, text in files.items():
             self.path(name).parent.mkdir(parents=True, exist_ok=True)
             self.path(name).write_text(text)
+
+    def append(self, name: str, line: str) -> None:
+        with self.path(name).open("a") as file:
+            print(line, file=file)
 
     def path(self, name: str) -> Path:
         return self.home / name[2:] if name.startswith("~/") else self.work / name
@@ -106,9 +117,9 @@ class Run(ABC):
             raise RuntimeError(f"{command[0]} ended with {done.returncode}: {(done.stderr or done.stdout)[-500:]}")
         return done.stdout
 
-    def script(self, *steps: Step, resumes: bool = False) -> None:
+    def script(self, *steps: Step, said: str = "", resumes: bool = False) -> None:
         self._before_the_first_start()
-        self.execute(*self.command(self.plan(*steps), resumes))
+        self.execute(*self.command(said + self.plan(*steps), resumes))
 
     @contextmanager
     def terminal(self) -> Iterator[Terminal]:
@@ -120,6 +131,15 @@ class Run(ABC):
         finally:
             terminal.close()
 
+    @contextmanager
+    def as_a_colleague(self) -> Iterator[None]:
+        """Within the block the client works in another copy of the repository, which the hub knows as another seat."""
+        self._before_the_first_start()
+        own, self.work = self.work, self.work.parent / COLLEAGUE / self.work.name
+        shutil.copytree(own, self.work)
+        yield
+        self.work = own
+
     def _before_the_first_start(self) -> None:
         """By now the case has made its own settings, and the advice goes on top of those."""
         if self._has_started:
@@ -128,8 +148,7 @@ class Run(ABC):
         if self.advice and self.advice.settings:
             self.paste(self.advice.settings)
         if self.advice and self.advice.instruction:
-            with self.path(self.record.instructions_file).open("a") as file:
-                print(self.advice.instruction, file=file)
+            self.append(self.record.instructions_file, self.advice.instruction)
         author = "-c user.name=dev -c user.email=dev@example.com"
         self.execute("sh", "-c", f"git init -q -b main && git add . && git {author} commit -q -m Start")
 

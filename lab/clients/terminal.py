@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lab.mock.model import Model
 
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 180
 
 
 class Terminal:
@@ -29,6 +29,14 @@ class Terminal:
         for key in keys:
             self._tmux("send-keys", key)
             self._settle()
+
+    def choose(self, entry: str) -> None:
+        """Moves down a menu to this entry, and takes it."""
+        for _ in range(10):
+            if re.search(f"[❯›].*{entry}", self.screen):
+                return self.press("Enter")
+            self.press("Down")
+        raise RuntimeError(f"This menu has no {entry}:\n{self.screen.strip()}")
 
     def wait_for(self, pattern: str) -> None:
         self.wait_until(lambda: bool(re.search(pattern, self.screen)))

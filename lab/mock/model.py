@@ -71,6 +71,10 @@ class Model:
         self.plans.append(deque(steps))
         return f"plan-{len(self.plans) - 1}"
 
+    @property
+    def steps(self) -> int:
+        return sum(call.kind == "step" for call in self.bill)
+
     def has_finished(self, prompt: str) -> bool:
         return not any(self.plans[int(number)] for number in _PLAN.findall(prompt))
 

@@ -15,8 +15,8 @@ _BLOCK = 128
 def answer(model: Model, request: Json, headers: Mapping[str, str]) -> list[Json]:
     kind = _kind(request, headers)
     prompts = [item for item in request["input"] if item.get("role") == "user" or item.get("type") == "agent_message"]
-    item = _item(model.next_step(kind, json.dumps(prompts)), request)
-    model.bill.append(call := _priced(model, request, kind, item))
+    items = _items(model.next_step(kind, json.dumps(prompts)), request)
+    model.bill.append(call := _priced(model, request, kind, items))
     usage = {
         "input_tokens": call.prompt,
         "input_tokens_details": {"cached_tokens": call.cache_read, "cache_write_tokens": call.cache_write_5m},
@@ -27,7 +27,7 @@ def answer(model: Model, request: Json, headers: Mapping[str, str]) -> list[Json
     response = {"id": _id("resp")}
     return [
         {"type": "response.created", "response": response},
-        {"type": "response.output_item.done", "item": item},
+        *({"type": "response.output_item.done", "item": item} for item in items),
         {"type": "response.completed", "response": response | {"usage": usage}},
     ]
 
@@ -43,13 +43,16 @@ def _kind(request: Json, headers: Mapping[str, str]) -> CallKind:
     return "compaction" if turn.get("request_kind") == "compaction" else "step"
 
 
-def _item(step: Step, request: Json) -> Json:
+def _items(step: Step, request: Json) -> list[Json]:
     if any(item.get("type") == "compaction_trigger" for item in request["input"]):
-        return {"type": "compaction", "id": _id("cmp"), "encrypted_content": step}
+        return [{"type": "compaction", "id": _id("cmp"), "encrypted_content": step}]
     if isinstance(step, str):
         content = [{"type": "output_text", "text": step}]
-        return {"type": "message", "id": _id("msg"), "role": "assistant", "phase": "final_answer", "content": content}
-    [(full_name, given)] = step
+        return [{"type": "message", "id": _id("msg"), "role": "assistant", "phase": "final_answer", "content": content}]
+    return [_call(*call) for call in step]
+
+
+def _call(full_name: str, given: Json | str) -> Json:
     namespace, _, name = full_name.rpartition(".")
     call = {"name": name, "call_id": _id("call")[:29]} | ({"namespace": namespace} if namespace else {})
     if isinstance(given, str):
@@ -57,7 +60,7 @@ def _item(step: Step, request: Json) -> Json:
     return call | {"type": "function_call", "id": _id("fc"), "arguments": json.dumps(given)}
 
 
-def _priced(model: Model, request: Json, kind: CallKind, item: Json) -> Call:
+def _priced(model: Model, request: Json, kind: CallKind, items: list[Json]) -> Call:
     name, fast = request["model"], request.get("service_tier") in ("priority", "fast")
     texts = [json.dumps(request.get("tools") or []), request.get("instructions") or "", *map(text_of, request["input"])]
     prefixes = model.prefixes(f"{name} {request.get('reasoning')}", texts, GPT)
@@ -67,4 +70,4 @@ def _priced(model: Model, request: Json, kind: CallKind, item: Json) -> Call:
     new = prefixes[-1].tokens - read
     # Models before GPT-6 bill no cache writes.
     written = 0 if name.startswith("gpt-5") else new // _BLOCK * _BLOCK
-    return Call(kind, name, fast, new - written, read, written, 0, GPT.count(model.modules, text_of(item)), texts)
+    return Call(kind, name, fast, new - written, read, written, 0, GPT.count(model.modules, text_of(items)), texts)

@@ -30,11 +30,11 @@ def _count(file: Path, text: str) -> int:
 @cache
 def _encoding(file: Path) -> Any:
     # It is installed in the lab's folder, and the tests list the cases without it.
-    from tiktoken import Encoding
+    from tiktoken import Encoding  # type: ignore[import-not-found]
 
     source = file.read_text()
     vocabulary, _ = json.JSONDecoder().raw_decode(source, source.index("{"))
-    ranks = {}
+    ranks: dict[bytes, int] = {}
     for _, first, *tokens in map(str.split, filter(None, vocabulary["bpe_ranks"].splitlines())):
         ranks |= {base64.b64decode(token): rank for rank, token in enumerate(tokens, int(first))}
     return Encoding(file.name, pat_str=vocabulary["pat_str"], mergeable_ranks=ranks, special_tokens={})

@@ -16,7 +16,10 @@ from seatmeter.reports.periods import Period
 
 @dataclass(frozen=True)
 class Finding:
-    """`seat`, `context` and `session` are where most of the saving lies. `command` lists the evidence."""
+    """`seat`, `context` and `session` are where most of the saving lies. `command` lists the evidence.
+
+    `measure` names what the saving is spent on today. A reminder has been given twice, and the report gives it a line.
+    """
 
     kind: str
     seat: str
@@ -30,6 +33,8 @@ class Finding:
     policy: str
     session: str
     command: str
+    measure: str
+    is_reminder: bool
 
 
 def seats_of(claim: Claim) -> list[str]:
@@ -37,7 +42,13 @@ def seats_of(claim: Claim) -> list[str]:
 
 
 def describe(
-    db: Connection, claims: list[Claim], period: Period, zone: tzinfo, earlier: set[tuple[str, str]], alone: bool
+    db: Connection,
+    claims: list[Claim],
+    period: Period,
+    zone: tzinfo,
+    earlier: set[tuple[str, str]],
+    worn_out: set[tuple[str, str]],
+    alone: bool,
 ) -> list[Finding]:
     sessions = sessions_of(db, period, [claim.savings.dearest.context_key for claim in claims])
     clients, findings = read_clients(db), []
@@ -53,7 +64,7 @@ def describe(
                 seat=seats[0],
                 usd=savings.usd,
                 evidence=remedy.evidence(
-                    "You" if alone else words.listed([words.seat_name(seat) for seat in seats]), savings
+                    "You" if alone else words.listed([words.seat_name(seat) for seat in seats], 2), savings
                 ),
                 remark=remedy.remark,
                 action=_action(claim, clients),
@@ -63,6 +74,8 @@ def describe(
                 policy=remedy.name,
                 session=label.removeprefix(f"{seats[0]} on ") if alone else label,
                 command=f"seatmeter what-if --week {week} --show {remedy.name}{of_seat}",
+                measure=remedy.measure,
+                is_reminder=claim.is_among(worn_out),
             )
         )
     return findings
@@ -74,6 +87,8 @@ def _action(claim: Claim, clients: Clients) -> str:
     Where two clients' actions differ by one word, the second client's title and word follow it in brackets.
     """
     by_runtime = claim.savings.by(lambda saving: saving.runtime)
+    if len(by_runtime) > 1 and all(claim.remedy.settings(clients[name], own) for name, own in by_runtime.items()):
+        return "Paste the settings from the full report."
     (_, action), *others = (
         (clients[name].title, claim.remedy.action(clients[name], by_runtime[name])) for name in sorted(by_runtime)
     )

@@ -72,13 +72,16 @@ def _session_row(session: SessionCost, own: Savings) -> dict[str, Any]:
 def _print_policy_sessions(policy: Policy, groups: dict[SessionCost, Savings], period: Period, zone: tzinfo) -> None:
     if not groups:
         return say(f"{policy.title}: it would have changed no priced step of {period.label(zone)}.")
-    whole = Savings.of(groups.values())
+    whole, clients = Savings.of(groups.values()), {client.name: client for client in policy.clients}
     say(f"{policy.title}, {period.label(zone)}")
     say(policy.full_assumption)
     print()
     show_table(_sessions_table(policy, groups, whole, zone))
     if whole.names and policy.names_are:
         heading(f"{policy.names_are}: {words.listed(whole.names, 8)}.")
+    for runtime, own in whole.by(lambda saving: saving.runtime).items():
+        if policy.name in clients[runtime].remedies and own.usd > 0:
+            heading(f"In {clients[runtime].title}, {policy.action(clients[runtime], own)}")
     heading("To look into the first, or to resume it:")
     first, own = next(iter(groups.items()))
     context = f"--context {words.short_context(own.dearest.context)}"

@@ -1,5 +1,6 @@
 """Chooses the remedies that are worth most, so that no two of them claim the same dollar."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,9 +10,7 @@ from seatmeter.reports.advice.savings import Saving, Savings
 from seatmeter.reports.advice.what_if import WhatIf
 
 MOST_FINDINGS = 3
-# A finding must save this share of the team's cost. That floor is never below $2 or above $10.
-_TEAM_SHARE = 0.02
-_LEAST_USD, _MOST_USD = 2, 10
+LEAST_USD = 5
 # A seat that gains less than this share of what the first gains would only blur the finding.
 _SHARE_OF_THE_FIRST = 0.05
 
@@ -20,23 +19,25 @@ class Claim(NamedTuple):
     remedy: Remedy
     savings: Savings
 
+    def is_among(self, findings: Collection[tuple[str, str]]) -> bool:
+        """By its policy and the seat that gains most."""
+        return (self.remedy.name, next(iter(self.savings.by(lambda saving: saving.seat)))) in findings
 
-def _floor_usd(team_usd: float) -> float:
-    return min(max(_TEAM_SHARE * team_usd, _LEAST_USD), _MOST_USD)
 
+def best_claims(what_if: WhatIf, worn_out: Collection[tuple[str, str]] = ()) -> list[Claim]:
+    """Takes the greatest saving, and then weighs the others against the cost that it leaves.
 
-def best_claims(what_if: WhatIf) -> list[Claim]:
-    """Takes the greatest saving, and then weighs the others against the cost that it leaves."""
-    unclaimed, claims = _UnclaimedCost(what_if), list[Claim]()
+    A claim that is worn out will be only a line, so it takes none of the places.
+    """
+    unclaimed, claims, places = _UnclaimedCost(what_if), list[Claim](), MOST_FINDINGS
     candidates = _candidates(what_if)
-    while candidates and len(claims) < MOST_FINDINGS:
-        weighed = [
-            Claim(remedy, _worthwhile(what_if, remedy, unclaimed.left_for(remedy, s))) for remedy, s in candidates
-        ]
+    while candidates and places:
+        weighed = [Claim(remedy, _worthwhile(unclaimed.left_for(remedy, savings))) for remedy, savings in candidates]
         best = max(weighed, key=lambda claim: round(claim.savings.usd, 6))
-        if best.savings.usd < _floor_usd(what_if.total.cost_usd):
+        if best.savings.usd < LEAST_USD:
             break
         claims.append(best)
+        places -= not best.is_among(worn_out)
         unclaimed.take(best)
         candidates = [_without_rivalry(claim, best) for claim in candidates if claim.remedy is not best.remedy]
     return claims
@@ -48,9 +49,7 @@ def _candidates(what_if: WhatIf) -> list[Claim]:
 
     def gives_way(remedy: Remedy, seat: str, own: Savings) -> bool:
         return remedy.gives_way(own) and any(
-            rival.usd >= own.usd / 2 and _worthwhile(what_if, remedies[name], rival).contexts
-            for name in remedy.rivals
-            if (rival := by_seat[name].get(seat))
+            rival.usd >= max(own.usd / 2, LEAST_USD) for name in remedy.rivals if (rival := by_seat[name].get(seat))
         )
 
     claims = []
@@ -66,15 +65,11 @@ def _within_reach(what_if: WhatIf, remedy: Remedy) -> Savings:
     return Savings([saving for saving in savings.contexts if remedy.name in what_if.clients[saving.runtime].remedies])
 
 
-def _worthwhile(what_if: WhatIf, remedy: Remedy, savings: Savings) -> Savings:
+def _worthwhile(savings: Savings) -> Savings:
     """Only the seats, and of a seat only the clients, for which the change is worth making."""
     groups = savings.by(lambda saving: (saving.seat, saving.runtime))
     most = max((own.usd for own in groups.values()), default=0)
-    return Savings.of(
-        own
-        for (seat, _), own in groups.items()
-        if own.usd > 0 and own.usd >= max(remedy.least_share * what_if.seat_costs[seat], _SHARE_OF_THE_FIRST * most)
-    )
+    return Savings.of(own for own in groups.values() if own.usd > 0 and own.usd >= _SHARE_OF_THE_FIRST * most)
 
 
 def _without_rivalry(claim: Claim, taken: Claim) -> Claim:

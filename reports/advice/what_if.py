@@ -9,7 +9,6 @@ from psycopg.rows import class_row
 
 from seatmeter.client import Client
 from seatmeter.db.database import Connection
-from seatmeter.reports.advice.policies.agents import CheaperModel
 from seatmeter.reports.advice.policies.history import LessOutput
 from seatmeter.reports.advice.policies.policy import Parameters, Policy
 from seatmeter.reports.advice.policies.registry import POLICIES
@@ -18,7 +17,7 @@ from seatmeter.reports.costs.clients import read_clients
 from seatmeter.reports.periods import Period
 
 _WORTH_A_ROW = 0.02
-_MOST_ROWS = 6
+_MOST_ROWS = 7
 _PRICED_ALONE = "Each policy is priced alone, on the same work at the same rates. The savings overlap and do not add."
 
 
@@ -76,10 +75,8 @@ class WhatIf:
 
     @property
     def for_the_report(self) -> list[PolicySaving]:
-        """Those worth a row in the weekly report. A cheaper model for everything would head every week's list."""
-        return [
-            each for each in self.ranked if each.share >= _WORTH_A_ROW and not isinstance(each.policy, CheaperModel)
-        ][:_MOST_ROWS]
+        """Those worth a row in the weekly report."""
+        return [each for each in self.ranked if each.share >= _WORTH_A_ROW][:_MOST_ROWS]
 
     @property
     def title(self) -> str:

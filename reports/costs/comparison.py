@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.costs.activities import what_the_steps_were
 from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
 from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
 from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause, find_causes
@@ -39,7 +40,11 @@ class Comparison:
     @cached_property
     def causes(self) -> list[Cause]:
         history = changed_history(self.seats, self.contents_before, self.contents_after)
-        return find_causes(self.seats, self.rate_changes, history)
+        steps_were = what_the_steps_were(self.breakdown, self.steady)
+        return [
+            replace(cause, evidence=steps_were + cause.evidence) if cause.cause == "steps" else cause
+            for cause in find_causes(self.seats, self.rate_changes, history)
+        ]
 
     @cached_property
     def steady(self) -> Pair:

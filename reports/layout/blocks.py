@@ -31,6 +31,10 @@ class Note(str):
     """Small print."""
 
 
+class Code(str):
+    """Lines to copy, which are never wrapped."""
+
+
 class Statement(NamedTuple):
     """A paragraph whose first sentence is bold."""
 

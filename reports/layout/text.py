@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from textwrap import indent
 
 from markupsafe import Markup
 
@@ -32,6 +33,8 @@ def _lines(section: Section, medium: Medium) -> Iterator[str]:
                 pass
             case blocks.Alert() if is_mail:
                 yield fill(block, "! ") + "\n"
+            case blocks.Code():
+                yield indent(block, "    ")
             case str():
                 yield fill(block, "  " if is_titled else "")
             case blocks.Headline(text, kicker):

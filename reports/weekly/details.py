@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from seatmeter.reports.costs.activities import CHORES, chores_table
 from seatmeter.reports.costs.breakdown import Slice
 from seatmeter.reports.costs.step_tables import step_for_step
 from seatmeter.reports.layout import words
@@ -47,6 +48,7 @@ class Details:
             dearest_pieces(self.report),
             self._token_kinds(),
             *steps,
+            self._chores(),
             self._rebuilds(),
             self._idle(),
             self._subagents(),
@@ -103,6 +105,15 @@ class Details:
 
     def effort(self) -> Section | None:
         return Section("Would lower effort help?", self.report.advice.effort) if self.report.advice.effort else None
+
+    def _chores(self) -> Section | None:
+        comparison = self.report.comparison
+        usd = sum(part.after.cost_usd for part in comparison.breakdown.by("activity") if part.name in CHORES)
+        table = chores_table(comparison.breakdown, comparison.decimals)
+        if not self._is_worth_a_section(usd) or len(table.rows) < 2:
+            return None
+        note = Note("Each of these steps re-read the whole history to do one small thing.")
+        return Section(f"Chores took {words.percent(self._share(usd))}", table, note)
 
     def _rebuilds(self) -> Section | None:
         comparison = self.report.comparison
@@ -163,10 +174,9 @@ class Details:
             return None
         runs = [(row.agent_type, row.runs - row.reported_only_runs, row.cost_usd) for row in types]
         title = f"{words.count(_sum_of('', runs)[1], 'subagent run')} cost {self._usd(subagents.cost_usd)}"
-        notes = [subagents.advice] if self._share(sum(row.read_only_boot_usd or 0 for row in types)) >= 0.01 else []
+        note = ""
         if self._share(again := sum(row.repeated_boot_usd or 0 for row in subagents.fan_outs)) >= 0.01:
-            notes.append(f"Subagents that ran side by side paid {self._usd(again)} to repeat the same start-up.")
-        note = " ".join(filter(None, notes))
+            note = f"Subagents that ran side by side paid {self._usd(again)} to repeat the same start-up."
         if len(types) == 1:
             return Section(title, f"All were of the type {types[0].agent_type}.", Note(note))
         boots = {row.agent_type: [words.tokens(row.boot_tokens), words.percent(row.boot_share)] for row in types}

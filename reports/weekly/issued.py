@@ -11,6 +11,7 @@ def record(db: Connection, report: Report) -> None:
     week, total = report.week, report.comparison.team.after
     figures = {
         "findings": [[finding.kind, seat] for finding in report.findings for seat in finding.seats],
+        "given": [[f.policy, seat] for f in report.findings if not f.is_reminder for seat in f.seats],
         "weeks": {str(monday): [t.cost_usd, t.steps] for monday, t in report.trend.totals().items()},
     }
     row = {

@@ -37,9 +37,10 @@ def with_sessions(report: Report, section: Section) -> Section:
                 replace(bar, drawer=picks and _drawer(report, picks)) for bar, picks in zip(block, picked, strict=True)
             )
         elif isinstance(block, Findings):
+            behind = zip(report.findings, report.behind.findings, strict=True)
+            in_full = [picks for finding, picks in behind if not finding.is_reminder]
             section.blocks[index] = Findings(
-                advice._replace(drawer=_drawer(report, picks))
-                for advice, picks in zip(block, report.behind.findings, strict=True)
+                advice._replace(drawer=_drawer(report, picks)) for advice, picks in zip(block, in_full, strict=True)
             )
     return section
 

@@ -4,8 +4,7 @@ from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_i
 from seatmeter.reports.compare.sections import changes_in_brief, changes_in_full
 from seatmeter.reports.costs.gaps import gaps_section, list_prices
 from seatmeter.reports.costs.waterfall import brief
-from seatmeter.reports.layout import words
-from seatmeter.reports.layout.blocks import Advice, Alert, Causes, Findings, Footer, Headline, Lede, Note, Tiles
+from seatmeter.reports.layout.blocks import Alert, Causes, Footer, Headline, Lede, Note, Tiles
 from seatmeter.reports.layout.section import (
     BRIEF,
     DOCUMENTS,
@@ -20,6 +19,7 @@ from seatmeter.reports.layout.section import (
     in_pairs,
     shown_in,
 )
+from seatmeter.reports.weekly.advice import findings_section, levers_section, settings_sections
 from seatmeter.reports.weekly.bought import bought_in_brief, bought_section, sessions_section
 from seatmeter.reports.weekly.carried import carried_in_brief, dearest_context, seats_carried
 from seatmeter.reports.weekly.details import Details
@@ -55,8 +55,10 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (FULL | MAIL, lambda: carried_in_brief(report)),
         (FULL | MAIL, lambda: bought_in_brief(report)),
         (FULL | MAIL, lambda: changes_in_brief(report.changes)),
+        (EVERYWHERE, lambda: findings_section(report, medium)),
+        (EVERYWHERE, lambda: levers_section(report, medium)),
         (DOCUMENTS, lambda: changes_in_full(report.changes, report.zone)),
-        (EVERYWHERE, lambda: _findings(report, medium)),
+        (FULL, lambda: settings_sections(report)),
         (MAIL, lambda: _allowance(story)),
         (MAIL, lambda: _seats(report, medium)),
         (DOCUMENTS, lambda: in_pairs(weeks_section(report), days_section(report))),
@@ -68,6 +70,7 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (with_steps, lambda: bought_section(report)),
         (with_steps & PDF, lambda: sessions_section(report)),
         (DOCUMENTS, lambda: allowance_in_full(report.allowance)),
+        (DOCUMENTS, lambda: settings_sections(report)),
         (in_detail, details.what_if),
         (in_detail, details.effort),
         (in_detail, lambda: in_pairs(*details.halves)),
@@ -86,19 +89,6 @@ def _causes(story: Story, medium: Medium) -> Section:
         else story.waterfall({BRIEF: 5, FULL: 9, PDF: 7, PAGE: 9}[medium])
     )
     return Section(story.waterfall_title, Causes(bars if medium in DOCUMENTS else bars[1:-1]))
-
-
-def _findings(report: Report, medium: Medium) -> Section:
-    if not report.findings:
-        return Section("Nothing to change", report.healthy, obvious=True)
-    findings = Findings(
-        Advice(words.rough_usd(f.usd), f.status, f.evidence, f.action, f.remark, f.session, f.command)
-        for f in report.findings
-    )
-    note = "Each figure is what the action would have saved in this week, on top of those above it."
-    return Section(
-        "Worth doing next", findings, Note(f"{note} So no dollar is counted twice.") if medium in DOCUMENTS else None
-    )
 
 
 def _seats(report: Report, medium: Medium) -> Section:

@@ -174,6 +174,7 @@ class Story:
         findings = [
             f"Up to {words.rough_usd(finding.usd)} a week: {finding.evidence} {finding.action}"
             for finding in self.report.findings
+            if not finding.is_reminder
         ]
         causes = [f"{bar.amount} {brief(bar).text}" for bar in self.waterfall(4)[1:-1]]
         return [

@@ -43,4 +43,5 @@ DIMENSIONS: dict[LiteralString, Dimension] = {
     "rebuild_cause": Dimension("coalesce(rebuild_cause, 'none')", adds=("rebuild_usd",)),
     "queue_item": Dimension("queue_item"),
     "chain": Dimension("chain"),
+    "activity": Dimension("activity_of(kind, actions, intake, (select todo_tools()))"),
 }

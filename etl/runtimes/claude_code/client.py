@@ -1,7 +1,7 @@
 """What the rest of Seatmeter knows about Claude Code."""
 
 from seatmeter.client import Client
-from seatmeter.etl.runtimes.remedies import COMMON_REMEDIES
+from seatmeter.etl.runtimes.claude_code.remedies import CORE_TOOLS, REMEDIES, SETTINGS, TODO_TOOLS
 
 CLIENT = Client(
     name="claude_code",
@@ -15,6 +15,13 @@ CLIENT = Client(
         "shell output": ("BashOutput",),
         "subagents' reports": ("Task", "Agent", "TaskOutput"),
     },
+    core_tools=CORE_TOOLS,
+    optional_tools=("Workflow", "ScheduleWakeup", "ReportFindings", "ListAgents"),
+    deferred_tools=(
+        *("CronCreate", "CronDelete", "CronList", "EnterWorktree", "ExitWorktree", "Monitor", "NotebookEdit"),
+        *("SendMessage", "TaskStop", "WebFetch", "WebSearch"),
+    ),
+    todo_tools=TODO_TOOLS,
     logs_skills=True,
     has_cache_setting=True,
     resume_command="claude --resume",
@@ -25,22 +32,10 @@ CLIENT = Client(
     stop_key="Esc",
     settings_file="~/.claude/settings.json",
     instructions_file="CLAUDE.md",
-    remedies={
-        **COMMON_REMEDIES,
-        "compact": 'set `"autoCompactWindow": {parameters.compact_at}` in {client.settings_file}.',
-        "hour_cache": 'set `"promptCacheTtl": "1h"` in {client.settings_file}.',
-        "lean_boot": (
-            "compare `/context` with {leanest}'s, and turn off what is extra in `/mcp`, `/plugin` or `/memory`."
-        ),
-        "unused_servers": "open `/mcp`, and choose “Disable in this project” for each server that is not used there.",
-    },
-    caveats={
-        "shell_output": "Claude Code's limit drops the end, where a command says what failed.",
-        "subagent_model": (
-            "`CLAUDE_CODE_SUBAGENT_MODEL` moves every type only with `CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`."
-        ),
-        "unused_skills": "Hiding Claude Code's own skills can make the boot larger.",
-    },
+    how_to_paste="Merge it with what is there.",
+    remedies=REMEDIES,
+    settings=SETTINGS,
+    caveats={"shell_output": "Claude Code's hook needs jq, and leaves a failing command's output alone."},
     account="default",
     how_to_read_meter="the weekly figure from /usage in Claude Code, or make `seatmeter statusline` its status line.",
 )

@@ -1,13 +1,14 @@
 """Measures what enters a context between two steps. Only lengths and names are kept."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 
-from msgspec import Raw
+from msgspec import Raw, json
 
 from seatmeter.etl.classify.mcp import as_in_a_tools_name, definitions_label, server_of
 from seatmeter.etl.rows.names import is_one_word
-from seatmeter.etl.rows.tables import IntakeSource, piece_label
+from seatmeter.etl.rows.tables import FAILED, IntakeSource, piece_label
 from seatmeter.etl.runtimes.claude_code.records import Attachment, Block, Part, Record, ResultBlock
 from seatmeter.etl.runtimes.claude_code.state import Thread, remember
 from seatmeter.etl.runtimes.salvage import LineDecoder
@@ -15,6 +16,9 @@ from seatmeter.etl.runtimes.salvage import LineDecoder
 PROMPT, SUMMARY, OTHER = piece_label("prompt"), piece_label("summary"), piece_label("other")
 
 _MOST_PIECES = 200
+_MOST_SKILLS = 40
+# A plugin's skills, which have a colon, ignore the setting. Hiding workflow-authoring moves its whole text into a tool.
+_HIDEABLE = re.compile(r"(?!workflow-authoring$)[\w.-]{1,64}")
 _WORTH_CLEARING = 1000
 _ID_END = -10
 # What the model gets for these is no text of the line, so each counts as a text of about as many tokens.
@@ -58,6 +62,7 @@ class _Tool(Part):
 
 
 _SHAPES = LineDecoder(_Shape, needed="", is_record=lambda fields: False)
+_TEXT = json.Decoder()
 _TOOLS = LineDecoder(_Tool, needed="", is_record=lambda fields: False)
 
 
@@ -79,9 +84,9 @@ def add(thread: Thread, chars: int, label: str) -> None:
             thread.intake = _summed(thread.intake)
 
 
-def add_result(thread: Thread, call_id: str, chars: int, label: str) -> None:
+def add_result(thread: Thread, call_id: str, chars: int, label: str, has_failed: bool) -> None:
     # Even an empty result has a few tokens of wrapping.
-    add(thread, chars or 1, label)
+    add(thread, chars or 1, label + FAILED * has_failed)
     if chars >= _WORTH_CLEARING:
         remember(thread.results, call_id[_ID_END:], (chars, label))
 
@@ -134,7 +139,7 @@ def _parts_of_shape(text: bytes) -> dict[str, int]:
     for definition in shape.tools or ():
         tool = _TOOLS.decode(definition)
         if tool and not tool.defer_loading:
-            parts[definitions_label("boot", server_of(tool.name))] += len(definition)
+            parts[definitions_label("boot", server_of(tool.name), tool.name)] += len(definition)
     return dict((+parts).most_common(_MOST_PIECES // 2))
 
 
@@ -153,7 +158,11 @@ def add_attachment(thread: Thread, record: Record, attachment: Attachment) -> No
         chars += length_of(part.content)
 
     if kind in _BOOT_PARTS:
-        add(thread, chars or _logged_length(attachment), piece_label(source, _BOOT_PARTS[kind]))
+        skills = _listed_skills(attachment) if kind == "skill_listing" else []
+        for name, length in skills:
+            add(thread, length, piece_label(source, _BOOT_PARTS[kind], name))
+        rest = (chars or _logged_length(attachment)) - sum(length for _, length in skills)
+        add(thread, max(rest, 0), piece_label(source, _BOOT_PARTS[kind]))
     elif kind in _OTHER_PARTS:
         add(thread, chars or _logged_length(attachment), piece_label("other", _OTHER_PARTS[kind]))
     elif kind == "deferred_tools_delta":
@@ -173,6 +182,15 @@ def add_attachment(thread: Thread, record: Record, attachment: Attachment) -> No
         add(thread, chars or length_of(attachment.prompt), PROMPT)
     else:
         add(thread, chars, OTHER)
+
+
+def _listed_skills(listing: Attachment) -> list[tuple[str, int]]:
+    """The longest entries that a setting can hide, with their lengths."""
+    text = listing.content and _TEXT.decode(listing.content)
+    names = {name for name in listing.names or () if _HIDEABLE.fullmatch(name)}
+    entries = re.split(r"^- ", text, flags=re.MULTILINE) if isinstance(text, str) else []
+    lengths = Counter({entry.partition(": ")[0]: len(entry) + 2 for entry in entries})
+    return [(name, length) for name, length in lengths.most_common() if name in names][:_MOST_SKILLS]
 
 
 def _logged_length(attachment: Attachment) -> int:

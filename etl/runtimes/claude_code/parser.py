@@ -182,7 +182,7 @@ class TranscriptParser:
         for result in results:
             call_id = result.tool_use_id or ""
             call = thread.calls.pop(call_id, _UNSEEN_CALL)
-            intake.add_result(thread, call_id, intake.length_of(result.content), call.label)
+            intake.add_result(thread, call_id, intake.length_of(result.content), call.label, bool(result.is_error))
             if call.skill and not result.is_error:
                 thread.loading = [*thread.loading[-20:], call.skill]
             in_git = logged.gitOperation if logged else None

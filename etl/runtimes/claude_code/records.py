@@ -166,6 +166,7 @@ class Attachment(Part):
     content: Raw = Raw()
     snippet: Raw = Raw()
     files: Raw = Raw()
+    names: list[str] | None = None
     addedNames: list[str] | None = None
     addedLines: list[str] | None = None
     addedBlocks: list[str] | None = None

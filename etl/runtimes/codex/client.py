@@ -3,6 +3,13 @@
 from seatmeter.client import Client
 from seatmeter.etl.runtimes.remedies import COMMON_REMEDIES
 
+_SETTINGS = {
+    "compact": '{"model_auto_compact_token_limit": {{ parameters.compact_at }}}',
+    "shell_output": '{"tool_output_token_limit": {{ parameters.shell_tokens }}}',
+    "standard_speed": '{"service_tier": "default"}',
+    "cheaper_model": '{"model": {{ model | tojson }}}',
+}
+
 CLIENT = Client(
     name="codex",
     title="Codex",
@@ -20,25 +27,16 @@ CLIENT = Client(
     stop_key="Esc",
     settings_file="~/.codex/config.toml",
     instructions_file="AGENTS.md",
-    # Codex ignores a setting that stands below its file's first table.
+    how_to_paste="Put it at the very top, in place of any line of the same name. Codex ignores it below a table.",
     remedies={
         **COMMON_REMEDIES,
-        "compact": (
-            "set `model_auto_compact_token_limit = {parameters.compact_at}` at the top of {client.settings_file}."
-        ),
+        **dict.fromkeys(_SETTINGS, "set `{setting}` at the top of {client.settings_file}."),
         "lean_boot": "compare `codex mcp list` and ~/.codex/AGENTS.md with {leanest}'s, and remove what is extra.",
-        "shell_output": (
-            "set `tool_output_token_limit = {parameters.shell_tokens}` at the top of {client.settings_file}."
-        ),
-        "unused_servers": "add `enabled = false` to each unused server's table in {client.settings_file}.",
     },
-    caveats={
-        "shell_output": "Only Codex can cut it so.",
-        "subagent_model": (
-            "Codex's `agents.default_subagent_model` saves less than this, since a forked subagent loses its "
-            "parent's cache."
-        ),
-    },
+    settings=_SETTINGS,
+    caveats={"subagent_model": "Codex saves less, since it gives a forked subagent a second system prompt."},
+    todo_tools=("update_plan",),
+    subagents_share_cache=True,
     # OpenAI's rate card gives 125 credits for a million input tokens of a model that lists them at $5.
     credits_per_usd=25,
     logs_meter=True,

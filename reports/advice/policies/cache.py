@@ -8,7 +8,7 @@ from seatmeter.reports.layout import words
 
 
 class HourCache(Remedy):
-    name, kind = "hour_cache", "rebuilds"
+    name, kind, measure = "hour_cache", "rebuilds", "rebuilds after short pauses"
     case_columns = "Expiries", "Rewritten"
     steps_option = "--rebuilds"
     title = "A cache that lasts an hour"
@@ -29,7 +29,8 @@ class FiveMinuteCache(Policy):
 
 
 class CompactBeforePause(Remedy):
-    name, kind, least_share, rivals = "compact_before_pause", "rebuilds", 0.05, ("compact", "fresh")
+    name, kind, measure = "compact_before_pause", "rebuilds", "rebuilds after long pauses"
+    rivals = ("compact", "fresh")
     case_columns = "Expiries", "Rewritten"
     steps_option = "--rebuilds"
     title = "Compaction before a long pause"
@@ -40,7 +41,7 @@ class CompactBeforePause(Remedy):
 
 
 class SteadySetup(Remedy):
-    name, kind = "steady_setup", "rebuilds"
+    name, kind, measure = "steady_setup", "rebuilds", "mid-session changes of model or effort"
     case_columns = "Changes", "Rewritten"
     steps_option = "--rebuilds"
     title = "No mid-session change of model or effort"

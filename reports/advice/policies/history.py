@@ -6,15 +6,14 @@ from seatmeter.reports.layout import words
 
 
 class Fresh(Remedy):
-    name, kind, least_share, rivals = "fresh", "context", 0.1, ("compact",)
+    name, kind, measure, rivals = "fresh", "context", "history of earlier tasks", ("compact",)
     case_columns = "Tasks", "Carried in"
     title = "A fresh context for each task"
-    remark = "Every step paid to read that old history again."
 
     @property
     def assumption(self) -> str:
         return (
-            f"A fresh context pays for a new boot and a handover of {self.parameters.handover_tokens:,} tokens. "
+            f"A task that an agent hands on pays for a handover of {self.parameters.handover_tokens:,} tokens. "
             "A person's task begins on a new branch, after a commit to the main one, or after an hour's pause."
         )
 
@@ -26,13 +25,13 @@ class Fresh(Remedy):
         if not savings.cases:
             return f"{who} worked on in a context that still held the tasks of an earlier week."
         return (
-            f"{who} began {words.count(savings.cases, 'new task')} in a context that already held "
-            f"{words.tokens(savings.mean_tokens)} tokens{' on average' * (savings.cases > 1)}."
+            f"{who} began {words.count(savings.cases, 'new task')} with about "
+            f"{words.tokens(savings.mean_tokens)} tokens of old history."
         )
 
 
 class Compact(Remedy):
-    name, kind = "compact", "context"
+    name, kind, measure = "compact", "context", "very long contexts"
     case_columns = "Compactions", "Largest"
     remark = "Every step pays to read its whole history again."
 
@@ -52,7 +51,7 @@ class Compact(Remedy):
 
 
 class NoIdle(Remedy):
-    name, kind, saves_on = "no_idle", "idle_wake_ups", WHOLE_COST
+    name, kind, measure, saves_on = "no_idle", "idle_wake_ups", "idle wake-ups", WHOLE_COST
     case_columns = "Wake-ups", "Context"
     names_are, steps_option = "Woken by", "--idle"
     title = "No idle wake-ups"

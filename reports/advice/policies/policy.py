@@ -1,12 +1,16 @@
 """A policy is one other way to work. It holds the wording, and the SQL function savings() prices it by its name."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from jinja2.sandbox import SandboxedEnvironment
+
 from seatmeter.client import Client
 from seatmeter.reports.advice.savings import Savings
+from seatmeter.reports.advice.setting_text import Settings, in_a_sentence
 
 CostPart = Literal["boot", "history", "output"]
 WHOLE_COST: tuple[CostPart, ...] = ("boot", "history", "output")
@@ -20,9 +24,10 @@ class Parameters:
     output_cut: float = 0.3
     handover_tokens: int = 2_000
     summary_tokens: int = 10_000
-    file_tokens: int = 2_500
+    file_tokens: int = 5_000
     shell_tokens: int = 2_000
     model: str | None = None
+    instruction_tokens: int = 5_000
 
 
 @dataclass(frozen=True)
@@ -53,15 +58,36 @@ class Policy(ABC):
         in_order = sorted(self.clients, key=lambda client: (self.name not in client.remedies, client.name))
         return " ".join([self.assumption, *(c.caveats[self.name] for c in in_order if self.name in c.caveats)])
 
+    def blanks(self, savings: Savings) -> dict[str, str]:
+        """What a client's wording of the action can take from the evidence."""
+        return {}
+
+    def wording_key(self, client: Client, savings: Savings) -> str:
+        """The client may have a wording of its own for the cause of most of the saving."""
+        with_cause = ".".join([self.name, *savings.names[:1]])
+        return with_cause if with_cause in client.remedies else self.name
+
+    def action(self, client: Client, savings: Savings) -> str:
+        """What to type or set in that client, as a sentence that starts in lower case."""
+        wording = client.remedies[self.wording_key(client, savings)]
+        setting = in_a_sentence(client, self.settings(client, savings))
+        return wording.format(client=client, parameters=self.parameters, setting=setting, **self.blanks(savings))
+
+    def settings(self, client: Client, savings: Savings) -> Settings:
+        """What the action puts into that client's settings file, if anything."""
+        template = SandboxedEnvironment().from_string(client.settings.get(self.name, "{}"))
+        text = template.render(parameters=self.parameters, names=sorted(savings.names), **self.blanks(savings))
+        return dict(json.loads(text))
+
 
 class Remedy(Policy):
     """A policy that is worth recommending when it saves enough. It is only a what-if in a client that lacks it."""
 
     kind: ClassVar[str]
+    # What its saving is spent on today, as in "large files read whole cost $31".
+    measure: ClassVar[str]
     # The parts of a context's cost that the saving comes out of.
     saves_on: ClassVar[tuple[CostPart, ...]] = ("history",)
-    # A seat is named only if the remedy saves this share of its own cost. A new habit must save more than a setting.
-    least_share: ClassVar[float] = 0.02
     # Other remedies for the same fault. A seat is advised only one of them. A rival takes this one's place if it
     # saves at least half as much, and `gives_way` agrees.
     rivals: ClassVar[tuple[str, ...]] = ()
@@ -73,12 +99,3 @@ class Remedy(Policy):
 
     @abstractmethod
     def evidence(self, who: str, savings: Savings) -> str: ...
-
-    def blanks(self, savings: Savings) -> dict[str, str]:
-        """What a client's wording of the action can take from the evidence."""
-        return {}
-
-    def action(self, client: Client, savings: Savings) -> str:
-        """What to type or set in that client, as a sentence that starts in lower case."""
-        wording = client.remedies.get(".".join([self.name, *savings.names[:1]]), client.remedies[self.name])
-        return wording.format(client=client, parameters=self.parameters, **self.blanks(savings))

@@ -1,26 +1,33 @@
 """Every policy."""
 
-from seatmeter.reports.advice.policies.agents import CheaperModel, OneSubagent, SubagentModel
-from seatmeter.reports.advice.policies.cache import CompactBeforePause, FiveMinuteCache, HourCache, SteadySetup
-from seatmeter.reports.advice.policies.history import Compact, Fresh, LessOutput, NoIdle
-from seatmeter.reports.advice.policies.pieces import LargeFiles, LeanBoot, ShellOutput, UnusedServers, UnusedSkills
+from seatmeter.reports.advice.policies import agents, boot, cache, chores, history, pieces
 from seatmeter.reports.advice.policies.policy import Policy
 
 POLICIES: tuple[type[Policy], ...] = (
-    Fresh,
-    Compact,
-    NoIdle,
-    LessOutput,
-    HourCache,
-    FiveMinuteCache,
-    CompactBeforePause,
-    SteadySetup,
-    LeanBoot,
-    UnusedServers,
-    UnusedSkills,
-    LargeFiles,
-    ShellOutput,
-    OneSubagent,
-    SubagentModel,
-    CheaperModel,
+    history.Fresh,
+    history.Compact,
+    history.NoIdle,
+    history.LessOutput,
+    cache.HourCache,
+    cache.FiveMinuteCache,
+    cache.CompactBeforePause,
+    cache.SteadySetup,
+    boot.LeanBoot,
+    boot.UnusedServers,
+    boot.UnusedSkills,
+    pieces.LargeFiles,
+    pieces.ShellOutput,
+    agents.OneSubagent,
+    agents.SubagentModel,
+    agents.CheaperModel,
+    agents.NarrowAgent,
+    agents.StandardSpeed,
+    boot.UnusedTools,
+    boot.ToolSearch,
+    boot.LeanScripts,
+    boot.ShortInstructions,
+    chores.NoTodoList,
+    chores.BatchedEdits,
+    chores.BatchedGit,
+    chores.NoFailedSteps,
 )

@@ -1,9 +1,9 @@
 -- One row per context with a step in the period: what the policies about its pieces need to know of it.
--- `calls` holds the actions of those steps that called an MCP server or a skill.
+-- `calls` holds the actions of those steps that called an MCP server.
 create or replace function context_traits(since timestamptz, until timestamptz)
 returns table (
     context_key bigint, seat text, runtime text, repository text, has_comparable_boot boolean,
-    has_old_tokenizer boolean, read_rate float8, calls text
+    has_old_tokenizer boolean, read_rate float8, calls text, is_script boolean
 )
 language sql stable parallel safe
 begin atomic
@@ -15,7 +15,8 @@ begin atomic
             and bool_or(trigger in ('human', 'queue', 'agent_message', 'watchdog')) as has_comparable_boot,
         bool_or(model in (select model from model where has_old_tokenizer(model))) as has_old_tokenizer,
         avg(cache_read_rate) as read_rate,
-        string_agg(actions, ' ') filter (where strpos(actions, 'mcp__') > 0 or strpos(actions, 'Skill') > 0) as calls
+        string_agg(actions, ' ') filter (where strpos(actions, 'mcp__') > 0) as calls,
+        bool_and(trigger = 'script') as is_script
     from charges(since, until)
     group by context_key, seat, runtime, repository, likely_boot_tokens, is_subagent;
 end;

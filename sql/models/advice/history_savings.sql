@@ -14,17 +14,21 @@ begin atomic
         select
             c.*,
             boot,
-            -- The part of the boot that other sessions keep in the cache.
-            coalesce(boot_read_tokens, 0) as shared,
+            handed_over,
+            -- The part of the boot that this session or another keeps in the cache.
+            least(cache_read_tokens, boot) as shared,
             -- Where the client bills no cache writes, the rebuilt tokens are among the uncached ones.
             input_tokens - rebuilt_tokens * implicit_cache::integer as uncached,
-            greatest(inherited_tokens - boot - handover, 0) as fresh_shed,
+            greatest(inherited_tokens - boot - handed_over, 0) as fresh_shed,
             greatest(context_tokens - boot - summary, 0) / room * room as compact_shed,
             greatest(previous_prompt_tokens - boot - summary, 0) / room * room as previous_shed
         from charges(since, until, only_seat) as c
-        cross join lateral (select boot_or_median(likely_boot_tokens) as boot) as booted
+        cross join lateral (
+            -- A person who starts afresh writes no handover.
+            select boot_or_median(likely_boot_tokens) as boot, handover * (trigger <> 'human')::integer as handed_over
+        ) as booted
         cross join lateral (select greatest(compact_at - boot - summary, summary, 1) as room) as sized
-        where part = 0 and not is_subagent and (inherited_tokens > boot + handover or context_tokens >= compact_at)
+        where part = 0 and not is_subagent and (inherited_tokens > boot + handed_over or context_tokens >= compact_at)
         -- This has the expressions above worked out once, and not again in each of their uses.
         offset 0
     ),
@@ -55,7 +59,7 @@ begin atomic
         context_key, step_key, trigger, context_tokens, inherited_tokens, fresh_shed, compact_shed, restarts, compacts,
         case when fresh_shed > 0 then
             cost_usd - fresh_input_usd * coalesce(fresh.input_rate / nullif(s.input_rate, 0), 1)
-            - token_usd(output_tokens + handover * restarts::integer, fresh.output_rate)
+            - token_usd(output_tokens + handed_over * restarts::integer, fresh.output_rate)
         end as fresh_usd,
         case when compact_shed > 0 then
             cost_usd - compact_input_usd * coalesce(compact.input_rate / nullif(s.input_rate, 0), 1)

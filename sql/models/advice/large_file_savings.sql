@@ -1,5 +1,5 @@
 -- One row per read of a large file: what reading only `file_tokens` of it would have saved. `pieces` holds the large
--- files that one context read. Finding the right part takes one more step, which reads the history left by then.
+-- files that one context read. Finding what else matters takes one more step, which reads the history left by then.
 create or replace function large_file_savings(pieces jsonb, file_tokens integer)
 returns table (usd float8, tokens float8)
 language sql immutable parallel safe
@@ -14,7 +14,7 @@ begin atomic
 
     select
         cost_usd * (1 - file_tokens / tokens)
-            - is_new::integer * token_usd(greatest(context_tokens - file_tokens - cut_so_far, 0), read_rate) as usd,
+            - is_new::integer * token_usd(greatest(context_tokens - cut_so_far, 0), read_rate) as usd,
         tokens
     from shortened;
 end;

@@ -3,29 +3,36 @@
 --   tool_result   result of more than `least_tokens`, with its place in the context
 --   own_output    context
 --   boot          context and part of its boot
---   use           context and part of a boot that it used: an MCP server, or the skill list
+-- `used_here` and `used_by_seat` name the tools, MCP servers and skills that were used. A null among them stands for
+-- a private folder's server or skill, which could be any.
 create or replace function policy_pieces(since timestamptz, until timestamptz, least_tokens integer)
 returns table (
     context_key bigint, source text, name text, detail text, tokens float8, cost_usd float8,
     cycle integer, "position" integer, context_tokens integer, is_new boolean,
-    seat text, runtime text, repository text, has_comparable_boot boolean, has_old_tokenizer boolean, read_rate float8
+    seat text, runtime text, repository text, has_comparable_boot boolean, has_old_tokenizer boolean, read_rate float8,
+    is_script boolean, used_here text[], used_by_seat text[]
 )
 language sql stable parallel restricted
 begin atomic
     with contexts as materialized (select * from context_traits(since, until)),
 
     pieces as materialized (
-        select * from content_pieces(since, until, null)
-        where source in ('boot', 'own_output', 'skill') or detail = 'MCP server' or tokens > least_tokens
+        select * from content_pieces(since, until, null) where source in ('boot', 'own_output', 'skill', 'tool_result')
     ),
 
-    uses as (
-        select context_key, case when source = 'skill' then 'skill list' else name end as name
-        from pieces where source = 'skill' or source = 'tool_result' and detail = 'MCP server'
+    uses as materialized (
+        select context_key, name from pieces
+        where source = 'skill' or source = 'tool_result' and (name is not null or detail = 'MCP server')
         union
         select context_key, (regexp_matches(calls, 'mcp__(\S+?)__', 'g'))[1] as name from contexts
-        union
-        select context_key, 'skill list' as name from contexts where calls ~ '\mSkill\M'
+    ),
+
+    context_uses as (select context_key, array_agg(name) as names from uses group by context_key),
+
+    seat_uses as (
+        select seat, runtime, array_agg(distinct name) as names
+        from uses join contexts using (context_key)
+        group by seat, runtime
     ),
 
     wanted as (
@@ -35,10 +42,13 @@ begin atomic
         select context_key, source, name, detail, max(tokens), sum(cost_usd), null, null, null, null
         from pieces where source in ('boot', 'own_output')
         group by context_key, source, name, detail
-        union all
-        select context_key, 'use', name, null, null, null, null, null, null, null from uses
     )
 
-    select wanted.*, seat, runtime, repository, has_comparable_boot, has_old_tokenizer, read_rate
-    from wanted join contexts using (context_key);
+    select
+        wanted.*, seat, runtime, repository, has_comparable_boot, has_old_tokenizer, read_rate, is_script,
+        coalesce(context_uses.names, '{}') as used_here, coalesce(seat_uses.names, '{}') as used_by_seat
+    from wanted
+    join contexts using (context_key)
+    left join context_uses using (context_key)
+    left join seat_uses using (seat, runtime);
 end;

@@ -29,9 +29,17 @@ begin atomic
                 gap > '5 minutes' and rebuilt_tokens = 0, context_tokens, null, gap
             union all select 'compact_before_pause', compact_before_pause_usd, true, rebuilt_tokens, null, gap
             union all select 'steady_setup', steady_setup_usd, true, rebuilt_tokens, rebuild_cause, null
-            union all select 'subagent_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null
-                where is_subagent
-            union all select 'cheaper_model', cheaper_model_usd, steps = 1, context_tokens, tried_model, null
+            union all select 'subagent_model', subagent_model_usd, steps = 1, context_tokens, swap, null
+            union all select 'cheaper_model', cheaper_model_usd, steps = 1, context_tokens, swap, null
+            union all select 'standard_speed', standard_speed_usd, steps = 1, context_tokens, null, null
+            union all select 'no_todo_list', cache_read_usd + output_usd, steps = 1, context_tokens, null, null
+                where activity = 'to-do list'
+            union all select 'batched_edits', cache_read_usd, steps = 1, context_tokens, null, null
+                where activity = 'edit after an edit'
+            union all select 'batched_git', cache_read_usd, steps = 1, context_tokens, null, null
+                where activity = 'git only'
+            union all select 'no_failed_steps', cache_read_usd, steps = 1, context_tokens, null, null
+                where activity = 'after a failure'
         ) as p (policy, usd, is_case, tokens, name, pause)
     )
 

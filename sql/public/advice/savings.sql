@@ -3,8 +3,8 @@
 -- `names` says what the cases were, and `names_usd` has the saving behind each name.
 create or replace function savings(
     since timestamptz, until timestamptz, compact_at integer default 200000, output_cut float8 default 0.3,
-    handover_tokens integer default 2000, summary_tokens integer default 10000, file_tokens integer default 2500,
-    shell_tokens integer default 2000, model text default null
+    handover_tokens integer default 2000, summary_tokens integer default 10000, file_tokens integer default 5000,
+    shell_tokens integer default 2000, model text default null, instruction_tokens integer default 5000
 )
 returns table (
     context_key bigint, context text, seat text, runtime text, policy text, usd float8, cases bigint, tokens float8,
@@ -17,16 +17,9 @@ begin atomic
         from step_policy_savings(since, until, compact_at, output_cut, handover_tokens, summary_tokens, model)
         union all
         select context_key, policy, usd, cases, tokens, names, null, names_usd
-        from piece_policy_savings(since, until, output_cut, file_tokens, shell_tokens)
+        from piece_policy_savings(since, until, output_cut, file_tokens, shell_tokens, instruction_tokens)
         union all
-        -- Where boots were at least three quarters of a fan-out's tokens, all but the dearest were needless.
-        select context_key, 'one_subagent', boot_usd, 1, boot_tokens, null, null, null
-        from (
-            select *, row_number() over (partition by parent_key, fan_out order by boot_usd desc, context_key) as place
-            from side_by_side_runs(since, until)
-            where fan_out_boot_share >= 0.75 and boot_usd is not null
-        ) as boots
-        where place > 1
+        select context_key, policy, usd, 1, tokens, null, null, null from subagent_savings(since, until)
     )
 
     select

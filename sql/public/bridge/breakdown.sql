@@ -1,7 +1,7 @@
 -- One row per dimension, name in it, and seat. Each dimension's rows sum to the period's total.
 -- The seat is null for the dimensions of the whole team.
 {% set of_team = "day model effort project repository".split() %}
-{% set of_seat = "machine runtime kind trigger position context_size rebuild_cause".split() %}
+{% set of_seat = "machine runtime kind trigger position context_size rebuild_cause activity".split() %}
 {% set all = of_team + of_seat %}
 create or replace function breakdown(since timestamptz, until timestamptz, only_seat text default null)
 returns table (

@@ -12,13 +12,15 @@ language sql stable parallel restricted
 begin atomic
     with summed as (
         select
-            context_key, source, name, detail,
+            context_key, source, name,
+            -- Only the advice tells a boot's tools and skills apart.
+            case when name is null or name not in ('built-in tools', 'skill list') then detail end as detail,
             count(*) filter (where is_new and tokens > 0) as pieces,
             coalesce(sum(tokens) filter (where is_new and tokens > 0), 0) as tokens,
             sum(carried_tokens) as carried_tokens,
             sum(cost_usd) as cost_usd
         from content_pieces(since, until, only_seat, only_branch, only_contexts)
-        group by context_key, source, name, detail
+        group by 1, 2, 3, 4
     )
     select
         c.seat, c.machine, c.runtime, c.context, summed.context_key, source, name, detail, pieces,

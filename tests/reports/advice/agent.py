@@ -42,17 +42,32 @@ class ClaudeAgent(Agent):
     """Of its `boot`, `built_in` tokens are the client's own prompt and tools, and the rest are instructions."""
 
     def __init__(
-        self, team, at, seat="builder", boot=20_000, servers=(), skills=0, lifetime=3600, built_in=20_000, **fields
+        self,
+        team,
+        at,
+        seat="builder",
+        boot=20_000,
+        servers=(),
+        skills=(),
+        tools=(),
+        lifetime=3600,
+        built_in=20_000,
+        **fields,
     ):
-        super().__init__(team, at, boot + skills + sum(dict(servers).values()), lifetime)
+        super().__init__(
+            team, at, boot + sum(sum(dict(extra).values()) for extra in (servers, skills, tools)), lifetime
+        )
         self.session, self.fields = f"s{next(_numbers)}", fields
         built_in = min(built_in, boot)
-        tools = {f"mcp__{name}__find": text(size) for name, size in dict(servers).items()}
+        tools = {name: text(size) for name, size in dict(tools).items()}
+        tools |= {f"mcp__{name}__find": text(size) for name, size in dict(servers).items()}
         shape = lines.shape(text(built_in * 0.2), {"Read": text(built_in * 0.8)} | tools, self.session)
         self.lines = [lines.seat(seat, self.session), shape]
-        for kind, size in (("skill_listing", skills), ("instructions", boot - built_in)):
-            if size:
-                self.lines.append(lines.attachment(kind, at, self.session, text(size), parentUuid=None, **fields))
+        listing = "\n".join(f"- {name}: {text(size)}" for name, size in dict(skills).items())
+        for kind, said in (("skill_listing", listing), ("instructions", text(boot - built_in))):
+            if said:
+                self.lines.append(line := lines.attachment(kind, at, self.session, said, parentUuid=None, **fields))
+                line["attachment"] |= {"names": [*dict(skills)], "content": said}
 
     def prompt(self, said):
         self.lines.append(lines.prompt(self.at, self.session, said, **self.fields))
@@ -101,7 +116,7 @@ class CodexAgent(Agent):
         self.rollout.write(self.team.codex)
 
 
-def carry(agent, *first, steps=300, said=QUEUE):
+def carry(agent, *first, steps=600, said=QUEUE):
     """The agent takes the `first` steps, and then so many that add nothing."""
     agent.wake(said=said)
     for tool, result in [*first, *[("Edit", 0)] * steps]:
@@ -118,8 +133,10 @@ def work(agent, tasks=4, steps=20, pause=30, output=1.0, file_limit=None, shell_
             tool = chance.choices(["Edit", "Read", "Bash"], [6, 2, 2])[0]
             result = 200 if tool == "Edit" else chance.choice([500, 1500, 7000, 12_000])
             wrote = round(chance.randint(100, 900) * output)
-            if tool == "Read" and file_limit and result > 2 * file_limit:
-                agent.step("Grep", 0, 0)
-                tool, result = "Part", file_limit
-            agent.step(tool, min(result, shell_limit or result) if tool == "Bash" else result, wrote)
+            if tool == "Read" and file_limit and result > file_limit:
+                agent.step("Part", file_limit, wrote)
+                tool, result, wrote = "Grep", 0, 0
+            agent.step(
+                tool, shell_limit if shell_limit and tool == "Bash" and result > 2 * shell_limit else result, wrote
+            )
     agent.close()

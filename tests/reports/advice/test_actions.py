@@ -1,7 +1,8 @@
 """A finding's action must work in the real client, and its evidence must claim only what the files show."""
 
+import json
+
 import pytest
-from pytest import approx
 
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from tests.lines import prompt, seat, step
@@ -11,19 +12,36 @@ from tests.reports.advice.worked import advice, savings
 MODELS = ["claude-opus-4-8", "claude-opus-4-7"]
 
 
-def test_only_codex_is_told_to_cut_shell_output_since_claude_code_would_lose_its_end(team):
-    carry(ClaudeAgent(team, 0), ("Bash", 22_000))
-    assert savings(team)["shell_output_usd"] > 3 and not advice(team).findings
+def test_a_seats_settings_make_one_block_for_each_of_its_clients(team):
+    carry(ClaudeAgent(team, 0, "ann", tools={"Workflow": 30_000}), ("Bash", 32_000), ("Read", 35_000))
     carry(CodexAgent(team, 0), ("Bash", 22_000))
-    [finding] = advice(team).findings
-    assert finding.usd == approx(0.020 * (5 + 299 * 0.5), rel=0.005)
-    assert "1 long shell output of about 22k tokens, as from pytest" in finding.evidence
-    assert finding.action == "Set `tool_output_token_limit = 2000` at the top of ~/.codex/config.toml."
+    claude, codex = sorted(advice(team).pastes, key=lambda paste: paste.file)
+    settings = json.loads(claude.text)
+    assert (claude.seats, settings["permissions"]) == (["ann"], {"deny": ["Workflow"]})
+    assert settings["env"].keys() == {"CUT", "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"} and settings["hooks"]
+    assert codex.text == "tool_output_token_limit = 2000" and "very top" in codex.how
 
 
-def test_nobody_is_told_to_hide_skills_since_that_can_make_the_boot_larger(team):
-    carry(ClaudeAgent(team, 0, skills=20_000))
-    assert savings(team)["unused_skills_usd"] > 3 and not advice(team).findings
+def test_only_unused_tools_and_skills_that_a_setting_can_take_away_are_named(team):
+    skills = dict.fromkeys(["release", "report", "kit:review", "workflow-authoring"], 20_000)
+    tools = dict.fromkeys(["Workflow", "ListAgents", "Agent"], 20_000)
+    carry(ClaudeAgent(team, 0, skills=skills, tools=tools), ("Workflow", 10))
+    team.write("s9.jsonl", seat("builder", "s9"), *using_a_skill("release", "s9"))
+    [paste] = advice(team).pastes
+    assert json.loads(paste.text) == {
+        "skillOverrides": {"report": "user-invocable-only"},
+        "permissions": {"deny": ["ListAgents"]},
+    }
+    listed = [(row["name"], row["detail"]) for row in team.json("contents")["rows"] if row["source"] == "boot"]
+    assert ("skill list", None) in listed and not any(detail for _, detail in listed)
+
+
+def using_a_skill(name, session):
+    return [
+        prompt(0, session, f"<command-name>/{name}</command-name>"),
+        prompt(1, session, "Do it. " * 100, isMeta=True),
+        step(2, session, write=20_000),
+    ]
 
 
 def test_unused_servers_are_listed_dearest_first(team):
@@ -37,13 +55,18 @@ def test_no_action_has_a_servers_name_to_type_since_its_tools_spell_it_otherwise
     found = advice(team)
     assert found.findings[0].action.startswith("Open `/mcp`")
     remedy, unused = found.what_if.policies["unused_servers"], found.what_if.savings["unused_servers"]
-    assert all("github" not in remedy.action(runtime.client, unused) for runtime in RUNTIMES)
+    assert all(
+        "github" not in remedy.action(runtime.client, unused)
+        for runtime in RUNTIMES
+        if remedy.name in runtime.client.remedies
+    )
 
 
 def test_a_private_folders_server_has_no_name_and_is_not_called_unused(team):
     team.settings('[machines.studio]\nprivate = ["/work/*"]')
-    carry(ClaudeAgent(team, 0, servers={"tracker": 20_000}), ("mcp__tracker__find", 10))
+    carry(ClaudeAgent(team, 0, servers={"tracker": 20_000}, skills={"merger": 20_000}), ("mcp__tracker__find", 10))
     assert savings(team)["unused_servers_usd"] == 0 and not advice(team).findings
+    assert not team.sql("select from sighting where intake ~ 'tracker|merger'")
 
 
 def rebuilding(team, prompts, fields):
@@ -81,13 +104,19 @@ def test_a_boot_is_not_set_against_that_of_a_script_or_of_a_client_with_fewer_to
     assert finding.evidence == "heavy started sessions with about 20k tokens more than stock did in shop."
 
 
+def test_a_change_of_model_after_the_cache_expired_costs_nothing_more(team):
+    team.write("s1.jsonl", prompt(0), step(1, write=100_000), prompt(7200), step(7201, write=100_000, model=MODELS[1]))
+    assert savings(team)["steady_setup_usd"] == 0
+
+
 def test_the_what_if_for_subagents_names_the_variable_that_moves_every_type(team):
-    carry(ClaudeAgent(team, 0))
-    assumptions = " ".join(advice(team).what_if.as_json()["assumptions"])
-    assert "`CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1`" in assumptions and "Codex" not in assumptions
+    carry(ClaudeAgent(team, 0, agentId="a1"), steps=1)
+    team.run("sync")
+    said = " ".join(team.run("what-if", "--week", "2026-12-14", "--show", "subagent_model").out.split())
+    assert '"CLAUDE_CODE_SUBAGENT_MODEL": "claude-sonnet-5", "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1"' in said
 
 
 def test_a_scheduled_wake_up_is_not_taken_for_a_loop_that_someone_typed(team):
-    wake_ups = [(prompt(60 * n, turnOrigin="scheduled"), step(60 * n + 1, read=100_000)) for n in range(60)]
+    wake_ups = [(prompt(60 * n, turnOrigin="scheduled"), step(60 * n + 1, read=100_000)) for n in range(120)]
     team.write("s1.jsonl", *(line for wake_up in wake_ups for line in wake_up))
-    assert advice(team).findings[0].action.startswith("Ask the agent to cancel its scheduled wake-ups")
+    assert advice(team).findings[0].action.startswith("Add to CLAUDE.md: “Schedule a wake-up only")

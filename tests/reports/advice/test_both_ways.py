@@ -26,6 +26,7 @@ def test_a_fresh_context_for_each_task(team, client):
         for task in range(8):
             if is_fresh and task:
                 agent = client(team, agent.at, boot=22_000)
+                agent.cached = 20_000
             agent.wake()
             for _ in range(20):
                 agent.step(result=1200)
@@ -91,8 +92,8 @@ def test_shell_output_cut_short(team, client):
 
 
 def test_parts_of_large_files(team):
-    work(ClaudeAgent(team, 0))
-    work(ClaudeAgent(team, NEXT_WEEK), file_limit=2500)
+    work(ClaudeAgent(team, 0), tasks=2)
+    work(ClaudeAgent(team, NEXT_WEEK), tasks=2, file_limit=5000)
     check(team, "large_files")
 
 
@@ -106,7 +107,10 @@ def test_the_other_cache_lifetime_whether_it_gains_or_loses(team, policy, lifeti
 
 @pytest.mark.parametrize(
     ("policy", "extra"),
-    [("unused_servers", {"servers": {"tracker": 9000, "design": 4000}}), ("unused_skills", {"skills": 8000})],
+    [
+        ("unused_servers", {"servers": {"tracker": 9000, "design": 4000}}),
+        ("unused_skills", {"skills": {"report": 8000}}),
+    ],
 )
 def test_no_unused_part_of_the_boot(team, policy, extra):
     work(ClaudeAgent(team, 0, **extra), tasks=2, pause=7200)

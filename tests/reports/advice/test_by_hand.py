@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from tests.lines import prompt, seat, step, tool_result
+from tests.lines import call, prompt, seat, step, tool_result
 from tests.reports.advice.agent import ClaudeAgent, carry
 from tests.reports.advice.worked import QUEUE, WATCHDOG, advice, context, savings
 
@@ -29,10 +29,10 @@ def test_less_output_saves_the_writing_the_caching_and_each_later_reading(team):
     assert savings(team)["less_output_usd"] == approx(0.3 * (written + cached + read_again), rel=1e-4)
 
 
-def test_a_fresh_context_sheds_the_earlier_tasks_and_pays_a_boot_and_a_handover(team):
+def test_a_fresh_context_sheds_the_earlier_tasks_and_pays_for_a_handover(team):
     context(team, [BOOT, grow_by(152_000), *[(QUEUE, 1, 100, 0)] * 3])
-    # Each task would carry 32k and not 182k. Its first step writes those 32k, and someone writes the 2k handover.
-    a_task = 99 * 0.150 * 0.5 + 0.182 * 0.5 - (0.032 * 10 + 0.002 * 25)
+    # Each task would carry 32k and not 182k. Its boot is still cached, and the 2k handover is written and cached.
+    a_task = 99 * 0.150 * 0.5 + 0.182 * 0.5 - (0.030 * 0.5 + 0.002 * 10 + 0.002 * 25)
     assert savings(team)["fresh_usd"] == approx(3 * a_task)
     assert only(team) == ("context", "tester", 3 * a_task)
 
@@ -41,7 +41,7 @@ def test_compaction_sheds_history_and_pays_for_its_summary(team):
     context(team, [BOOT, grow_by(200_000), carry_on(199)])
     # At 200k the context falls to its boot and a summary, 40k. So 200 steps carry 160k less.
     shed = 199 * 0.160 * 0.5 + 0.030 * 0.5
-    compacting = 0.200 * 0.5 + 0.010 * 25 + 0.040 * 9.5
+    compacting = 0.200 * 0.5 + 0.010 * 25 + 0.010 * 9.5
     assert savings(team)["compact_usd"] == approx(shed - compacting)
     assert only(team) == ("context", "tester", shed - compacting)
 
@@ -79,27 +79,46 @@ def test_a_cheaper_model_prices_the_same_tokens_at_its_own_rates(team):
 
 
 def test_a_large_file_costs_its_write_and_each_later_reading(team):
-    carry(ClaudeAgent(team, 0, "tester"), ("Read", 22_500))
-    one_more_step = 0.020 * 0.5
-    assert only(team) == ("large_files", "tester", 0.020 * (10 + 299 * 0.5) - one_more_step)
+    carry(ClaudeAgent(team, 0, "tester"), ("Read", 25_000))
+    one_more_step = 0.025 * 0.5
+    assert only(team) == ("large_files", "tester", 0.020 * (10 + 599 * 0.5) - one_more_step)
 
 
 def test_long_shell_output_costs_its_write_and_each_later_reading(team):
     carry(ClaudeAgent(team, 0, "tester"), ("Bash", 22_000))
-    assert savings(team)["shell_output_usd"] == approx(0.020 * (10 + 299 * 0.5), rel=0.005)
+    assert savings(team)["shell_output_usd"] == approx(0.020 * (10 + 599 * 0.5), rel=0.005)
 
 
 def test_a_server_is_unused_only_for_the_seats_that_never_called_it(team):
     carry(ClaudeAgent(team, 0, "tester", servers={"tracker": 20_000}))
     carry(ClaudeAgent(team, 0, "lead", servers={"tracker": 20_000}), ("mcp__tracker__find", 10), steps=1)
-    assert only(team) == ("unused_server", "tester", 0.020 * (10 + 299 * 0.5))
+    assert only(team) == ("unused_server", "tester", 0.020 * (10 + 599 * 0.5))
 
 
-def test_a_skill_list_that_no_step_used(team):
-    carry(ClaudeAgent(team, 0, "tester", skills=20_000))
-    assert savings(team)["unused_skills_usd"] == approx(0.020 * (10 + 299 * 0.5), rel=0.005)
-    carry(ClaudeAgent(team, 0, "tester", skills=20_000), ("Skill", 10), steps=1)
-    assert savings(team)["unused_skills_usd"] == 0
+def test_tool_search_lean_flags_and_shorter_instructions_each_save_their_part_of_the_boot(team):
+    deferred = dict.fromkeys(["CronCreate", "Monitor", "WebFetch", "WebSearch", "SendMessage"], 2000)
+    agent = ClaudeAgent(team, 0, boot=28_000, servers={"tracker": 5000}, tools=deferred, turnOrigin="sdk")
+    carry(agent, steps=11, said="Fix the cart.")
+    saved, a_thousand = savings(team), 0.001 * (10 + 10 * 0.5)
+    found = [saved[f"{policy}_usd"] / a_thousand for policy in ("tool_search", "lean_scripts", "short_instructions")]
+    assert found == approx([15, 10, 4], rel=0.01)
+
+
+def test_each_chore_costs_a_reading_of_the_history(team):
+    script = [("Read", 0), *[("Edit", 0)] * 3, ("$ git status", 0), ("$ git diff; pytest", 1), *[("TodoWrite", 0)] * 4]
+    lines = [prompt(0)]
+    for n, (tool, failed) in enumerate(script, 1):
+        used = call("Bash", f"c{n}", command=tool[2:]) if tool[0] == "$" else call(tool, f"c{n}")
+        lines += [
+            step(2 * n, read=100_000, output=0, tools=[used]),
+            tool_result(2 * n + 1, call=f"c{n}", failed=failed > 0),
+        ]
+    team.write("s1.jsonl", *lines)
+    saved = savings(team)
+    readings = [
+        saved[f"{name}_usd"] / 0.05 for name in ("batched_edits", "batched_git", "no_failed_steps", "no_todo_list")
+    ]
+    assert readings == approx([2, 1, 1, 3])
 
 
 def test_a_heavy_boot_is_set_against_the_leanest_in_its_own_repository(team):
@@ -107,7 +126,7 @@ def test_a_heavy_boot_is_set_against_the_leanest_in_its_own_repository(team):
     carry(ClaudeAgent(team, 0, "elsewhere", boot=10_000, cwd="/work/docs"), steps=1)
     assert not advice(team).findings
     carry(ClaudeAgent(team, 0, "lean", boot=20_000), steps=1)
-    assert only(team) == ("heavy_boot", "tester", 0.020 * (10 + 299 * 0.5))
+    assert only(team) == ("heavy_boot", "tester", 0.020 * (10 + 599 * 0.5))
 
 
 def test_a_seat_is_not_said_to_boot_larger_than_itself(team):

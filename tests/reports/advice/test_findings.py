@@ -7,58 +7,84 @@ from datetime import UTC
 import pytest
 from pytest import approx
 
+from seatmeter.reports.periods import week_of
+from seatmeter.reports.weekly.advice import reminder_line
+from seatmeter.reports.weekly.figures import weekly_report
+from seatmeter.reports.weekly.issued import record
 from tests.lines import prompt, step
-from tests.reports.advice.agent import ClaudeAgent, CodexAgent, work
+from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry, work
 from tests.reports.advice.worked import NEXT_WEEK, QUEUE, WATCHDOG, WEEK, advice, context, savings
 from tests.team import SHARED, needs_shared
 
 
-def test_a_healthy_week_says_that_it_is_one(team):
+def test_a_week_with_no_finding_says_that_nothing_reached_the_floor_and_still_names_the_model(team):
     for task in range(20):
         context(team, [(QUEUE, 1, 30, 2000)], 600 * task, session=f"s{task}")
     found = advice(team)
     assert found.what_if.total.cost_usd > 30 and not found.findings
-    assert found.healthy.startswith("This was a healthy week.")
+    assert found.healthy == "No setting or habit that Seatmeter can advise would have saved $5 this week."
+    assert found.model.startswith("Sonnet 5 in place of Opus 4.8 would have saved up to $2")
     assert advice(team, WEEK.shifted(7, UTC)).healthy is None
 
 
 def test_seats_that_are_small_alone_make_one_finding_and_a_large_team_does_not_drown_it(team):
-    for seat, wakes in (("ann", 30), ("bob", 20)):
+    for seat, wakes in (("ann", 70), ("bob", 40)):
         context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * wakes], session=seat, name=seat)
     [finding] = advice(team).findings
-    assert (finding.seats, finding.usd) == (["ann", "bob"], approx(2.5))
-    assert finding.evidence.startswith("ann and bob woke 50 times") and finding.session.startswith("ann on shop")
+    assert (finding.seats, finding.usd) == (["ann", "bob"], approx(5.5))
+    assert finding.evidence.startswith("ann and bob woke 110 times") and finding.session.startswith("ann on shop")
 
     context(team, [(QUEUE, 1, 1, 150_000), *[(WATCHDOG, 60, 1, 0)] * 150], session="cy", name="cy")
     team.write("big.jsonl", step(0, "big", output=100_000_000))
     assert [finding.seats for finding in advice(team).findings] == [["cy", "ann", "bob"]]
 
 
-def test_three_findings_together_claim_no_more_than_their_remedies_together_save(team):
+def test_three_findings_together_claim_what_their_remedies_together_save(team):
     agent = ClaudeAgent(team, 0, servers={"tracker": 40_000})
     for task in range(10):
         work(agent, tasks=1, steps=40, seed=task)
         agent.lines.clear()
         boot = 22_000 if task else 20_000
-        work(ClaudeAgent(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, file_limit=2500, seed=task)
+        work(ClaudeAgent(team, NEXT_WEEK + 1000 * task, boot=boot), 1, 40, shell_limit=2000, seed=task)
     found = advice(team)
     as_it_was, mended = (row["cost_usd"] for row in team.json("usage", "--by", "week")["rows"])
     alone = sum(found.what_if.savings[finding.policy].usd for finding in found.findings)
 
-    assert [finding.policy for finding in found.findings] == ["fresh", "unused_servers", "large_files"]
-    assert 0.95 < sum(finding.usd for finding in found.findings) / (as_it_was - mended) <= 1
+    assert [finding.policy for finding in found.findings] == ["fresh", "unused_servers", "shell_output"]
+    assert sum(finding.usd for finding in found.findings) == approx(as_it_was - mended, rel=0.02)
     assert alone > 1.1 * (as_it_was - mended)
 
 
 def test_a_finding_continues_if_one_of_its_seats_had_it_the_week_before(team):
     for week in range(2):
-        context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * 60], week * NEXT_WEEK, session=f"s{week}")
+        context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * 120], week * NEXT_WEEK, session=f"s{week}")
 
     def status(week, earlier):
         return advice(team, WEEK.shifted(7 * week, UTC), earlier).findings[0].status
 
     assert (status(0, None), status(1, None)) == ("new", "continuing")
     assert (status(1, {("context", "tester")}), status(0, {("idle_wake_ups", "tester")})) == ("new", "continuing")
+
+
+def test_a_finding_that_was_given_twice_shrinks_to_a_line_and_makes_room_for_the_next(team):
+    for week in range(3):
+        agent = ClaudeAgent(team, week * NEXT_WEEK, servers={"tracker": 26_000}, tools={"Workflow": 26_000})
+        carry(agent, ("Read", 45_000), ("Bash", 40_000))
+    team.run("sync")
+    for weeks in range(3):
+        week = WEEK.shifted(7 * weeks, UTC)
+        record(team.db, report := weekly_report(team.db, week, week.end, UTC))
+        assert [finding.is_reminder for finding in report.findings] == ([False] * 3, [True] * 3 + [False])[weeks == 2]
+    assert reminder_line(report).startswith("Advised twice before: large files read whole (up to $1")
+
+
+@needs_shared
+def test_fast_mode_is_a_finding(team):
+    shutil.copytree(SHARED / "field-cases-2" / "codex-fast-subagent", team.codex, dirs_exist_ok=True)
+    team.run("sync")
+    [(first,)] = team.sql("select min(at) from step")
+    [finding] = advice(team, week_of(first, UTC)).findings
+    assert (finding.kind, finding.usd) == ("fast_mode", approx(30, rel=0.01))
 
 
 def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(team):
@@ -75,7 +101,8 @@ def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(t
 
     grow(ClaudeAgent(team, 0))
     [finding] = advice(team).findings
-    assert finding.action.startswith('Set `"autoCompactWindow"') and "In Codex, set `model_auto" in finding.action
+    assert finding.action == "Paste the settings from the full report."
+    assert '"autoCompactWindow": 233000' in "".join(paste.text for paste in advice(team).pastes)
     command = shlex.split(finding.command)[1:]
     assert sum(row["usd"] for row in team.json(*command)["rows"]) == approx(finding.usd)
     assert "268k" in finding.evidence and "268k" in team.run(*command).out
@@ -124,7 +151,7 @@ def test_a_policy_or_model_that_is_not_known_is_refused_by_name(team):
 @needs_shared
 @pytest.mark.parametrize(
     ("case", "kind", "usd"),
-    [("peer-message", "idle_wake_ups", 12), ("peer-tasks", "context", 15), ("peer-tasks-control", "context", 15)],
+    [("peer-message", "idle_wake_ups", 12), ("peer-tasks", "context", 17), ("peer-tasks-control", "context", 17)],
 )
 def test_messages_from_another_session_get_their_finding(team, case, kind, usd):
     shutil.copytree(SHARED / "field-cases" / case, team.claude, dirs_exist_ok=True)

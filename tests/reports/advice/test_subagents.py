@@ -4,10 +4,9 @@ from datetime import UTC, timedelta
 
 import pytest
 
-from seatmeter.reports.costs.subagents import read_subagents
 from seatmeter.reports.weekly.figures import weekly_report
 from tests.lines import MONDAY, prompt, step, tool_result
-from tests.reports.advice.worked import WEEK
+from tests.reports.advice.worked import WEEK, savings
 from tests.scenarios import write_fan_out, write_tasks
 
 
@@ -61,11 +60,21 @@ def test_a_notification_counts_once_at_its_greatest_and_jobs_and_workflows_are_n
     assert [(gap.kind, gap.count) for gap in found.gaps][1:] == [("agent_without_trace", 2)]
 
 
-@pytest.mark.parametrize(("tool", "advised"), [("Read", True), ("Edit", False), ("$ ./unknown", False)])
-def test_a_narrower_type_is_suggested_only_for_runs_that_wrote_nothing(team, tool, advised):
-    team.write("a.jsonl", step(0, agentId="a1", write=30_000, tools=[tool], attributionAgent="general-purpose"))
-    load(team)
-    assert bool(read_subagents(team.db, WEEK).advice) == advised
+def test_a_narrower_type_saves_only_on_runs_that_wrote_nothing(team):
+    runs = [("general-purpose", 30_000, tool) for tool in ("Read", "Edit", "$ ./unknown")] + [
+        ("Explore", 10_000, "Read")
+    ]
+    team.write("s1.jsonl", prompt(0), step(1, write=1000, tools=["Agent"]))
+    for n, (agent_type, boot, tool) in enumerate(runs):
+        team.write("s1.jsonl", tool_result(10 * n + 9, result={"agentId": f"a{n}", "agentType": agent_type}))
+        own = {"agentId": f"a{n}", "tools": [tool]}
+        team.write(
+            f"a{n}.jsonl",
+            prompt(10 * n + 2, agentId=f"a{n}"),
+            step(10 * n + 3, write=boot, **own),
+            step(10 * n + 4, read=boot, **own),
+        )
+    assert savings(team)["narrow_agent_usd"] == pytest.approx(0.020 * (10 + 0.5))
 
 
 @pytest.mark.parametrize("tasks", [15, 40])

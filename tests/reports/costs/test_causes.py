@@ -51,6 +51,13 @@ def test_seats_that_came_and_went_have_their_own_lines_and_one_week_off_is_not_n
     assert comparison.team.bridge.steps == pytest.approx(1)
 
 
+def test_more_steps_are_said_to_be_what_grew_most(team):
+    work(team, "bob", -1, 10, tools=["Read"], **DOLLAR)
+    work(team, "bob", 0, 11, tools=["Read"], **DOLLAR)
+    work(team, "bob", 0, 9, tools=["TodoWrite"], effort="high", **DOLLAR)
+    assert compared(team).causes[0].evidence == "led by to-do lists; from 10 to 20"
+
+
 def test_a_change_of_model_and_one_of_cache_lifetime_are_told_apart(team):
     work(team, "ann", -1, 1, write=1_000_000, output=0, hour=False, model="claude-sonnet-4-5-20250929")
     work(team, "ann", 0, 1, write=1_000_000, output=0, hour=False, model="claude-opus-4-5-20251101")

@@ -1,6 +1,7 @@
 """What enters a context between two steps, and the skill and the work that go with it."""
 
 import json
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -57,7 +58,7 @@ def test_the_boot_is_itemised_at_the_first_step_and_again_after_a_compaction():
     tools = {"Read": "x" * 100, "mcp__jira__find": "x" * 200, "mcp__jira__edit": "x" * 300}
     sent = [
         (500, "boot", "system prompt", ""),
-        (definition("Read", 100), "boot", "built-in tools", ""),
+        (definition("Read", 100), "boot", "built-in tools", "Read"),
         (definition("mcp__jira__find", 200) + definition("mcp__jira__edit", 300), "boot", "jira", "MCP server"),
     ]
     first, second, third = evidence_of(
@@ -88,7 +89,10 @@ def test_a_real_boot_has_the_lengths_of_its_lines():
     tools = [
         json.dumps(t, separators=(",", ":"), ensure_ascii=False) for t in sent["tools"] if "defer_loading" not in t
     ]
-    boot = {name: chars for chars, source, name, _ in intake_of(read(path.read_bytes())[0].sightings[0]) if name}
+    boot = Counter()
+    for chars, _, name, _ in intake_of(read(path.read_bytes())[0].sightings[0]):
+        boot[name] += chars
+    del boot[""]
     del rendered["total_tokens_reminder"]
     assert boot.pop("skill list") == rendered.pop("skill_listing")
     assert boot.pop("agent list") == rendered.pop("agent_listing_delta")
