@@ -100,7 +100,9 @@ def _subscribed(
 ) -> dict[Payer, str]:
     """The first subscription takes its machine's account, so settings and typed readings keep their meaning."""
     names, brought = login_names(seen), Counter[str]()
-    listed = {p: name for p in seen if p.billing == "subscription" and (name := _named_account(p.login, accounts))}
+    # A table under a login's own name is that login's.
+    listed = {payer: names[payer.login] for payer in seen if names.get(payer.login) in accounts}
+    listed |= {p: name for p in seen if p.billing == "subscription" and (name := _named_account(p.login, accounts))}
     name_of = {found.holder[payer]: name for payer, name in listed.items() if is_named(payer.login)}
     taken, first_here, account_of = set(name_of.values()), dict[tuple[str, str], str](), {}
     first_metered: dict[str, str] = {}

@@ -56,3 +56,10 @@ def test_a_workspace_keeps_its_name_for_its_first_member_once_the_client_names_m
     seen = [Payer("codex", *login) for login in logins]
     found = find_assignment(mock.Mock(**{"execute.side_effect": [seen, [], []]}), Settings()).account_of
     assert [found[payer] for payer in seen] == ["codex", "login-workspac", "login-workspac", "login-workspac-bo"]
+
+
+def test_a_table_under_a_logins_name_stays_that_logins():
+    seen = [Payer("claude_code", "a", "4f2a9c1e77")]
+    db = mock.Mock(**{"execute.side_effect": [seen, []]})
+    own = Settings(accounts={"login-4f2a9c1e": AccountSettings(reset="Thu 13:00")})
+    assert find_assignment(db, own).account_of[seen[0]] == "login-4f2a9c1e"
