@@ -48,10 +48,11 @@ def turns(series: Sequence[Seen]) -> Iterator[Turn]:
         first, previous = series[index].value, series[index - 1].value
         if not differ(first, previous):
             continue
-        later = _days_of(map(series.__getitem__, range(index, len(series))), _DAYS_AFTER)
-        if not _stays_ahead(later, first, previous):
+        # Most odd values fall behind at once, so the days after them are not gathered first.
+        if not _stays_ahead(_days_of(series, range(index, len(series)), _DAYS_AFTER), first, previous):
             continue
-        earlier = _days_of(map(series.__getitem__, range(index - 1, since - 1, -1)), _DAYS_BEFORE)[::-1]
+        later = [*_days_of(series, range(index, len(series)), _DAYS_AFTER)]
+        earlier = [*_days_of(series, range(index - 1, since - 1, -1), _DAYS_BEFORE)][::-1]
         before, after = _usual(earlier), _usual(later)
         if not (differ(before, after) and is_like(first, after, before)):
             continue
@@ -84,15 +85,13 @@ def is_like(value: Any, level: Any, other: Any) -> bool:
     return bool(2 * abs(value - level) < abs(other - level) if isinstance(value, int) else value == level)
 
 
-def _days_of(series: Iterable[Seen], most_days: int) -> list[Seen]:
-    taken: list[Seen] = []
+def _days_of(series: Sequence[Seen], indexes: range, most_days: int) -> Iterator[Seen]:
     days = set()
-    for seen in series:
-        days.add(seen.stint.at.date())
-        if len(days) > most_days and len(taken) >= _FEWEST_STINTS:
+    for taken, index in enumerate(indexes):
+        days.add(series[index].stint.at.date())
+        if len(days) > most_days and taken >= _FEWEST_STINTS:
             break
-        taken.append(seen)
-    return taken
+        yield series[index]
 
 
 def _stays_ahead(later: Iterable[Seen], first: Any, previous: Any) -> bool:

@@ -97,7 +97,7 @@ def find_shifts(stints: Sequence[Stint]) -> list[Found]:
     found: list[Found] = []
     for (agent_type, _), own in sorted(grouped(stints, lambda stint: (stint.agent_type, stint.runtime)).items()):
         for setting in _VALUES:
-            if setting == "model" or not agent_type:
+            if (setting == "model" or not agent_type) and len(set(map(_VALUES[setting], own))) > 1:
                 found += _settings(setting, own, stints)
         for booted in grouped((stint for stint in own if stint.boot_tokens), lambda stint: stint.place).values():
             found += _boots(booted)
