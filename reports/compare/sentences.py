@@ -34,7 +34,7 @@ _STEP_CAUSES = (
     "long_context",
 )
 _WORTH_NAMING = 0.3
-_FEWEST_COMMITS = 3
+_FEWEST_COMMITS = 8
 
 
 def label_of(assessment: Assessment, is_running: bool, short: bool = False) -> str:
@@ -131,7 +131,8 @@ def _caveat(assessment: Assessment, shipped: Shipped) -> str:
     if commit is not None and min(shipped.commits.before or 0, shipped.commits.after or 0) >= _FEWEST_COMMITS:
         if commit * step < 0 and abs(commit) >= SMALLEST_CHANGE:
             bought = "less" if commit > 0 else "more"
-            return f" But each commit cost {_moved(commit)}, so the money shipped {bought}."
+            counts = f"{words.number(shipped.commits.after)} against {words.number(shipped.commits.before)}"
+            return f" But each of the agents' commits ({counts}) cost {_moved(commit)}, so the money shipped {bought}."
         if commit / step >= 0.5:
             return ""
     if wake_up is None or wake_up / step >= 0.5:

@@ -31,15 +31,12 @@ def totals_table(result: ChangeResult, with_details: bool) -> Table:
         steps,
         *_known("Cost a working step", Move(*assessment.cost_per_working_step[:3]), words.unit_usd),
         *_known("Cost a matched step", Move(*assessment.cost_per_matched_step[:3]), words.unit_usd),
-        *_known("Cost a commit", shipped.cost_per_commit, words.unit_usd),
-        *_known("Cost a pull request opened", shipped.cost_per_pull_request, words.unit_usd),
+        *_counted("Agents' own commits", shipped.commits, "Cost a commit", shipped.cost_per_commit),
+        *_counted("Pull requests opened", shipped.pull_requests, "Cost a pull request", shipped.cost_per_pull_request),
+        *_counted("Chains of queue items", shipped.chains, "Cost a chain", shipped.cost_per_chain),
     ]
     if with_details:
-        rows += [
-            *_known("Commits", shipped.commits, words.number),
-            *_known("Pull requests opened", shipped.pull_requests, words.number),
-            *per_unit,
-        ]
+        rows += per_unit
     if result.unseen:
         rows = [row if row[0] == "Cost a working step" else [*row[:3], "–"] for row in rows]
     return Table([result.seat or "", "Before", "After", "Change"], rows).without_empty_columns()
@@ -74,6 +71,14 @@ def seats_table(figures: BeforeAfter, most_seats: int) -> Table:
         rows += [[pair.name_with_status, *before], ["", *after]]
     columns = ["Seat", "Cost", "Steps", "$/step", "Context", "$/wake-up", "Steps/wake-up"]
     return Table(columns, rows, title="Each seat before, and below that after")
+
+
+def _counted(name: str, count: Move, cost_name: str, cost: Move) -> list[list[str]]:
+    """A cost comes only below its count, and only if that is large enough to compare."""
+    return [
+        *_known(name, count, words.number),
+        *(_known(cost_name, cost, words.unit_usd) if cost.change is not None else []),
+    ]
 
 
 def _known(title: str, move: Move, shown: Callable[[float | None], str]) -> list[list[str]]:

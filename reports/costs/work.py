@@ -1,17 +1,20 @@
-"""What the money bought: commits and pull requests, and the cost of each branch and skill."""
+"""What the money bought: commits, pull requests and queue items, and the cost of each branch and skill."""
 
 import statistics
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.costs.queue import Queue, queue_in
 from seatmeter.reports.costs.totals import is_priced_enough
 from seatmeter.reports.periods import Period, shift
 
 _EARLIER_WEEKS = 4
+# With fewer commits, pull requests or queue items than this, their cost is not set against that of another period.
+FEWEST_TO_COMPARE = 5
 
 
 @dataclass(frozen=True)
@@ -34,17 +37,33 @@ class Work:
 
     commits: int
     pull_requests: list[PullRequest]
+    queue: Queue
 
     @property
-    def median_usd(self) -> float | None:
-        return _median_usd(self.pull_requests)
+    def pull_request_costs(self) -> list[float]:
+        return _costs(self.pull_requests)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, earlier: "EarlierCosts") -> dict[str, Any]:
         return {
             "commits": self.commits,
             "pull_requests": self.pull_requests,
-            "median_pull_request_usd": self.median_usd,
+            "median_pull_request_usd": _median(self.pull_request_costs),
+            "earlier_pull_requests": len(earlier.pull_requests),
+            "earlier_median_pull_request_usd": _median(earlier.pull_requests),
+            "queue_items": self.queue.items,
+            "median_queue_item_usd": _median(self.queue.item_costs),
+            "earlier_queue_items": len(earlier.queue_items),
+            "earlier_median_queue_item_usd": _median(earlier.queue_items),
+            "chains": self.queue.chains,
+            "usual_chain": [seat._asdict() for seat in self.queue.usual_chain.seats],
         }
+
+
+class EarlierCosts(NamedTuple):
+    """What each pull request and each queue item of the four weeks before a period cost."""
+
+    pull_requests: list[float]
+    queue_items: list[float]
 
 
 @dataclass(frozen=True)
@@ -64,16 +83,20 @@ def work_in(db: Connection, period: Period, seats: Collection[str] | None = None
     return Work(
         sum(commits for seat, commits in by_seat if seats is None or seat in seats),
         _pull_requests(db, period, seats),
+        queue_in(db, period, seats),
     )
 
 
-def earlier_median_usd(
-    db: Connection, period: Period, zone: tzinfo, seats: Collection[str] | None = None
-) -> float | None:
-    """Over the four weeks before. Each counts as it stood at the end of its own week, as this period's do."""
+def earlier_costs(
+    db: Connection, work: Work, period: Period, zone: tzinfo, seats: Collection[str] | None = None
+) -> EarlierCosts:
+    """Each counts as it stood at the end of its own week, as this period's do. Only what `work` has too is read."""
     mondays = [shift(period.start, -7 * weeks, zone) for weeks in range(_EARLIER_WEEKS + 1)]
-    weeks = map(Period, mondays[1:], mondays)
-    return _median_usd([found for week in weeks for found in _pull_requests(db, week, seats)])
+    weeks = list(map(Period, mondays[1:], mondays))
+    return EarlierCosts(
+        _costs([found for week in weeks if work.pull_requests for found in _pull_requests(db, week, seats)]),
+        [usd for week in weeks if work.queue.items for usd in queue_in(db, week, seats).item_costs],
+    )
 
 
 def cost_by(db: Connection, period: Period, dimension: Literal["branch", "skill"]) -> list[NamedCost]:
@@ -102,10 +125,13 @@ def _pull_requests(db: Connection, period: Period, seats: Collection[str] | None
     return [PullRequest(**row._asdict()) for row in rows if seats is None or row.seat in seats]
 
 
-def _median_usd(pull_requests: list[PullRequest]) -> float | None:
-    costs = [
+def _costs(pull_requests: list[PullRequest]) -> list[float]:
+    return [
         found.cost_usd
         for found in pull_requests
         if found.cost_usd is not None and is_priced_enough(found.steps, found.unpriced_steps)
     ]
+
+
+def _median(costs: list[float]) -> float | None:
     return statistics.median(costs) if costs else None

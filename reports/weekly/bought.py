@@ -1,17 +1,21 @@
-"""What the week's money bought: pull requests and commits, and the sessions that cost most."""
+"""What the week's money bought: queue items, pull requests and commits, and the sessions that cost most."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
-from seatmeter.reports.costs.work import PullRequest
+from seatmeter.reports.costs.queue import SeatInChains
+from seatmeter.reports.costs.work import FEWEST_TO_COMPARE, PullRequest
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.moments import moment_label
-from seatmeter.reports.layout.section import Section
+from seatmeter.reports.layout.section import Columns, Section
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 
 _MOST_ROWS = 6
+_FEWEST_FOR_A_MEDIAN = 3
+_NO_BRANCH = "no known branch"
 _MAIN_BRANCHES = ("main", "master")
 
 
@@ -28,20 +32,29 @@ class _Row(NamedTuple):
 
 
 def bought_sentence(report: Report) -> str | None:
-    """Agents opened 14 pull requests at a median of $96 (was $131), and made 212 commits."""
-    work, earlier = report.bought.work, report.bought.earlier_median_usd
+    """Agents opened 14 pull requests at a median of $96 (was $131 for the 52 before)."""
+    work, earlier = report.bought.work, report.bought.earlier
     said = []
-    if work.pull_requests:
-        price = ""
-        if work.median_usd is not None:
-            decimals = words.decimals_for(work.median_usd, earlier or 0)
-            price = f" {'at a median of' if work.pull_requests[1:] else 'for'} {words.usd(work.median_usd, decimals)}"
-            if earlier is not None and report.is_comparable:
-                price += f" ({'' if work.pull_requests[1:] else 'the median '}was {words.usd(earlier, decimals)})"
-        said.append(f"opened {words.count(len(work.pull_requests), 'pull request')}{price}")
-    if work.commits:
-        said.append(f"made {words.count(work.commits, 'commit')}")
+    if items := work.queue.items:
+        price = _price(items, work.queue.item_costs, earlier.queue_items * report.is_comparable)
+        said.append(f"worked on {words.count(items, 'queue item')}{price}")
+    if opened := len(work.pull_requests):
+        price = _price(opened, work.pull_request_costs, earlier.pull_requests * report.is_comparable)
+        said.append(f"opened {words.count(opened, 'pull request')}{price}")
+    # Where agents hardly commit, people do it for them, and the count says nothing of the work.
+    if work.commits >= FEWEST_TO_COMPARE and len(said) < 2:
+        said.append(f"made {words.count(work.commits, 'commit')} themselves (people's commits are not counted)")
     return f"Agents {', and '.join(said)}" if said else None
+
+
+def _price(count: int, costs: list[float], earlier: list[float]) -> str:
+    if len(costs) < _FEWEST_FOR_A_MEDIAN:
+        total = words.usd(sum(costs), words.decimals_for(sum(costs)))
+        return f" for {total}{' in all' * (count > 1)}" if len(costs) == count else ""
+    now, before = median(costs), median(earlier) if min(len(costs), len(earlier)) >= FEWEST_TO_COMPARE else None
+    decimals = words.decimals_for(now, before or 0)
+    was = "" if before is None else f" (was {words.usd(before, decimals)} for the {len(earlier):,} before)"
+    return f" at a median of {words.usd(now, decimals)}{was}"
 
 
 def dearest_work(report: Report) -> str:
@@ -64,11 +77,23 @@ def dearest_work(report: Report) -> str:
 
 def bought_in_brief(report: Report) -> Section | None:
     bought = bought_sentence(report)
-    return Section("What it bought", f"{bought}. {dearest_work(report)}", obvious=True) if bought else None
+    dearest = "" if report.bought.work.queue.items else dearest_work(report)
+    return Section("What it bought", f"{bought}. {dearest}".strip(), obvious=True) if bought else None
 
 
-def bought_section(report: Report) -> Section | None:
-    title, branches = bought_sentence(report), _branches(report)
+def bought_section(report: Report) -> Section | list[Section] | None:
+    """With queue items the sentence is too long for a title, and a usual chain stands beside the pull requests."""
+    sentence = bought_sentence(report)
+    if not report.bought.work.queue.items:
+        return _work_section(report, sentence)
+    work, chain = _work_section(report, None), _chain_section(report)
+    if work and chain:
+        return Section("What it bought", f"{sentence}.", Columns([work], [chain]))
+    return [Section("What it bought", f"{sentence}."), *filter(None, [work, chain])]
+
+
+def _work_section(report: Report, title: str | None) -> Section | None:
+    branches = _branches(report)
     pull_requests = [
         _Row(_short(found), found.branch or "", found.steps, found.cost_usd, found.unpriced_steps)
         for found in report.bought.work.pull_requests
@@ -78,15 +103,40 @@ def bought_section(report: Report) -> Section | None:
         note = "A pull request costs what its branch had cost by the end of the week, earlier weeks included."
         if unknown := len(report.bought.work.pull_requests) - len(pull_requests):
             note += f" The table and the median leave out {unknown:,} with no known branch."
-        if report.bought.earlier_median_usd is not None and report.is_comparable:
-            note += " The earlier median is that of the four weeks before."
-        return Section(title or "", _table(report, "Pull request", pull_requests), Note(note))
+        if "(was " in (bought_sentence(report) or ""):
+            note += " An earlier median is that of the four weeks before."
+        return Section(title or "The dearest pull requests", _table(report, "Pull request", pull_requests), Note(note))
     if len(branches) > 1:
         share = words.percent(words.ratio(branches[0].cost_usd, report.comparison.team.after.cost_usd))
         text = f"{title}. {dearest_work(report) if pull_requests else ''}" if title else ""
-        table = _table(report, "Repository", branches)
+        unknown_rows = [row for row in _all_branches(report) if row.branch == "unknown"]
+        table = _table(report, "Repository", branches, [_Row.sum_of(_NO_BRANCH, unknown_rows)] if unknown_rows else [])
         return Section(f"By branch: {words.clipped(branches[0].branch, 40)} took {share}", text, table)
     return Section("", f"{title}. {dearest_work(report)}") if title else None
+
+
+def _chain_section(report: Report) -> Section | None:
+    usual = report.bought.work.queue.usual_chain
+    total = sum(seat.cost_usd for seat in usual.seats)
+    if usual.among < FEWEST_TO_COMPARE or not total or len(usual.seats) < 2:
+        return None
+    decimals = words.decimals_for(total / 10)
+    rows = [
+        [seat.seat, f"{seat.chains:,} of {usual.chains:,}" if seat.chains else "", words.usd(seat.cost_usd, decimals)]
+        for seat in with_others(usual.seats, _MOST_ROWS, _sum_of_seats)
+    ]
+    return Section(
+        f"A usual chain of hand-offs cost {words.usd(total, decimals)}",
+        Table(["Seat", "Took part in", "Adds to a chain"], rows),
+        Note(
+            "A chain follows one piece of work from seat to seat. This is the mean of the middle "
+            f"{usual.chains:,} by cost, of the week's {usual.among:,}. `seatmeter usage --by chain,seat` lists them."
+        ),
+    )
+
+
+def _sum_of_seats(name: str, seats: Sequence[SeatInChains]) -> SeatInChains:
+    return SeatInChains(name, 0, sum(seat.cost_usd for seat in seats))
 
 
 def sessions_section(report: Report) -> Section | None:
@@ -124,18 +174,21 @@ def _short(found: PullRequest) -> str:
 
 
 def _branches(report: Report) -> list[_Row]:
+    return [row for row in _all_branches(report) if row.branch != "unknown"]
+
+
+def _all_branches(report: Report) -> list[_Row]:
     return [
         _Row(row.repository or "", row.name, row.steps, row.cost_usd, row.unpriced_steps)
         for row in report.bought.branches
-        if row.name != "unknown"
     ]
 
 
-def _table(report: Report, first: str, rows: list[_Row]) -> Table:
-    shown = with_others(rows, _MOST_ROWS, _Row.sum_of)
+def _table(report: Report, first: str, rows: list[_Row], rest: Sequence[_Row] = ()) -> Table:
+    shown = [*with_others(rows, _MOST_ROWS, _Row.sum_of), *rest]
     figures = [[words.number(row.steps), words.cost(row, report.comparison.decimals)] for row in shown]
     if len({row.name for row in rows}) == 1:
-        cells = [[row.branch or row.name, *rest] for row, rest in zip(shown, figures, strict=True)]
+        cells = [[row.branch or row.name, *own] for row, own in zip(shown, figures, strict=True)]
         return Table([f"Branch of {words.clipped(rows[0].name)}", "Steps", "Cost"], cells)
-    cells = [[row.name, row.branch, *rest] for row, rest in zip(shown, figures, strict=True)]
+    cells = [[row.name, row.branch, *own] for row, own in zip(shown, figures, strict=True)]
     return Table([first, "Branch", "Steps", "Cost"], cells, 2)

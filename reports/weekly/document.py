@@ -48,7 +48,7 @@ def document(story: Story) -> dict[str, Any]:
             for seat in comparison.seats
         ],
         "contents": _contents(comparison.contents_after),
-        "work": report.bought.work.as_json() | {"earlier_median_pull_request_usd": report.bought.earlier_median_usd},
+        "work": report.bought.work.as_json(report.bought.earlier),
         "sessions": report.bought.sessions,
         "branches": [
             {"branch": row.name, "repository": row.repository, "steps": row.steps, "cost_usd": row.cost_usd}

@@ -22,7 +22,7 @@ from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions, sessions_of
 from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
-from seatmeter.reports.costs.work import NamedCost, Work, cost_by, earlier_median_usd, work_in
+from seatmeter.reports.costs.work import EarlierCosts, NamedCost, Work, cost_by, earlier_costs, work_in
 from seatmeter.reports.periods import Period, day_label, week_of
 from seatmeter.reports.weekly.behind import Behind, read_behind
 from seatmeter.reports.weekly.changed import Changed, read_changed
@@ -39,7 +39,7 @@ class Bought:
     """What the money bought, and where it went."""
 
     work: Work
-    earlier_median_usd: float | None
+    earlier: EarlierCosts
     branches: list[NamedCost]
     skills: list[NamedCost]
     sessions: list[SessionCost]
@@ -240,7 +240,7 @@ def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:
     work = work_in(db, period)
     return Bought(
         work,
-        earlier_median_usd(db, period, zone) if work.pull_requests else None,
+        earlier_costs(db, work, period, zone),
         cost_by(db, period, "branch"),
         cost_by(db, period, "skill"),
         dearest_sessions(db, period, _SESSIONS),

@@ -216,7 +216,10 @@ def test_cheaper_steps_that_ship_less_are_no_gain(team):
 
     assert (result["commits"]["before"], result["commits"]["after"]) == (32, 8)
     assert result["cost_per_commit"]["after"] == pytest.approx(result["after"]["cost_usd"] / 8)
-    assert "But each commit cost 110% more, so the money shipped less." in result["sentence"]
+    assert (
+        "But each of the agents' commits (8 against 32) cost 110% more, so the money shipped less."
+        in result["sentence"]
+    )
     assert "Cost a commit" in said(team) and "$0.110 +110%" in said(team)
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, timedelta
 import pytest
 
 from seatmeter.etl.transform.repositories import Folder, repositories_of
-from seatmeter.reports.costs.work import cost_by, earlier_median_usd, work_in
+from seatmeter.reports.costs.work import cost_by, earlier_costs, work_in
 from seatmeter.reports.periods import week_of
 from seatmeter.settings.rules import RepositoryRule
 from tests.lines import MONDAY, seat, step, tool_result
@@ -108,8 +108,8 @@ def test_commits_count_once_and_the_median_is_set_against_earlier_weeks(team):
     team.write("s3.jsonl", work(-7 * DAY, "c", "s3"), link(1 - 7 * DAY, 3, "s3"), work(0, "c", "s3"))
     team.run("sync")
     bought = work_in(team.db, WEEK)
-    assert (bought.commits, bought.median_usd) == (1, pytest.approx(2.5))
-    assert earlier_median_usd(team.db, WEEK, UTC) == pytest.approx(1)
+    assert (bought.commits, bought.pull_request_costs) == (1, pytest.approx([4, 1]))
+    assert earlier_costs(team.db, bought, WEEK, UTC).pull_requests == pytest.approx([1])
     assert work_in(team.db, WEEK, "nobody").commits == 0
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from seatmeter.job.opening import open_installation
 from seatmeter.reports.periods import week_of
-from seatmeter.reports.weekly.bought import bought_sentence, dearest_work
+from seatmeter.reports.weekly.bought import bought_section, bought_sentence, dearest_work
 from seatmeter.reports.weekly.carried import carried_bar, dearest_context
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
@@ -63,15 +63,38 @@ def test_the_report_says_which_history_grew_and_what_it_cost_to_carry(team, monk
     assert re.findall(r"V([\d.]+)h", picture.blocks[0])[-10:] == ["85.8"] * 10
 
 
-def test_the_mail_prices_pull_requests_against_earlier_weeks(team):
+def test_a_few_pull_requests_are_not_set_against_earlier_weeks_and_one_commit_is_left_out(team):
     for number, (start, steps) in enumerate([(-WEEK, 5), (0, 1), (100, 2), (200, 9)], 1):
         session = f"s{number}"
         work = [step(start + at, session, gitBranch=f"fix/{number}", **DOLLAR) for at in range(steps)]
         team.write(f"{session}.jsonl", *work, pull_request_link(number, at=start + 20, session=session))
+    team.write("s5.jsonl", step(0, "s5", tools=[call("Bash", command="git commit")], **DOLLAR), tool_result(1, "s5"))
     found = report(team)
-    assert bought_sentence(found) == "Agents opened 3 pull requests at a median of $2.00 (was $5.00)"
+    assert bought_sentence(found) == "Agents opened 3 pull requests at a median of $2.00"
     assert dearest_work(found) == "The dearest pull request was shop#4 (fix/4), at $9.00."
     assert "claude --resume s4" in weekly_pages(Story(found))
+
+
+def test_queue_items_are_set_against_earlier_weeks_and_the_branches_add_up(team):
+    for number, (start, builds) in enumerate([(-WEEK, 3)] * 5 + [(0, 2)] * 4 + [(0, 30)]):
+        for name, item, steps in ("builder", f"qitem-{number}", builds), ("reviewer", f"qitem-{number}-b", 1):
+            session, at = f"{name}{number}", start + number * 100
+            shown = f'"qitemId": "qitem-{number}-b", "handedOffFrom": "qitem-{number}"'
+            claim = call("Bash", command=f"rig queue claim {item}")
+            branch = f"fix/{number}" if name == "builder" else "HEAD"
+            work = [step(at + n, session, gitBranch=branch, tools=[claim], **DOLLAR) for n in range(steps)]
+            team.write(f"{session}.jsonl", seat(name, session), *work, tool_result(at + 50, session, output=shown))
+    found = report(team)
+    assert (
+        bought_sentence(found) == "Agents worked on 10 queue items at a median of $1.50 (was $2.00 for the 10 before)"
+    )
+    [by_branch], [chain] = bought_section(found).blocks[-1]
+    assert chain.title == "A usual chain of hand-offs cost $3.00"
+    assert chain.blocks[0].rows == [["builder", "3 of 3", "$2.00"], ["reviewer", "3 of 3", "$1.00"]]
+    branches = by_branch.blocks[-1].rows
+    assert branches[-1] == ["no known branch", "5", "$5.00"] and sum(int(row[1]) for row in branches) == 43
+    compared = team.json("compare", "--at", "2026-12-14", now="2026-12-21T09:00")
+    assert [compared["cost_per_chain"][side] for side in ("before", "after")] == pytest.approx([4, 43 / 5])
 
 
 def test_a_codex_step_that_loses_its_cache_is_a_rebuild_and_a_seat_on_both_runtimes_says_so(team):
