@@ -42,6 +42,15 @@ def last_complete_week(now: datetime, zone: tzinfo) -> Period:
     return week_of(week_of(now, zone).start - timedelta(1), zone)
 
 
+def month_of(moment: datetime, zone: tzinfo) -> Period:
+    first = datetime.combine(moment.astimezone(zone).date().replace(day=1), time(), zone)
+    return Period(first.astimezone(UTC), (first + timedelta(31)).replace(day=1).astimezone(UTC))
+
+
+def last_complete_month(now: datetime, zone: tzinfo) -> Period:
+    return month_of(month_of(now, zone).start - timedelta(1), zone)
+
+
 def day_label(local: date) -> str:
     return f"{local:%b} {local.day}"
 

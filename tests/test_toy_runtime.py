@@ -24,7 +24,7 @@ WEEK_USD = 100 * (0.5 * 0.7 + 25 * 0.0001)
 OTHER_CLIENTS = re.compile(r"claude[ _]code|claude\.md|agents\.md|\.claude|claude -|codex|/clear|/new|/compact", re.I)
 ANSWERS = [
     "explain", "what-if", "what-if --show compact", "now", "usage --by runtime,account", "usage --runtime toy", "steps",
-    "sessions", "contents", "seats", "change list", "compare", "meter list", "allowance", "prices",
+    "sessions", "contents", "seats", "change list", "compare", "meter list", "allowance", "statement", "prices",
 ]  # fmt: skip
 
 

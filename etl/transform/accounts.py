@@ -25,6 +25,7 @@ class _AccountRow(NamedTuple):
     typed_names: list[str]
     reset: str | None
     budget_usd: float | None
+    plan_usd_a_month: float | None
     billing: str
     unknown_machines: list[str]
     has_gateway: bool
@@ -83,6 +84,7 @@ def _account(
         typed_names=[name, *(unnamed[login] for login in logins), *[""] * (name == found.default)],
         reset=own.reset,
         budget_usd=own.weekly_budget_usd,
+        plan_usd_a_month=own.plan_usd_a_month,
         billing=min(billed, key=("subscription", "token", "local").index, default="subscription"),
         unknown_machines=sorted({p.machine for p in seen if p.place in found.unknown and p.billing == "subscription"}),
         has_gateway=any(payer.login == GATEWAY for payer in seen),

@@ -24,6 +24,7 @@ class Account:
     # A weekday (Monday is 0) and a time.
     reset: tuple[int, time] | None
     budget_usd: float | None
+    plan_usd_a_month: float | None
     billing: str
     unknown_machines: Sequence[str]
     has_gateway: bool

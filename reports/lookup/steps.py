@@ -18,7 +18,7 @@ _COLUMNS = (
     "actions", "trigger", "idle", "cycle", "position", "is_boot", "context_tokens", "input_tokens",
     "cache_read_tokens", "cache_write_tokens", "output_tokens", "output_is_lower_bound", "rebuilt_tokens",
     "rebuild_cause", "rebuild_usd", "cost_usd", "steps", "runtime", "account", "repository", "branch",
-    "pull_request", "skill", "gap", "estimated_output_tokens",
+    "pull_request", "skill", "gap", "estimated_output_tokens", "session_id",
 )  # fmt: skip
 _STEPS_IN_A_TABLE = 40
 _FEW_STEPS = 1000

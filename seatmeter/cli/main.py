@@ -24,6 +24,7 @@ COMMANDS = {
     "query": ["usage", "steps", "sessions", "contents", "seats", "psql"],
     "compare": ["compare", "change"],
     "allowance": ["meter", "statusline", "allowance"],
+    "statement": ["statement"],
     "prices": ["prices"],
     "operate": ["run", "schedule"],
     "join": ["invite", "join"],

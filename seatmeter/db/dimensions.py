@@ -44,4 +44,8 @@ DIMENSIONS: dict[LiteralString, Dimension] = {
     "queue_item": Dimension("queue_item"),
     "chain": Dimension("chain"),
     "activity": Dimension("activity_of(kind, actions, intake, (select todo_tools()))"),
+    "month": Dimension("to_char(day, 'YYYY-MM')", is_daily=True, order="month"),
+    "quarter": Dimension("""to_char(day, 'YYYY-"Q"Q')""", is_daily=True, order="quarter"),
+    "version": Dimension("coalesce(nullif(version, ''), 'unknown')"),
+    "speed": Dimension("case when fast then 'fast' else 'standard' end"),
 }

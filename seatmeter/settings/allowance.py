@@ -15,6 +15,7 @@ Dollars = Annotated[float, Meta(gt=0, le=1e9)]
 class AccountSettings(SettingsTable, frozen=True):
     reset: str | None = None
     weekly_budget_usd: Dollars | None = None
+    plan_usd_a_month: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     # Each is the id of a login or the start of one, or `key` for API keys.
     logins: list[Name] = []
 

@@ -1,7 +1,7 @@
 """Times as people type them."""
 
 import re
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from seatmeter.errors import Misuse
@@ -38,6 +38,9 @@ def _in_words(text: str, now: datetime, option: str) -> datetime | None:
     words = re.sub(r"^(\d+) ?w$", r"\1 weeks", text.lower())
     if len(words) > _LONGEST_TIME or _NO_TIME.fullmatch(words):
         return None
+    if quarter := re.fullmatch(r"(this|last) +quarter", words):
+        year, month = divmod(12 * now.year + (now.month - 1) // 3 * 3 - 3 * (quarter[1] == "last"), 12)
+        return datetime.combine(date(year, month + 1, 1), time())
     # dateparser would read the German 14.12. as twelve minutes past two.
     words = re.sub(r"^(\d\d?)\.(\d\d?)\.(?=\s|$)", r"\1/\2", words)
     clock = now.replace(tzinfo=None)

@@ -20,6 +20,7 @@ Table(
     # As in the settings, such as 'Thu 13:00'.
     optional("reset", Text),
     optional("budget_usd", Double),
+    optional("plan_usd_a_month", Double),
     # As in account_of. An account with any step of a subscription is a subscription.
     required("billing", Text),
     # Those whose steps are here only because nothing says whose they are.

@@ -29,7 +29,8 @@ select
         p.input_rate, p.cache_read_rate,
         write_rate(d.cache_write_tokens, d.cache_write_1h_tokens, false, p.cache_write_5m_rate, p.cache_write_1h_rate),
         p.output_rate, p.search_rate
-    ) as cost_usd
+    ) as cost_usd,
+    a.billing
 from daily_tokens as d
 left join price as p using (model, fast, us_only, valid_from, min_prompt_tokens, from_time)
 left join account_of as a using (runtime, machine, login)

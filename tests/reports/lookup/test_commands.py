@@ -124,6 +124,9 @@ def test_every_dimension_groups_as_the_public_function_does(busy):
     assert len(rows) == len(public) == 5 and set(DIMENSIONS) <= set(public[0]._fields)
     hours = [(row["hour"], row["steps"]) for row in busy.json("usage", "--by", "hour")["rows"]]
     assert hours == [("2026-12-14T09:00:00+00:00", 4), ("2026-12-14T10:00:00+00:00", 1)]
+    [row] = busy.json("usage", "--by", "month,quarter,speed,version")["rows"]
+    assert [*row.values()][:5] == ["2026-12", "2026-Q4", "standard", "unknown", 5]
+    assert {row["session_id"] for row in busy.json("steps")["rows"]} == {"s1", "s2"}
 
 
 @pytest.mark.parametrize(
@@ -135,6 +138,7 @@ def test_every_dimension_groups_as_the_public_function_does(busy):
         "Dec 14": "12-14 00:00", "Dec 28": "12-28 00:00", "Mar 3": "03-03 00:00", "14.12.2026": "12-14 00:00",
         "14.12.": "12-14 00:00", "12/14/2026": "12-14 00:00", "2026/12/03": "12-03 00:00", "monday": "12-21 00:00",
         "Wed 09:00": "12-23 09:00", "Wed 15:00": "12-16 15:00", "Dec 14 9:30 UTC": "12-14 10:30",
+        "last quarter": "07-01 00:00", "This Quarter": "10-01 00:00",
     }.items(),
 )  # fmt: skip
 def test_times_as_people_type_them(typed, meant):

@@ -1,0 +1,1 @@
+"""What was really paid in a month, and for whose work."""
