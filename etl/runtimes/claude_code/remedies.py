@@ -28,11 +28,11 @@ REMEDIES = {
 # The client's own limit, bashOutputMaxChars, drops the end of a failing command. This hook runs only after a success.
 # Its filter stands in a variable so that every line fits across a PDF page, and can be copied from there.
 _CUT = '.tool_response|select(.stdout|length>LONG)|.stdout|=.[:HEAD]+"\\n[cut]\\n"+.[-TAIL:]'
-_HOOK = 'jq -c "$CUT|"\'{hookSpecificOutput:{hookEventName:"PostToolUse",updatedToolOutput:.}}\''
+_HOOK = 'jq -c "$JQ_CUT|"\'{hookSpecificOutput:{hookEventName:"PostToolUse",updatedToolOutput:.}}\''
 _CUT_SHELL_OUTPUT = (
     json.dumps(
         {
-            "env": {"CUT": _CUT},
+            "env": {"JQ_CUT": _CUT},
             "hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": _HOOK}]}]},
         }
     )

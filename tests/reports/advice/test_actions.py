@@ -18,7 +18,7 @@ def test_a_seats_settings_make_one_block_for_each_of_its_clients(team):
     claude, codex = sorted(advice(team).pastes, key=lambda paste: paste.file)
     settings = json.loads(claude.text)
     assert (claude.seats, settings["permissions"]) == (["ann"], {"deny": ["Workflow"]})
-    assert settings["env"].keys() == {"CUT", "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"} and settings["hooks"]
+    assert settings["env"].keys() == {"JQ_CUT", "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"} and settings["hooks"]
     assert codex.text == "tool_output_token_limit = 2000" and "very top" in codex.how
 
 
