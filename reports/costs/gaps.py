@@ -19,6 +19,8 @@ class Gap:
     machine: str | None
     text: str
     count: int = 1
+    # A rough figure for what is missing, where there is one.
+    estimated_usd: float | None = None
 
 
 def as_gaps(unseen: Sequence[Unseen]) -> list[Gap]:
@@ -72,8 +74,9 @@ def _unseen_runs(db: Connection, period: Period, seats: Collection[str] | None) 
     for row in db.execute(sql_file("reports/runs_without_transcript"), asked):
         if row.reported:
             used = f", and used at least {words.tokens(row.tokens)} tokens" if row.tokens else ""
-            text = f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript{used}."
-            yield Gap("subagent_without_transcript", row.machine, text, row.reported)
+            worth = f", worth roughly {words.rough_usd(row.usd)}" if row.usd >= 0.005 else ""
+            text = f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript{used}{worth}."
+            yield Gap("subagent_without_transcript", row.machine, text, row.reported, row.usd or None)
         if row.silent:
             text = f"{row.machine}: {words.count(row.silent, 'subagent')} left neither steps nor a token count."
             yield Gap("agent_without_trace", row.machine, text, row.silent)

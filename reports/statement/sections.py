@@ -78,6 +78,11 @@ def remarks(statement: Statement) -> Iterator[str]:
             f"No fee is set for {words.listed(unknown)}. Add `plan_usd_a_month` under `[accounts.{unknown[0]}]`"
             f"{' and the others' * bool(unknown[1:])} in the settings."
         )
+    for plan in [plan for plan in plans if plan.paid.fee_usd and plan.account.unknown_machines[1:]][:1]:
+        yield (
+            f"The transcripts of {words.listed(plan.account.unknown_machines)} name no login, so they share one fee. "
+            'To say whose each machine is, add `account = "NAME"` under `[machines.MACHINE]`.'
+        )
     idle = [plan for plan in plans if plan.is_whole and plan.paid.cost_usd < plan.paid.fee_usd / 2]
     for plan in idle[:3]:
         use = f"for work worth {words.usd(plan.paid.cost_usd)} at API prices" if plan.paid.steps else "and had no steps"

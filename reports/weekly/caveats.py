@@ -10,6 +10,7 @@ from seatmeter.reports.periods import day_label
 from seatmeter.reports.weekly.figures import Report
 
 _MOST_ALERTS = 3
+_WORTH_TELLING = 0.01
 _MISSING = {
     "unpriced_model": ("step", " with no price"),
     "skipped_lines": ("damaged line", ""),
@@ -113,7 +114,16 @@ class Caveats:
         counts: Counter[tuple[str, str]] = Counter()
         for gap in self.report.gaps:
             counts[_MISSING[gap.kind]] += gap.count
-        said = [words.count(count, noun) + rest for (noun, rest), count in counts.items() if count]
+        estimated = [gap for gap in self.report.gaps if gap.estimated_usd]
+        # A run with no token count is taken to be like the others.
+        each = sum(gap.estimated_usd or 0 for gap in estimated) / (sum(gap.count for gap in estimated) or 1)
+        runs = _MISSING["subagent_without_transcript"]
+        usd = each * counts[runs]
+        # The PDF lists runs that are too cheap to matter here.
+        if 0 < usd < _WORTH_TELLING * self.report.comparison.team.after.cost_usd:
+            del counts[runs]
+        worth = {runs: f" (roughly {words.rough_usd(usd)})"} if usd else {}
+        said = [words.count(count, key[0]) + key[1] + worth.get(key, "") for key, count in counts.items() if count]
         return f"Not counted: {words.listed(said, 9)}." if said else ""
 
     @property

@@ -59,7 +59,8 @@ def seats_section(report: Report) -> Section | None:
     rows = [cells(pair) for pair in comparison.top_seats(_IN_THE_PDF)]
     table = Table([*columns, "90th percentile", "8 weeks"], rows, total=cells(team), muted=[earlier])
     share = words.percent(words.ratio(seats[0].after.cost_usd, team.after.cost_usd))
-    title = f"{words.clipped(seats[0].name)} took {share} of the cost" if seats[0].after.cost_usd else "Each seat"
+    is_shared = seats[0].after.cost_usd and share != "100%"
+    title = f"{words.clipped(seats[0].name)} took {share} of the cost" if is_shared else "Each seat"
     return Section(title, table.without_empty_columns())
 
 

@@ -1,8 +1,10 @@
 """Writes the made-up team into a home of its own, and runs the real main job there."""
 
+import json
 import os
 import shlex
 import shutil
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -15,6 +17,7 @@ from seatmeter.job import run as job
 from seatmeter.job.opening import open_installation
 from seatmeter.job.weekly.issuing import report_folder
 from seatmeter.reports.compare.log import add_change
+from seatmeter.reports.layout.terminal import say
 from seatmeter.reports.periods import last_complete_week
 from seatmeter.settings.delivery import CHAT_VARIABLE
 from seatmeter.settings.file import team_zone
@@ -40,13 +43,25 @@ def run_demo(now: str | None, out: Path | None) -> int:
                 add_change(installation.db, change.text, change.at, _short(change.seat), logged_at=change.at)
             status = job.run(installation)
             folder = report_folder(installation, last_complete_week(moment, zone))
+        # At a terminal the job has printed the whole answer already.
+        if not sys.stdout.isatty():
+            say(json.loads((folder / "report.json").read_text("utf-8"))["subject"])
         if out:
             for file in folder.iterdir():
                 shutil.copy(file, out)
             print(f"Copied to: {out.absolute() / 'report.pdf'}")
-    print("The mail is digest.eml beside it. To look further, for example:")
-    print(f"  SEATMETER_HOME={shlex.quote(str(home.folder))} seatmeter explain")
+    print("Beside it, digest.eml is the mail and report.html the page. To look further:")
+    print(f"  SEATMETER_HOME={shlex.quote(str(home.folder))} {_command()} explain")
     return status
+
+
+def _command() -> str:
+    """How this program was started, unless its name is enough. Under `scripts/run` it is not on the PATH."""
+    program = Path(sys.argv[0])
+    if program.name != "seatmeter":
+        return f"{shlex.quote(sys.executable)} -m seatmeter"
+    on_path = shutil.which("seatmeter")
+    return "seatmeter" if on_path and program.samefile(on_path) else shlex.quote(str(program.absolute()))
 
 
 def _make_up(home: Home, now: datetime, zone: ZoneInfo) -> Truth:

@@ -5,6 +5,7 @@ from datetime import UTC, timedelta
 import pytest
 
 from seatmeter.reports.weekly.figures import weekly_report
+from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, prompt, step, tool_result
 from tests.reports.advice.worked import WEEK, savings
 from tests.scenarios import write_fan_out, write_tasks
@@ -30,6 +31,8 @@ def test_runs_with_empty_files_are_a_lower_bound_beside_the_totals_until_their_s
     assert types == {"general-purpose": (5, None, 5, 171_542), "Explore": (1, None, 1, 16_080)}
     assert before.comparison.team.after.steps == truth.total.steps
     assert [(gap.kind, gap.count) for gap in before.gaps] == [("subagent_without_transcript", 6)]
+    # Their 187,622 tokens, written once at Opus's $6.25 a million.
+    assert Story(before).caveats.small_print == "Not counted: 6 subagent runs with no transcript (roughly $1.17)."
 
     write_fan_out(team.folder, start=MONDAY, with_files=True)
     after = report(team)

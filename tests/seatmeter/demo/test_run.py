@@ -1,4 +1,6 @@
+import shlex
 from functools import partial
+from pathlib import Path
 
 from seatmeter.demo import run, write_team
 from seatmeter.reports.weekly import output
@@ -12,4 +14,4 @@ def test_the_demo_keeps_away_from_the_teams_own_chat_and_database(team, monkeypa
     with chat_server() as chat:
         said = team.run("demo", now="2026-12-21T12:00").out
     assert (chat.posts, team.sql("select from step")) == ([], [])
-    assert "SEATMETER_HOME=" in said
+    assert "Agents cost $" in said and Path(shlex.split(said.splitlines()[-1])[1]).is_file()
