@@ -1,6 +1,7 @@
 """A period's advice, as the weekly report lays it out."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import tzinfo
 
@@ -33,9 +34,18 @@ class Advice:
 
 
 def read_advice(
-    db: Connection, period: Period, what_if: WhatIf, zone: tzinfo, earlier: set[tuple[str, str]], alone: bool = False
+    db: Connection,
+    period: Period,
+    what_if: WhatIf,
+    zone: tzinfo,
+    earlier: set[tuple[str, str]],
+    alone: bool = False,
+    seats: Collection[str] | None = None,
 ) -> Advice:
-    """`what_if` is the period's replay. `earlier` holds the kind and seat of the findings before these."""
+    """`what_if` is the period's replay. `earlier` holds the kind and seat of the findings before these.
+
+    With `seats` it is one person's advice, so whatever is read here must keep to those.
+    """
     worn = _worn_out(db, period, zone)
     claims = best_claims(what_if, worn)
     findings = describe(db, claims, period, zone, earlier, worn, alone) if claims else []
@@ -46,7 +56,7 @@ def read_advice(
         effort_answer(what_if),
         model_line(what_if),
         what_if,
-        read_subagents(db, period),
+        read_subagents(db, period, seats),
     )
 
 

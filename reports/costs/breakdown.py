@@ -70,7 +70,6 @@ class Breakdown:
         return with_others(slices, most, Slice.sum_of) if most else slices
 
     def of_seats(self, seats: Collection[str]) -> "Breakdown":
-        """Without the dimensions that are summed only for the whole team, such as the day."""
         rows = {(dimension, seat): rows for (dimension, seat), rows in self.rows.items() if seat in seats}
         return Breakdown(rows, {key: sizes for key, sizes in self.sizes.items() if key[0] in seats}, self.clients)
 
@@ -103,7 +102,7 @@ def read_breakdown(db: Connection, before: Period, after: Period, seat: str | No
     breakdown = Breakdown(defaultdict(list), {}, read_clients(db))
     for is_after, period in ((False, before), (True, after)):
         arguments = [period.start, period.end, seat]
-        for row in db.execute("select * from breakdown(%s, %s, %s)", arguments):
+        for row in db.execute("select * from breakdown(%s, %s, %s, each_seat => true)", arguments):
             breakdown.rows[row.dimension, row.seat].append((is_after, row))
         for row in db.execute("select * from context_sizes(%s, %s, %s)", arguments):
             breakdown.sizes[row.seat, is_after] = Sizes(row.median_tokens, row.p90_tokens)

@@ -41,6 +41,9 @@ class UsualChain(NamedTuple):
 class Queue:
     shares: list[ItemShare]
 
+    def of_seats(self, seats: Collection[str] | None) -> "Queue":
+        return Queue([share for share in self.shares if seats is None or share.seat in seats])
+
     @property
     def items(self) -> int:
         return len({share.queue_item for share in self.shares})
@@ -78,9 +81,9 @@ class Queue:
         ]
 
 
-def queue_in(db: Connection, period: Period, seats: Collection[str] | None = None) -> Queue:
+def queue_in(db: Connection, period: Period) -> Queue:
     rows = db.execute(sql_file("reports/cost_by_queue_item"), vars(period))
-    return Queue([ItemShare(*row) for row in rows if seats is None or row.seat in seats])
+    return Queue([ItemShare(*row) for row in rows])
 
 
 def _cost(shares: list[ItemShare]) -> float:

@@ -1,5 +1,6 @@
 """Subagents by type, and fan-outs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,12 +22,13 @@ class Subagents:
         return float(sum(row.cost_usd for row in self.types))
 
 
-def read_subagents(db: Connection, period: Period) -> Subagents:
-    span = [period.start, period.end]
+def read_subagents(db: Connection, period: Period, seats: Collection[str] | None = None) -> Subagents:
+    span = [period.start, period.end, None if seats is None else list(seats)]
     return Subagents(
-        db.execute("select * from subagent_types(%s, %s) order by cost_usd desc, runs desc, 1", span).fetchall(),
+        db.execute("select * from subagent_types(%s, %s, %s) order by cost_usd desc, runs desc, 1", span).fetchall(),
         db.execute(
-            "select * from fan_outs(%s, %s) order by repeated_boot_usd desc nulls last, tokens desc, started_at",
+            """select * from fan_outs(%s, %s) where coalesce(seat = any(%s::text[]), true)
+            order by repeated_boot_usd desc nulls last, tokens desc, started_at""",
             span,
         ).fetchall(),
     )

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any, Literal, NamedTuple
@@ -15,6 +15,8 @@ from seatmeter.reports.periods import Period, shift
 _EARLIER_WEEKS = 4
 # With fewer commits, pull requests or queue items than this, their cost is not set against that of another period.
 FEWEST_TO_COMPARE = 5
+# Reading the queue takes a pass over the steps, so a caller with many sets of seats keeps what was read.
+QueueReader = Callable[[Connection, Period], Queue]
 
 
 @dataclass(frozen=True)
@@ -77,25 +79,32 @@ class NamedCost:
     cost_usd: float
 
 
-def work_in(db: Connection, period: Period, seats: Collection[str] | None = None) -> Work:
+def work_in(
+    db: Connection, period: Period, seats: Collection[str] | None = None, read_queue: QueueReader = queue_in
+) -> Work:
     """With `seats`, it is what those made and opened, at what those spent on it."""
     by_seat = db.execute("select seat, count(*) from commits(%s, %s) group by seat", [period.start, period.end])
     return Work(
         sum(commits for seat, commits in by_seat if seats is None or seat in seats),
         _pull_requests(db, period, seats),
-        queue_in(db, period, seats),
+        read_queue(db, period).of_seats(seats),
     )
 
 
 def earlier_costs(
-    db: Connection, work: Work, period: Period, zone: tzinfo, seats: Collection[str] | None = None
+    db: Connection,
+    work: Work,
+    period: Period,
+    zone: tzinfo,
+    seats: Collection[str] | None = None,
+    read_queue: QueueReader = queue_in,
 ) -> EarlierCosts:
     """Each counts as it stood at the end of its own week, as this period's do. Only what `work` has too is read."""
     mondays = [shift(period.start, -7 * weeks, zone) for weeks in range(_EARLIER_WEEKS + 1)]
     weeks = list(map(Period, mondays[1:], mondays))
     return EarlierCosts(
         _costs([found for week in weeks if work.pull_requests for found in _pull_requests(db, week, seats)]),
-        [usd for week in weeks if work.queue.items for usd in queue_in(db, week, seats).item_costs],
+        [usd for week in weeks if work.queue.items for usd in read_queue(db, week).of_seats(seats).item_costs],
     )
 
 

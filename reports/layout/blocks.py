@@ -42,6 +42,13 @@ class Statement(NamedTuple):
     rest: str
 
 
+class Link(NamedTuple):
+    """Only a mail has one."""
+
+    text: str
+    url: str
+
+
 class Footer(list[str]):
     """The small print that ends a report."""
 
@@ -148,4 +155,6 @@ class Findings(list[Advice]):
     pass
 
 
-Block = str | Headline | Statement | Footer | Bullets | Terms | Tiles | Shares | Causes | Findings | Drawers | Table
+Block = (
+    str | Headline | Statement | Link | Footer | Bullets | Terms | Tiles | Shares | Causes | Findings | Drawers | Table
+)

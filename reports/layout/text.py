@@ -41,6 +41,8 @@ def _lines(section: Section, medium: Medium) -> Iterator[str]:
                 yield (f"Seatmeter, {kicker}\n\n" if kicker and is_mail else "") + fill(f"{text.removesuffix('.')}.")
             case blocks.Statement(first, rest):
                 yield fill(f"{first}. {rest}")
+            case blocks.Link(text, url):
+                yield f"{text}:\n{url}"
             case blocks.Shares():
                 yield fill(block.sentence)
             case blocks.Footer():

@@ -9,6 +9,7 @@ from seatmeter.db.database import Connection, one
 from seatmeter.letter import Letter
 from seatmeter.reports.allowance.letters import warning_letter
 from seatmeter.reports.costs.clients import read_clients
+from seatmeter.reports.costs.owned import Owned
 from seatmeter.reports.layout import words
 
 # A context runs away if its hour costs so many times the dearest hour of a busy day, and at least so many dollars.
@@ -154,3 +155,9 @@ def runaway_letter(runaway: Runaway) -> Letter:
     paragraphs = [f"{runaway.where} {runaway.evidence}", runaway.action, f"To see its steps: `{runaway.command}`"]
     footer = "This comes once a day for each context. `runaway = false` under `[alerts]` turns it off."
     return warning_letter(f"Runaway seat: {runaway.headline}", runaway.headline, paragraphs, paragraphs, footer)
+
+
+def own_runaway_letter(runaway: Runaway, owned: Owned) -> Letter | None:
+    """It leaves out the usual dearest hour, which may be a colleague's."""
+    is_own = runaway.active.seat in owned.seats
+    return runaway_letter(Runaway(runaway.active, RunawayBar(runaway.bar.usd))) if is_own else None

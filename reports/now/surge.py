@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.letter import Letter
 from seatmeter.reports.allowance.letters import warning_letter
+from seatmeter.reports.costs.owned import Owned
 from seatmeter.reports.layout import words
 from seatmeter.reports.now.runaway import FIRST_DAYS, HISTORY, ActiveContext, Runaway
 
@@ -64,3 +65,15 @@ def surge_letter(surge: Surge) -> Letter:
     paragraphs = [surge.evidence, "To see them: `seatmeter now`"]
     footer = "This comes once a day. `runaway = false` under `[alerts]` turns it off."
     return warning_letter(f"Runaway cost: {surge.headline}", surge.headline, paragraphs, paragraphs, footer)
+
+
+def own_surge_letter(surge: Surge, owned: Owned) -> Letter | None:
+    """For the person whose seats made most of it. It tells only of their part."""
+    own = Surge([context for context in surge.active if context.seat in owned.seats], surge.busy_day_usd)
+    if own.cost_usd <= surge.cost_usd / 2:
+        return None
+    where = words.listed(sorted({context.machine for context in own.active}))
+    paragraphs = [f"They ran in your seats on {where}. If a script or a loop keeps starting sessions there, stop it."]
+    return warning_letter(
+        f"Runaway cost: {own.headline}", own.headline, paragraphs, paragraphs, "This comes once a day."
+    )

@@ -1,7 +1,7 @@
 """The weekly report's one set of figures, from which PDF, mail, chat, JSON and terminal are laid out."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from functools import cached_property
 
@@ -27,10 +27,11 @@ from seatmeter.reports.periods import Period, day_label, week_of
 from seatmeter.reports.weekly.behind import Behind, read_behind
 from seatmeter.reports.weekly.changed import Changed, read_changed
 from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, lasting_shifts, restatements
+from seatmeter.reports.weekly.medians import PerStep
 from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
-_SESSIONS = 5
+SESSIONS = 5
 _STAGES = 240
 
 
@@ -54,6 +55,8 @@ class DearestContext:
 
 @dataclass(frozen=True)
 class Report:
+    """A field is in one person's report only if own.py narrows it to their seats."""
+
     week: Period
     now: datetime
     zone: tzinfo
@@ -70,7 +73,7 @@ class Report:
     restatements: list[Restatement]
     first_step_at: datetime | None
     last_step_at: datetime | None
-    # Whether all that is stored is one seat's, so that the report can say "you".
+    # Whether it is about one seat alone, so that the report can say "you".
     is_alone: bool
     allowance: list[Audit]
     changes: list[FollowUp]
@@ -78,6 +81,13 @@ class Report:
     logged_changes: list[Change]
     # Only the page needs it.
     behind: Behind | None = None
+    # Only the team's report has these. The first stands in for an earlier report, where none was issued.
+    remedies_before: WhatIf | None = None
+    people: dict[str, "Report"] = field(default_factory=dict)
+    # Only a report on some seats has these.
+    only_seats: frozenset[str] | None = None
+    shared_accounts: list[str] = field(default_factory=list)
+    team_median: PerStep | None = None
 
     @cached_property
     def like_for_like(self) -> Comparison:
@@ -200,11 +210,12 @@ def weekly_report(
             now=now,
             zone=zone,
             comparison=comparison,
+            remedies_before=shared.remedies_before,
             left_out=read_left_out(db, before, after, now, zone),
             trend=trend,
             is_trend_whole=_is_whole(db, span_of(after, zone), stored.first_step_at, now, zone),
             bought=_bought(db, after, zone),
-            dearest_context=None if for_terminal else _dearest_context(db, after, shared.what_if),
+            dearest_context=None if for_terminal else read_dearest_context(db, after, shared.what_if),
             unlogged=unlogged_in(db, after),
             gaps=other_gaps(db, comparison),
             price_remedy=price_remedy(db, now),
@@ -243,11 +254,11 @@ def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:
         earlier_costs(db, work, period, zone),
         cost_by(db, period, "branch"),
         cost_by(db, period, "skill"),
-        dearest_sessions(db, period, _SESSIONS),
+        dearest_sessions(db, period, SESSIONS),
     )
 
 
-def _dearest_context(db: Connection, period: Period, what_if: WhatIf) -> DearestContext | None:
+def read_dearest_context(db: Connection, period: Period, what_if: WhatIf) -> DearestContext | None:
     row = max(what_if.costs.values(), key=lambda cost: (cost.cost_usd, -cost.context_key), default=None)
     if row is None or not row.cost_usd:
         return None

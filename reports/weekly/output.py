@@ -1,6 +1,7 @@
 """The weekly report as its four files, and in the terminal."""
 
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -20,15 +21,26 @@ from seatmeter.reports.weekly.sentences import Story
 
 
 def write_report(
-    report: Report, folder: Path, envelope: Envelope | None, corrected: bool = False, printer: Printer = print_pdf
+    report: Report,
+    folder: Path,
+    envelope: Envelope | None,
+    corrected: bool = False,
+    printer: Printer = print_pdf,
+    link_to: Callable[[str], str | None] = lambda page: None,
 ) -> Letter:
-    """`corrected` is for the mail that follows an incomplete one. The mail of a week with no steps has no PDF."""
+    """`corrected` is for the mail that follows an incomplete one. The mail of a week with no steps has no PDF.
+
+    `link_to` is given the page, and returns the address at which the mail's reader can open it, if there is one.
+    """
     story = Story(report, corrected)
+
+    def all_but_the_pdf() -> tuple[Letter, str, str]:
+        page = weekly_web_page(story)
+        return weekly_letter(Story(report, corrected, link_to(page))), to_json(document(story), report.zone), page
+
     with ThreadPoolExecutor(1) as aside:
         html = weekly_pages(story)
-        rest = aside.submit(
-            lambda: (weekly_letter(story), to_json(document(story), report.zone), weekly_web_page(story))
-        )
+        rest = aside.submit(all_but_the_pdf)
         pages = printer(html)
     digest, figures, page = rest.result()
     if report.comparison.team.after.steps:

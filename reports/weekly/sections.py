@@ -4,7 +4,7 @@ from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_i
 from seatmeter.reports.compare.sections import changes_in_brief, changes_in_full
 from seatmeter.reports.costs.gaps import gaps_section, list_prices
 from seatmeter.reports.costs.waterfall import brief
-from seatmeter.reports.layout.blocks import Alert, Causes, Footer, Headline, Lede, Note, Tiles
+from seatmeter.reports.layout.blocks import Alert, Causes, Footer, Headline, Lede, Link, Note, Tiles
 from seatmeter.reports.layout.section import (
     BRIEF,
     DOCUMENTS,
@@ -25,6 +25,7 @@ from seatmeter.reports.weekly.carried import carried_in_brief, dearest_context, 
 from seatmeter.reports.weekly.details import Details
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.listings import listings_section
+from seatmeter.reports.weekly.medians import median_section
 from seatmeter.reports.weekly.over_time import days_section, weeks_section
 from seatmeter.reports.weekly.page import seats_sessions
 from seatmeter.reports.weekly.seats import mail_seats, seat_causes, seats_section
@@ -32,6 +33,7 @@ from seatmeter.reports.weekly.sentences import Story
 
 _LEAST_USD_FOR_DETAIL = 5
 _NOWHERE = Medium(0)
+_LOOK_FURTHER = "Open the sessions behind these figures"
 _TERMS = (
     "A step is one response of a model. Its context is all that it was sent, history included. Cost is an estimate at "
     "API list prices. Times are in {}. report.json has every row, and `seatmeter steps` the steps behind each figure."
@@ -58,8 +60,10 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (EVERYWHERE, lambda: findings_section(report, medium)),
         (EVERYWHERE, lambda: levers_section(report, medium)),
         (DOCUMENTS, lambda: changes_in_full(report.changes, report.zone)),
-        (FULL, lambda: settings_sections(report)),
+        (FULL | MAIL if report.only_seats else FULL, lambda: settings_sections(report)),
         (MAIL, lambda: _allowance(story)),
+        (MAIL | DOCUMENTS, lambda: Section("What you share", *report.shared_accounts, obvious=True)),
+        (FULL | MAIL | DOCUMENTS, lambda: median_section(report.comparison, report.team_median)),
         (MAIL, lambda: _seats(report, medium)),
         (DOCUMENTS, lambda: in_pairs(weeks_section(report), days_section(report))),
         (with_steps, lambda: seats_section(report)),
@@ -77,6 +81,7 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (in_detail, lambda: listings_section(report)),
         (DOCUMENTS, lambda: gaps_section(caveats.gaps, caveats.notes)),
         (DOCUMENTS, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
+        (MAIL, lambda: Section("", story.page_url and Link(_LOOK_FURTHER, story.page_url))),
         (MAIL, lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps))]))),
         (FULL, lambda: Section("", caveats.small_print)),
     )

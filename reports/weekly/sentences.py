@@ -22,6 +22,8 @@ class Story:
 
     report: Report
     is_corrected: bool = False
+    # Where the mail's reader can open the page.
+    page_url: str | None = None
 
     @property
     def dates(self) -> str:
@@ -65,12 +67,13 @@ class Story:
         total = report.shown.team.after
         if not total.steps:
             return f"No agent steps were recorded {when}"
+        agents = "Your agents" if report.only_seats else "Agents"
         if total.is_unpriced:
-            return f"Agents took {words.count(total.steps, 'step')} {when}, on models with no price"
+            return f"{agents} took {words.count(total.steps, 'step')} {when}, on models with no price"
         is_partial = report.unseen and not (report.is_narrowed or report.is_first_week)
         floor = "at least " if is_partial or total.unpriced_steps else ""
         cost = (words.usd if floor else words.spent)(total.cost_usd, report.shown.decimals)
-        return f"Agents cost {floor}{cost} {when}"
+        return f"{agents} cost {floor}{cost} {when}"
 
     @property
     def _movement(self) -> str:
@@ -121,8 +124,10 @@ class Story:
     @property
     def _everyone(self) -> str:
         report = self.report
-        if report.is_alone or report.shown.seats[1:]:
-            return "You" if report.is_alone else "The rest of the team" if report.is_narrowed else "The team"
+        if report.is_alone or report.only_seats:
+            return "You"
+        if report.shown.seats[1:]:
+            return "The rest of the team" if report.is_narrowed else "The team"
         return words.seat_name(report.shown.seats[0].name)
 
     @property

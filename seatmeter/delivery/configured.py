@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 
 from seatmeter.delivery.channel import Channel
+from seatmeter.delivery.mail.channel import MailChannel
+from seatmeter.delivery.mail.configured import mail_channel, own_channel
 from seatmeter.errors import Misuse
 from seatmeter.letter import Envelope
 from seatmeter.settings.delivery import CHAT_VARIABLE, ChatSettings
@@ -17,6 +19,7 @@ class Channels:
 
     usable: list[Channel] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
+    people: dict[str, MailChannel] = field(default_factory=dict)
 
 
 def channel_names(settings: Settings) -> list[str]:
@@ -35,12 +38,21 @@ def open_channels(settings: Settings, home: Home) -> Channels:
 
                 channels.usable.append(chat_channel(settings.chat or ChatSettings(), home))
             elif settings.mail:
-                from seatmeter.delivery.mail.configured import mail_channel
-
-                channels.usable.append(mail_channel(settings.mail, home))
+                channels.usable.append(mail := mail_channel(settings.mail, home))
+                _add_people(channels, mail, settings)
         except Misuse as error:
             channels.mistakes.append(str(error))
+    if settings.people and not settings.mail:
+        channels.mistakes.append("people: their mail needs a [mail] table. Add one with to, from and smtp.")
     return channels
+
+
+def _add_people(channels: Channels, mail: MailChannel, settings: Settings) -> None:
+    for name, person in settings.people.items():
+        try:
+            channels.people[name] = own_channel(mail, name, person.mail)
+        except Misuse as error:
+            channels.mistakes.append(str(error))
 
 
 def envelope_of(settings: Settings) -> Envelope | None:

@@ -15,6 +15,7 @@ class Delivery:
 
     kind: str
     key: str
+    person: str
     subject: str
     message_id: str
     queued_at: datetime
@@ -28,7 +29,8 @@ class Delivery:
 
     @property
     def title(self) -> str:
-        return {"week": f"week of {self.key}", "correction": f"corrected {self.key}"}.get(self.kind, self.kind)
+        title = {"week": f"week of {self.key}", "correction": f"corrected {self.key}"}.get(self.kind, self.kind)
+        return f"own {title}" if self.person else title
 
 
 def recent_deliveries(db: Connection) -> list[Delivery]:
@@ -46,8 +48,9 @@ def delivery_problems(deliveries: Sequence[Delivery], channels: Collection[str])
         if delivery.state == "waiting":
             problems.append(f"A {noun} is waiting: {reason}.")
         elif delivery.state == "refused" and delivery.is_latest_week:
-            problems.append(f"The {noun} to {address} was refused: {reason}. Check mail.to.")
+            setting = f"people.{delivery.person}.mail" if delivery.person else "mail.to"
+            problems.append(f"The {noun} to {address} was refused: {reason}. Check {setting}.")
         elif delivery.state == "unconfirmed" and delivery.is_latest_week:
-            remedy = "If it did not come, run `seatmeter report --send`."
+            remedy = f"If it did not come, run `seatmeter report --send{' --seat SEAT' * bool(delivery.person)}`."
             problems.append(f"The server never confirmed the {noun} to {address}. {remedy}")
     return list(dict.fromkeys(problems))

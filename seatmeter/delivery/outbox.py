@@ -2,12 +2,13 @@
 
 import enum
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from seatmeter.db.database import Connection, one
 from seatmeter.delivery.channel import Channel, Parcel, SendResult, pack
+from seatmeter.delivery.mail.channel import MailChannel
 from seatmeter.delivery.queries import query
 from seatmeter.delivery.receipts import Receipt, Receipts
 from seatmeter.letter import Envelope, Letter, new_message_id
@@ -47,8 +48,8 @@ class SendAttempt(NamedTuple):
     result: SendResult
 
 
-def find_letter(db: Connection, kind: LetterKind, key: str) -> StoredLetter | None:
-    row = query(db, "find_letter", kind=kind.value, key=key).fetchone()
+def find_letter(db: Connection, kind: LetterKind, key: str, person: str = "") -> StoredLetter | None:
+    row = query(db, "find_letter", kind=kind.value, key=key, person=person).fetchone()
     return row and StoredLetter(
         row.id, row.message_id, LetterBasis(row.steps, row.complete), row.premature, row.reached_someone
     )
@@ -56,19 +57,32 @@ def find_letter(db: Connection, kind: LetterKind, key: str) -> StoredLetter | No
 
 @dataclass(frozen=True)
 class Outbox:
-    """`now` is in the team's zone, which a mail's Date shows."""
+    """`now` is in the team's zone, which a mail's Date shows.
+
+    It holds either the team's letters or those of one `person`, so that neither can go to the other's addresses.
+    """
 
     db: Connection
     channels: Sequence[Channel]
     envelope: Envelope | None
     receipts: Receipts
     now: datetime
+    people: Mapping[str, MailChannel] = field(default_factory=dict)
+    person: str = ""
+
+    @property
+    def personal(self) -> list["Outbox"]:
+        """Each person's outbox."""
+        return [
+            replace(self, channels=[mail], envelope=mail.envelope, people={}, person=name)
+            for name, mail in self.people.items()
+        ]
 
     def queue(self, kind: LetterKind, key: str, letter: Letter, basis: LetterBasis | None = None) -> None:
         """Takes a key once. Until the letter has reached someone, a newer text replaces the older."""
         basis = basis or LetterBasis()
         with self.db.transaction():
-            stored = find_letter(self.db, kind, key)
+            stored = find_letter(self.db, kind, key, self.person)
             if stored and stored.premature:
                 stored = self._replace_premature(stored, key, basis)
             if stored and stored.reached_someone:
@@ -76,19 +90,29 @@ class Outbox:
             message_id = stored.message_id if stored else new_message_id(self.envelope)
             parcel = pack(letter, self.envelope, self.now, message_id)
             columns = {**vars(parcel), **basis._asdict(), "lines": list(parcel.lines), "message_id": message_id}
-            [row] = query(self.db, "store_letter", kind=kind.value, key=key, now=self.now, **columns)
+            [row] = query(
+                self.db, "store_letter", kind=kind.value, key=key, person=self.person, now=self.now, **columns
+            )
             self._follow_settings(row.id)
 
     def deliver_week(self, last_monday: date) -> Iterator[SendAttempt]:
         """Sends the latest week's letter, even if it was dropped before. Other weeks' letters are dropped."""
-        current = query(self.db, "current_week", monday=last_monday.isoformat()).fetchone()
-        query(self.db, "drop_other_weeks", id=current and current.id)
+        current = query(self.db, "current_week", monday=last_monday.isoformat(), person=self.person).fetchone()
+        query(self.db, "drop_other_weeks", id=current and current.id, person=self.person)
         if current:
             yield from self._deliver(current.id)
+        for own in self.personal:
+            yield from own.deliver_week(last_monday)
 
     def deliver_others(self) -> Iterator[SendAttempt]:
-        for row in query(self.db, "waiting_letters", kinds=[LetterKind.warning.value, LetterKind.notice.value]):
+        kinds = [LetterKind.warning.value, LetterKind.notice.value]
+        for row in query(self.db, "waiting_letters", kinds=kinds, person=self.person):
             yield from self._deliver(row.id)
+        for own in self.personal:
+            yield from own.deliver_others()
+
+    def drop_other_people(self, people: Collection[str]) -> None:
+        query(self.db, "drop_other_people", people=list(people))
 
     def settled_warnings(self) -> set[str]:
         return {row.key for row in query(self.db, "settled_warnings", now=self.now)}
@@ -101,8 +125,8 @@ class Outbox:
         if stored.basis == basis:
             self.db.execute("update outbox set premature = false where id = %s", [stored.id])
             stored = stored._replace(premature=False)
-        gone = self.db.execute("delete from outbox where key = %s and premature returning message_id", [key])
-        for row in gone.fetchall():
+        delete = "delete from outbox where key = %s and person = %s and premature returning message_id"
+        for row in self.db.execute(delete, [key, self.person]).fetchall():
             self.receipts.forget(row.message_id)
         return None if stored.premature else stored
 
@@ -123,7 +147,7 @@ class Outbox:
 
         A restored database does not know what was sent after its backup, but the receipts do.
         """
-        receipts = self.receipts.of(letter.kind, letter.key)
+        receipts = self.receipts.of(letter.kind, letter.key, self.person)
         for row in waiting:
             if receipt := receipts.get(row.address.lower()):
                 update = "update outbox set message_id = %s, steps = %s, complete = %s where id = %s"
@@ -139,7 +163,7 @@ class Outbox:
         given_up = [address for address in result.unconfirmed if address in last_tries]
         if done := [*result.accepted, *given_up]:
             what = letter.kind, letter.key, letter.message_id, letter.steps, letter.complete
-            self.receipts.add(Receipt(*what, address, self.now) for address in done)
+            self.receipts.add(Receipt(*what, address, self.now, self.person) for address in done)
         with self.db.transaction():
             self._record(letter.id, "sent", dict.fromkeys(result.accepted), self.now)
             self._record(letter.id, "refused", result.refused, self.now)

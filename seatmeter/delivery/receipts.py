@@ -19,6 +19,7 @@ class Receipt(msgspec.Struct, frozen=True):
     complete: bool
     address: str
     sent_at: datetime
+    person: str = ""
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Receipts:
 
     folders: Sequence[Path]
 
-    def of(self, kind: str, key: str) -> dict[str, Receipt]:
+    def of(self, kind: str, key: str, person: str) -> dict[str, Receipt]:
         """By address, in lower case."""
-        return {r.address.lower(): r for r in self._read() if (r.kind, r.key) == (kind, key)}
+        return {r.address.lower(): r for r in self._read() if (r.kind, r.key, r.person) == (kind, key, person)}
 
     def add(self, receipts: Iterable[Receipt]) -> None:
         self._write([*self._read(), *receipts])

@@ -21,6 +21,7 @@ from seatmeter.job.price_updates import update_prices_if_due
 from seatmeter.job.run_log import RunEntry, logged_run
 from seatmeter.job.sync.syncing import sync_machines
 from seatmeter.job.warnings.due import due_warnings
+from seatmeter.job.warnings.own import queue_own_warnings
 from seatmeter.job.weekly.due import monday_of
 from seatmeter.job.weekly.issuing import issue_what_is_due, print_latest_work
 from seatmeter.letter import plain_letter
@@ -56,11 +57,11 @@ def _do_what_is_due(installation: Installation, entry: RunEntry) -> None:
         print(f"{home.settings_file}: {mistake}", file=sys.stderr)
         entry.add_trouble(Misuse.exit_status, mistake.rstrip("."))
     receipts = Receipts([home.folder, *backup_folders(home, settings.backup)[:-1]])
-    outbox = Outbox(
-        installation.db, channels.usable, envelope_of(settings), receipts, installation.now.astimezone(zone)
-    )
+    now = installation.now.astimezone(zone)
+    outbox = Outbox(installation.db, channels.usable, envelope_of(settings), receipts, now, channels.people)
     try:
         with locked(installation.db, Lock.RUN):
+            outbox.drop_other_people(settings.people)
             # The week's letter goes first, so that no fault in a forecast can hold it up.
             report = issue_what_is_due(installation, outbox, entry)
             _note_attempts(outbox.deliver_week(monday_of(last_complete_week(installation.now, zone), zone)), entry)
@@ -80,12 +81,13 @@ def _do_what_is_due(installation: Installation, entry: RunEntry) -> None:
 def _queue_warnings(installation: Installation, outbox: Outbox, channels: Channels) -> None:
     """A warning waits only for as long as it holds. With no channel it is printed, once."""
     warnings = due_warnings(installation, outbox.settled_warnings())
-    for key, letter in warnings:
+    for key, letter, _ in warnings:
         if not channels.usable:
             print(letter.subject, *letter.lines, sep="\n  ")
         if channels.usable or not channels.mistakes:
             outbox.queue(LetterKind.warning, key, letter)
-    outbox.drop_other_warnings([key for key, _ in warnings])
+    queue_own_warnings(installation, outbox, warnings)
+    outbox.drop_other_warnings([warning.key for warning in warnings])
 
 
 def _back_up(installation: Installation, outbox: Outbox, entry: RunEntry) -> None:
@@ -106,8 +108,8 @@ def _back_up(installation: Installation, outbox: Outbox, entry: RunEntry) -> Non
 def _note_attempts(attempts: Iterable[SendAttempt], entry: RunEntry) -> None:
     for kind, subject, channel, result in attempts:
         print_result(subject, channel, result, "The next run tries again.")
-        if result.accepted:
-            entry.notes.append(f"{VERBS[channel]} the {kind}")
+        if result.accepted and (note := f"{VERBS[channel]} the {kind}") not in entry.notes:
+            entry.notes.append(note)
         if result.refused:
             entry.add_trouble(OUTSTANDING, "an address was refused")
         if result.deferred or result.unconfirmed:

@@ -1,7 +1,10 @@
-"""The [mail] and [chat] tables."""
+"""The [mail], [chat], [people] and [pages] tables."""
+
+import re
 
 from msgspec import field
 
+from seatmeter.errors import Misuse
 from seatmeter.settings.table import Name, SettingsTable
 from seatmeter.settings.times import parse_weekly
 
@@ -32,3 +35,25 @@ class ChatSettings(SettingsTable, frozen=True):
     def __post_init__(self) -> None:
         if self.send_at is not None:
             parse_weekly(self.send_at, "chat.send_at")
+
+
+class PersonSettings(SettingsTable, frozen=True):
+    mail: Name
+    seats: Name | list[Name] | None = None
+
+    def patterns(self, name: str) -> list[str]:
+        """`name` is the person's, and so by default their seat's."""
+        return [name] if self.seats is None else [self.seats] if isinstance(self.seats, str) else self.seats
+
+
+class PagesSettings(SettingsTable, frozen=True):
+    """A web server of the team's shows `folder` at `url`."""
+
+    url: str
+    folder: str = "pages"
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"https?://[^\s/?#@]+[^\s?#]*", self.url.strip()):
+            raise Misuse(
+                'pages.url: it is not a folder\'s web address. Write one such as "https://example.com/seatmeter".'
+            )

@@ -2,7 +2,7 @@
 
 from seatmeter.settings.allowance import AccountSettings, AlertSettings
 from seatmeter.settings.backup import BackupSettings
-from seatmeter.settings.delivery import ChatSettings, MailSettings
+from seatmeter.settings.delivery import ChatSettings, MailSettings, PagesSettings, PersonSettings
 from seatmeter.settings.machines import MachineSettings
 from seatmeter.settings.prices import OwnRates, PriceListSettings
 from seatmeter.settings.rules import KindSettings, RepositoryRule, SeatRule
@@ -19,6 +19,8 @@ class Settings(SettingsTable, frozen=True):
     alerts: AlertSettings = AlertSettings()
     mail: MailSettings | None = None
     chat: ChatSettings | None = None
+    people: dict[Name, PersonSettings] = {}
+    pages: PagesSettings | None = None
     backup: BackupSettings = BackupSettings()
     price_list: PriceListSettings = PriceListSettings()
     prices: dict[Name, OwnRates | list[OwnRates]] = {}

@@ -63,7 +63,9 @@ Table(
     required("complete", Boolean, default="true"),
     # A run with a wrong clock wrote this letter before its week was over.
     required("premature", Boolean, default="false"),
-    UniqueConstraint("kind", "key", name="outbox_takes_a_mail_once"),
+    # The name under [people] of its one reader. It is empty for the team's letters.
+    required("person", Text, default="''"),
+    UniqueConstraint("kind", "key", "person", name="outbox_takes_a_mail_once"),
     CheckConstraint("kind in ('week', 'correction', 'warning', 'notice')", "outbox_kind"),
 )
 

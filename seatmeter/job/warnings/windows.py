@@ -2,9 +2,10 @@
 
 from collections.abc import Container
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import partial
 
 from seatmeter.db.database import Connection
-from seatmeter.letter import Letter
+from seatmeter.job.warnings.own import DueWarning
 from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT
 from seatmeter.reports.allowance.estimate.standing import Standing, find_standing
@@ -12,15 +13,17 @@ from seatmeter.reports.allowance.estimate.standing import Standing, find_standin
 
 def window_warnings(
     db: Connection, account: Account, told: Container[str], now: datetime, zone: tzinfo
-) -> list[tuple[str, Letter]]:
+) -> list[DueWarning]:
     """At most one, since a letter says all there is to say about the window."""
     standing = find_standing(db, account, now, now, zone)
     untold = [key for key in _keys(db, standing, _kinds_that_hold(standing), now) if key not in told]
     if untold:
         from seatmeter.reports.allowance.audit import prepare_audits
         from seatmeter.reports.allowance.letters import allowance_letter
+        from seatmeter.reports.allowance.sharing import own_allowance_letter
 
-        return [(untold[0], allowance_letter(prepare_audits(db, [standing], now, zone)[0]))]
+        [audit] = prepare_audits(db, [standing], now, zone)
+        return [DueWarning(untold[0], allowance_letter(audit), partial(own_allowance_letter, audit))]
     return []
 
 

@@ -21,7 +21,7 @@ _WAIT_FOR_MACHINES = timedelta(hours=4)
 # How long a correction waits for the last missing machine, once another has brought its steps.
 _WAIT_FOR_THE_REST = timedelta(days=3)
 # Fewer late steps than this share are not worth a correction. The next week's report names them.
-_WORTH_CORRECTING = 0.02
+WORTH_CORRECTING = 0.02
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def needs_correction(installation: Installation, week: Period) -> bool:
     if find_letter(installation.db, LetterKind.correction, key):
         return False
     basis = basis_of(installation, week)
-    if (basis.steps or 0) <= letter.basis.steps * (1 + _WORTH_CORRECTING):
+    if (basis.steps or 0) <= letter.basis.steps * (1 + WORTH_CORRECTING):
         return False
     if letter.basis.complete:
         return not _awaited_machines(installation, week)

@@ -1,15 +1,28 @@
 """Writes the weekly report that is due, and puts its letter in the outbox."""
 
 import hashlib
+import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from seatmeter.db.database import one, store_value, stored_value
-from seatmeter.delivery.outbox import LetterKind, Outbox, find_letter
+from seatmeter.delivery.outbox import LetterBasis, LetterKind, Outbox, find_letter
+from seatmeter.delivery.pages import publish
 from seatmeter.delivery.queries import query
 from seatmeter.installation import Installation
 from seatmeter.job.run_log import RunEntry
-from seatmeter.job.weekly.due import PREVIEWED_WEEK, Due, basis_of, monday_of, needs_correction, next_report
-from seatmeter.job.weekly.reporting import build, latest_week_with_work
+from seatmeter.job.weekly.due import (
+    PREVIEWED_WEEK,
+    WORTH_CORRECTING,
+    Due,
+    basis_of,
+    monday_of,
+    needs_correction,
+    next_report,
+)
+from seatmeter.job.weekly.reporting import build, build_for_everyone, latest_week_with_work
+from seatmeter.letter import Letter
 from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.periods import Period, last_complete_week
@@ -28,7 +41,7 @@ def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntr
         print("No steps were found, so there is no report yet. `seatmeter demo` shows what one looks like.")
         return None
     if due.at <= installation.now:
-        report = _issue(installation, build(installation, due.week), outbox)
+        report = _issue(installation, build_for_everyone(installation, due.week), outbox)
         entry.notes.append(f"wrote {due.week.label(installation.zone)}")
         return report
     if outbox.channels and (report := _correction(installation, last_week)):
@@ -51,7 +64,7 @@ def _correction(installation: Installation, week: Period) -> Report | None:
     """The week's report, if late steps have moved its figures. Those of a machine that is still left out move none."""
     if not needs_correction(installation, week):
         return None
-    report = build(installation, week)
+    report = build_for_everyone(installation, week)
     letter = {"key": monday_of(week, installation.zone).isoformat(), "subject": Story(report).subject}
     steps = report.comparison.team.after.steps
     is_the_same = report.is_narrowed and query(installation.db, "accept_late_steps", steps=steps, **letter).rowcount
@@ -67,18 +80,41 @@ def _issue(installation: Installation, report: Report, outbox: Outbox, again: bo
     corrected = bool(again and first and first.reached_someone)
     basis, letter = basis_of(installation, week)._replace(steps=report.comparison.team.after.steps), None
     if basis.steps or outbox.channels:
-        letter = output.write_report(report, report_folder(installation, week), outbox.envelope, corrected=corrected)
+        letter = _write(installation, report, report_folder(installation, week), outbox, corrected)
+    own_letters = list(_own_letters(installation, report, outbox))
     with db.transaction():
         if again:
             db.execute("delete from issued_report where week_start = %s", [monday])
         record(db, report)
         if letter and outbox.channels:
             outbox.queue(LetterKind.correction if corrected else LetterKind.week, monday.isoformat(), letter, basis)
+        for own, kind, own_letter, steps in own_letters:
+            own.queue(kind, monday.isoformat(), own_letter, LetterBasis(steps))
     if not basis.steps:
         print(f"No steps were recorded for {week.label(installation.zone)}.")
         return _write_latest_work(installation)
     print(f"Report for {week.label(installation.zone)}: {report_folder(installation, week) / 'report.pdf'}")
     return report
+
+
+def _own_letters(
+    installation: Installation, team: Report, outbox: Outbox
+) -> Iterator[tuple[Outbox, LetterKind, Letter, int]]:
+    """Someone who has the week's letter gets a correction only if late steps of their own have moved it."""
+    for own in outbox.personal:
+        if report := team.people.get(own.person):
+            key, steps = monday_of(team.week, team.zone).isoformat(), report.comparison.team.after.steps
+            first = find_letter(installation.db, LetterKind.week, key, own.person)
+            had = first.basis.steps if first and first.reached_someone and not first.premature else None
+            if had is None or steps > had * (1 + WORTH_CORRECTING):
+                folder = report_folder(installation, team.week, own.person)
+                letter = _write(installation, report, folder, own, corrected=had is not None)
+                yield own, LetterKind.week if had is None else LetterKind.correction, letter, steps
+
+
+def _write(installation: Installation, report: Report, folder: Path, outbox: Outbox, corrected: bool) -> Letter:
+    link_to = partial(publish, installation.settings.pages, installation.home)
+    return output.write_report(report, folder, outbox.envelope, corrected=corrected, link_to=link_to)
 
 
 def _write_latest_work(installation: Installation) -> Report | None:
@@ -115,5 +151,7 @@ def _say_what_is_next(installation: Installation, due: Due, outbox: Outbox) -> N
     print(f"The {noun} for {due.week.label(zone)} {when} {moment_label(due.at, zone)}.")
 
 
-def report_folder(installation: Installation, week: Period) -> Path:
-    return installation.home.reports / monday_of(week, installation.zone).isoformat()
+def report_folder(installation: Installation, week: Period, reader: str = "") -> Path:
+    """One reader's folder lies inside the team's."""
+    folder = installation.home.reports / monday_of(week, installation.zone).isoformat()
+    return folder / ("for-" + re.sub(r"[^\w.-]", "_", reader)[:60]) if reader else folder

@@ -1,9 +1,11 @@
 -- One row per dimension, name in it, and seat. Each dimension's rows sum to the period's total.
--- The seat is null for the dimensions of the whole team.
+-- The seat is null for the dimensions of the whole team, unless `each_seat` is true.
 {% set of_team = "day model effort project repository".split() %}
 {% set of_seat = "machine runtime kind trigger position context_size rebuild_cause activity".split() %}
 {% set all = of_team + of_seat %}
-create or replace function breakdown(since timestamptz, until timestamptz, only_seat text default null)
+create or replace function breakdown(
+    since timestamptz, until timestamptz, only_seat text default null, each_seat boolean default false
+)
 returns table (
     dimension text, name text, seat text, steps bigint, cost_usd float8, unpriced_steps bigint,
     wake_ups bigint, idle_wake_ups bigint, idle_usd float8,
@@ -15,6 +17,7 @@ begin atomic
         select
             {% for name in all %}{{ dimensions[name].value }} as {{ name }}, {% endfor %}
             seat,
+            case when each_seat then seat end as seat_if_asked,
             idle,
             sum(steps) as steps,
             sum(cost_usd) as cost_usd,
@@ -34,7 +37,7 @@ begin atomic
             case rebuild_cause when 'none' then '' end
             {% for name in all %}, {{ name }}::text{% endfor %}
         ) as name,
-        seat,
+        coalesce(seat, seat_if_asked) as seat,
         sum(steps)::bigint as steps,
         coalesce(sum(cost_usd), 0) as cost_usd,
         sum(unpriced_steps)::bigint as unpriced_steps,
@@ -44,5 +47,5 @@ begin atomic
         sum(rebuilt_tokens)::bigint as rebuilt_tokens,
         coalesce(sum(rebuild_usd), 0) as rebuild_usd
     from fine
-    group by grouping sets ({{ of_team | join(", ") }} {% for name in of_seat %}, (seat, {{ name }}){% endfor %});
+    group by seat_if_asked, grouping sets ({{ of_team | join(", ") }} {% for name in of_seat %}, (seat, {{ name }}){% endfor %});
 end;

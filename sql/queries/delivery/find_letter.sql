@@ -9,4 +9,4 @@ select
         where outbox_id = id and (state = 'sent' or unconfirmed_attempts > 0)
     ) as reached_someone
 from outbox
-where kind = %(kind)s and key = %(key)s
+where kind = %(kind)s and key = %(key)s and person = %(person)s

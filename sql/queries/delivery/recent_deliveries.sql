@@ -1,15 +1,16 @@
--- One row for each address of the last three letters, of the latest weekly one, and of any that still waits.
+-- One row for each address of the last three letters, of each reader's latest weekly one, and of any that still waits.
 with latest_week as (
-    select id
+    select distinct on (person) id
     from outbox
-    where kind in ('week', 'correction') and not premature
-    order by key desc, id desc
-    limit 1
+    where kind in ('week', 'correction')
+        and key = (select max(key) from outbox where kind in ('week', 'correction') and not premature)
+    order by person, id desc
 )
 
 select
     kind,
     key,
+    person,
     subject,
     message_id,
     queued_at,

@@ -17,7 +17,7 @@ def written(monkeypatch):
     """The names of the folders that reports were written to."""
     names = []
 
-    def write_report(report, folder, envelope, corrected=False, printer=None):
+    def write_report(report, folder, envelope, corrected=False, printer=None, link_to=None):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "report.pdf").touch()
         names.append(folder.name)
