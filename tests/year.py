@@ -101,8 +101,8 @@ class Simulation:
         self.laptops = {}
         # All that was done, what the database should hold of it, and what its latest backup should.
         self.sessions, self.surviving, self.backed_up, self.latest_backup = [], set(), set(), None
-        # Each mail, with its report.json if it is a week's.
-        self.mails = []
+        # Each mail, with its report.json if it is a week's, and the machines that had pushed by then.
+        self.mails, self.known = [], {"server", "ci"}
         self.home.mkdir(exist_ok=True)
         self.mount.mkdir()
         self.settings = (
@@ -189,6 +189,7 @@ class Simulation:
         with mock.patch.dict(os.environ, environment):
             self.command(now, "sync", allowed=[exits])
         self.surviving.update(() if exits else machine.files.values())
+        self.known.add(machine.name)
         self.found.counts["pushes"] += 1
 
     def command(self, now, *arguments, allowed=(0, 3)):
@@ -233,7 +234,8 @@ class Simulation:
             message = message_from_bytes(mail.content, policy=policy.default)
             files = sorted(self.home.glob("reports/*/report.json"), reverse=True)
             reports = (json.loads(file.read_text()) for file in files)
-            self.mails.append((message, next((r for r in reports if r["subject"] == message["Subject"]), None)))
+            report = next((r for r in reports if r["subject"] == message["Subject"]), None)
+            self.mails.append((message, report, set(self.known)))
 
     def lose_the_cluster(self):
         self.cluster.close()
@@ -255,7 +257,7 @@ class Simulation:
     def check_mails(self):
         by_week, counts, faults = defaultdict(dict), self.found.counts, self.found.faults
         hangs_up = [outage for outage in self.plan.mail_outages if outage[2] == "hang up"]
-        for message, report in self.mails:
+        for message, report, known in self.mails:
             if not report:
                 continue
             monday = datetime.fromisoformat(report["week"]["start"])
@@ -265,7 +267,7 @@ class Simulation:
                     faults.append(f"The week of {monday} was mailed twice.")
                 continue
             by_week[monday][message["Message-ID"]] = str(message["Subject"])
-            self.check_claim(message, report)
+            self.check_claim(message, report, known)
         mondays = [START + number * WEEK for number in range(self.plan.weeks)]
         for monday in sorted({*mondays, *by_week}):
             subjects = list(by_week[monday].values())
@@ -278,7 +280,7 @@ class Simulation:
             counts["incomplete mails"] += sum("incomplete" in subject.lower() for subject in subjects)
             self.found.subjects += [f"{monday:%b %d}  {subject}" for subject in subjects]
 
-    def check_claim(self, message, report):
+    def check_claim(self, message, report, known):
         """Holds the subject's figures to all that was really done, less the machines and seats that the mail names."""
         subject, counts = str(message["Subject"]), self.found.counts
         if any(re.search(rf"\b{person.name}\b", subject) for person in self.plan.people):
@@ -286,7 +288,7 @@ class Simulation:
         if report["change"] is None:
             return
         machines, seats = report["left_out"]["machines"], report["left_out"]["seats"]
-        kept = [s for s in self.sessions if s.machine not in machines and s.seat not in seats]
+        kept = [s for s in self.sessions if s.machine in known.difference(machines) and s.seat not in seats]
         starts = (datetime.fromisoformat(report[week]["start"]) for week in ("previous_week", "week"))
         before, after = (sum(s.usd for s in kept if start <= s.at < start + WEEK) for start in starts)
         counts.update(
