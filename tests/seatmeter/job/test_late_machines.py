@@ -98,7 +98,8 @@ def test_a_laptop_that_comes_back_with_nothing_new_brings_no_correction(team, po
 def test_late_steps_of_a_machine_that_is_still_left_out_bring_no_correction(team, post, laptops):
     ann, _ = laptops
     run(team, "28T12:00")
-    team.db.execute("update outbox set subject = %s", [team.json("explain", now="2026-12-28T12:00")["subject"]])
+    subject = team.json("explain", now="2026-12-28T12:00")["subject"]
+    team.db.execute("update outbox set subject = %s", [subject.replace(" of 3 ", " of 4 ")])
     ann.wake()
     post.settings(f'[machines.ann]\npath = ["{ann.open}", "{ann.shut}"]')
     run(team, "31T09:00")
