@@ -126,6 +126,8 @@ def replay(
     arguments = vars(parameters) | {"since": period.start, "until": period.end, "names": [p.name for p in policies]}
     costs = db.execute("select * from context_costs(%(since)s, %(until)s)", arguments).fetchall()
     named = ", ".join(f"{name} => %({name})s" for name in vars(parameters))
+    # This query holds many sorts and hash tables at once, which would take Postgres past 300 MB. It is no slower so.
+    db.execute("select set_config('work_mem', '12MB', true)")
     rows = db.cursor(row_factory=class_row(Saving)).execute(
         f"select * from savings(%(since)s, %(until)s, {named}) where policy = any(%(names)s::text[])", arguments
     )

@@ -40,8 +40,8 @@ def shared_figures(
     with ThreadPoolExecutor(1) as aside:
         later = aside.submit(_from_pieces, second_db, after, POLICIES)
         costs = aside.submit(compare_costs, second_db, before, after)
-        contents_before, remedies_before = _from_pieces(db, before, _REMEDIES if replays_before else [])
         breakdown = read_breakdown(db, before, after, None)
+        contents_before, remedies_before = _from_pieces(db, before, _REMEDIES if replays_before else [])
     contents, what_if = later.result()
     assert what_if
     comparison = replace(costs.result(), breakdown=breakdown, contents_before=contents_before, contents_after=contents)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from sys import intern
 
 from msgspec import Struct
 from psycopg.rows import args_row
@@ -48,6 +49,11 @@ class Stint(Struct, gc=False):
     instruction_tokens: float
     servers: str | None
 
+    def __post_init__(self) -> None:
+        # A large team has 100,000 of these, and their own copies of the names would take a third of their memory.
+        self.seat, self.runtime, self.agent_type = intern(self.seat), intern(self.runtime), intern(self.agent_type)
+        self.model, self.effort, self.version = intern(self.model), intern(self.effort), intern(self.version)
+
     @property
     def sitting(self) -> object:
         """What counts as one case. That is a session, or each stint of one that has run for over a day."""
@@ -58,7 +64,9 @@ def read_stints(db: Connection, period: Period, seats: Collection[str] | None = 
     """By seat, the earliest first. None stands for all seats."""
     asked = {"since": period.start, "until": period.end, "seats": None if seats is None else list(seats)}
     by_seat = defaultdict(list)
-    for stint in db.cursor(row_factory=args_row(Stint), binary=True).execute(sql_file("noticed/stints"), asked):
+    for stint in db.cursor(row_factory=args_row(Stint), binary=True).stream(
+        sql_file("noticed/stints"), asked, size=2000
+    ):
         by_seat[stint.seat].append(stint)
     return dict(by_seat)
 

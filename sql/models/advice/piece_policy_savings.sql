@@ -10,7 +10,15 @@ returns table (
 )
 language sql stable parallel restricted
 begin atomic
-    with piece as materialized (select * from policy_pieces(since, until, least(file_tokens, 2 * shell_tokens)))
+    with piece as materialized (select * from policy_pieces(since, until, least(file_tokens, 2 * shell_tokens))),
+
+    -- A few of the tools that tool search would defer can be there because an agent or a script asked for them.
+    eager as (
+        select context_key, true as is_eager from piece join client using (runtime)
+        where source = 'boot' and record['deferred_tools'] ? detail
+        group by context_key
+        having count(*) > 4
+    )
 
     select
         context_key, 'less_output' as policy, output_cut * cost_usd as usd, 0 as cases, null as tokens,
@@ -41,13 +49,11 @@ begin atomic
         context_key, policy, sum(cost_usd), 1, sum(tokens),
         array_agg(listed_as order by listed_as) filter (where listed_as is not null),
         array_agg(cost_usd order by listed_as) filter (where listed_as is not null)
-    from (
-        -- A few of the tools that tool search would defer can be there because an agent or a script asked for them.
-        select *, count(*) filter (where record['deferred_tools'] ? detail) over (partition by context_key) > 4 as is_eager
-        from piece join client using (runtime)
-        where source = 'boot'
-    ) as part
-    cross join needless_part_policies(name, detail, record, is_eager, is_script, used_here, used_by_seat)
+    from piece
+    join client using (runtime)
+    left join eager using (context_key)
+    cross join needless_part_policies(name, detail, record, is_eager is true, is_script, used_here, used_by_seat)
+    where source = 'boot'
     group by context_key, policy
 
     union all

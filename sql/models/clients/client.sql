@@ -2,4 +2,6 @@
 create or replace view client as
 select substr(name, length('client:') + 1) as runtime, value::jsonb as record
 from setting
-where name like 'client:%';
+where name like 'client:%'
+-- Without this the text would be parsed again for each use of `record`, in each row of a join.
+offset 0;
