@@ -89,7 +89,7 @@ class WhatIf:
     def assumptions(self) -> list[str]:
         return assumptions_of([each.policy for each in self.for_the_report])
 
-    @property
+    @cached_property
     def totals(self) -> dict[str, float]:
         saved = {f"{name}_usd": self.savings[name].usd if name in self.savings else 0 for name in self.policies}
         return {"cost_usd": self.total.cost_usd, **saved}

@@ -12,7 +12,7 @@ from tests.reports.advice.worked import NEXT_WEEK, QUEUE, WATCHDOG, WEEK, contex
 def test_kept_pieces_serve_one_period_for_one_block_and_the_figures_narrow_to_a_seat(team):
     for week in range(2):
         for name, idle in (("ann", 60), ("bob", 90 + 10 * week)):
-            wake_ups = [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * idle]
+            wake_ups = [(QUEUE, 1, 1, 170_000), *[(WATCHDOG, 60, 1, 0)] * idle]
             context(team, wake_ups, week * NEXT_WEEK, session=f"{name}{week}", name=name)
     team.run("sync")
     db, after = team.db, WEEK.shifted(7, UTC)
