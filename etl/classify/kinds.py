@@ -7,7 +7,7 @@ _PROGRAMS = {
         glab mr merge, npm publish, pnpm publish, yarn publish, cargo publish, uv publish, twine upload,
         docker push, fly deploy, vercel deploy, wrangler deploy, kubectl apply, terraform apply,
         helm upgrade""",
-    "edit": ">, sed -i, patch, git apply",
+    "edit": ">, sed -i, patch, git apply, Set-Content, Add-Content, Out-File",
     "test": """pytest, unittest, tox, nox, jest, vitest, mocha, rspec, phpunit, ctest, bats, test, go test,
         cargo test, cargo nextest, mix test, npm test, pnpm test, yarn test, bun test, deno test, make test,
         make check, just test, mise test, mvn test, mvn verify, gradle test, gradlew test, dotnet test,
@@ -17,15 +17,16 @@ _PROGRAMS = {
         rig queue handoff-and-complete, rig queue update, rig queue claim, gh pr comment, gh pr review,
         gh issue comment, gh issue create""",
     "shell": """git, gh, npm, pnpm, yarn, bun, mise, node, python, python3, uv, pip, cargo, go, mix, make,
-        docker, curl, ruff, mypy, tsc, eslint, mkdir, rm, cp, mv, rig""",
+        docker, curl, ruff, mypy, tsc, eslint, mkdir, rm, cp, mv, rig, gh pr checkout, glab mr checkout,
+        New-Item, Remove-Item, Copy-Item, Move-Item""",
     "read": """cat, head, tail, less, ls, tree, find, fd, grep, rg, ag, wc, sed, awk, jq, diff, stat, file,
         pwd, which, nl, git status, git log, git diff, git show, git blame, git grep, git ls-files,
         git rev-parse, gh pr view, gh pr diff, gh pr list, gh issue view, gh issue list, gh run view,
-        gh run list""",
+        gh run list, Get-Content, Get-ChildItem, Select-String, Get-Item, Get-Location, Test-Path""",
     "wait": """sleep, wait, rig queue list, rig queue show, rig queue whoami, rig queue transitions,
         rig queue overdue, rig queue inbox-pending, rig queue outbox-list, rig ps, rig whoami, rig capture,
         rig transcript, rig status, rig chatroom wait, rig chatroom history, tmux capture-pane, gh run watch,
-        gh pr checks""",
+        gh pr checks, Start-Sleep""",
 }
 
 

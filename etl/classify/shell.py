@@ -13,10 +13,14 @@ _QUOTED = re.compile(
     re.DOTALL,
 )
 _COMMANDS = re.compile(r"(\|?)[ \t]*+([^;&|\s()`]+)([^;&|\n()`]*)")
-_INNER_SHELL = re.compile(r"""\b(?:ba|z)?sh -\w?c\s+(?:'([^']*)'|"([^"]*)")""")
+_INNER_SHELL = re.compile(
+    r"""\b(?:(?:ba|z)?sh -\w?c|(?:pwsh|powershell)(?:\.exe)?(?: -\w+)*? -Command)\s+(?:'([^']*)'|"([^"]*)")"""
+)
+_MCP_CLI = re.compile(r"(?:^|[\n;&|(]|npx )\s*mcp-cli\s+call\s+([\w-]{1,80})[/ ]+([\w-]{1,80})")
 _NOTHING = frozenset(
     {"cd", "pushd", "popd", "export", "set", "unset", "source", ".", "echo", "printf", "true", "false", ":"}
     | {"for", "case", "done", "fi", "esac", "}", "[", "[[", "test", "exit", "break", "continue", "read", "$"}
+    | {"Set-Location", "Write-Output", "Write-Host"}
 )
 _WRAPPERS = frozenset(
     {"sudo", "env", "time", "timeout", "gtimeout", "nice", "nohup", "exec", "command", "xargs", "npx", "bunx"}
@@ -32,7 +36,10 @@ _TAKE_A_VALUE = frozenset(
     {"-C", "-c", "-R", "--repo", "--filter", "-F", "--prefix", "--cwd", "--dir", "--with", "--project"}
     | {"--directory", "--extra", "--group", "--python", "--workspace", "-u", "-s", "-k"}
 )
-_FILTERS = frozenset({"head", "tail", "grep", "rg", "jq", "wc", "sort", "uniq", "cut", "tr", "awk", "sed", "cat"})
+_FILTERS = frozenset(
+    {"head", "tail", "grep", "rg", "jq", "wc", "sort", "uniq", "cut", "tr", "awk", "sed", "cat", "Select-String"}
+    | {"Select-Object", "Where-Object", "Sort-Object", "Measure-Object", "Format-Table", "Format-List", "Out-String"}
+)
 _WRITERS = frozenset({"cat", "echo", "printf"})
 # Of several commands in a line, the output is most likely that of the first of these kinds.
 _KINDS_BY_OUTPUT = ("test", "ship", "browser", "message", "shell", "read", "wait", "edit")
@@ -61,7 +68,7 @@ class Shell:
         }
 
     def actions(self, line: str) -> set[str]:
-        if "sh -" in line:
+        if "sh -" in line or " -Command" in line:
             line = _INNER_SHELL.sub(r"\1\2", line)
         found = set()
         for piped, word, rest in _COMMANDS.findall(_QUOTED.sub(_unquote, line)):
@@ -115,3 +122,9 @@ def _unquote(match: re.Match[str]) -> str:
     if match[1]:
         return match[2]
     return "_" if match[0][0] in "'\"" else " "
+
+
+def server_tool_in(line: str) -> str | None:
+    """The MCP server's tool that a line calls through `mcp-cli`, named as a client would name it."""
+    found = _MCP_CLI.search(line) if "mcp-cli" in line else None
+    return f"mcp__{found[1]}__{found[2]}" if found else None

@@ -28,6 +28,8 @@ HOME = r"/root|/(?:home|users)/[^/]+"
 
 # shop/.worktrees/x, shop/.claude/worktrees/x, shop.worktrees/x and shop-worktrees/x.
 _NEAR_ITS_REPOSITORY = re.compile(r"(?:/\.claude/|/\.?|[._-])worktrees(?=/)")
+# The desktop apps make a folder for each chat that has no project. Codex names it after the first prompt.
+_CHATS = re.compile(r"(.*[/\\](?:Documents[/\\]Codex(?=[/\\]\d{4}-\d\d-\d\d|$)|local-agent-mode-sessions\b))")
 
 
 class ToolsWorktree(NamedTuple):
@@ -47,6 +49,12 @@ def checkout_path(folder: str) -> str:
     """The folder with forward slashes, and without the part that names a worktree."""
     worktree = tools_worktree(folder)
     return worktree.checkout if worktree else _NEAR_ITS_REPOSITORY.split(plain_path(folder))[0]
+
+
+def folder_of_chats(folder: str) -> str | None:
+    """The folder in which an app keeps the chats that have no project, if this one lies in it."""
+    found = _CHATS.match(folder)
+    return found[1] if found else None
 
 
 def possible_originals(folder: str) -> list[str]:

@@ -9,7 +9,8 @@ _LONGEST_NAME = 400
 _MOST_BYTES = 800
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PULL_REQUEST_URL = re.compile(
-    r"https?://[^/\s]+/((?:[\w.-]+/){1,8}?[\w.-]+)/(?:pull|pulls|pull-requests|-/merge_requests)/(\d{1,9})\b", re.ASCII
+    r"https?://[^/\s]+/(?:repos/)?((?:[\w.-]+/){1,8}?[\w.-]+)/(?:pull|pulls|pull-requests|-/merge_requests)/(\d{1,9})\b",
+    re.ASCII,
 )
 
 # Whether a skill, a slash command or a session's title is one plain word, and so no piece of a conversation.

@@ -78,6 +78,8 @@ class Sighting(Struct, gc=False):
     effort: Nameless = ""
     version: Nameless = ""
     branch: str = ""
+    # The checkout in which it ran, if that is not the one in which its context began.
+    folder: str = ""
     # The skill or slash command in force.
     skill: str = ""
     # Who pays. etl/rows/payers.py lists what it can be.
@@ -143,11 +145,13 @@ class WorkEvent(Row, frozen=True):
     """A commit or a pull request. Every copy of one event has the same identity."""
 
     at: datetime
-    kind: Literal["commit", "pull_request_opened", "pull_request_linked"]
+    kind: Literal["commit", "pull_request_opened", "pull_request_linked", "pull_request_checked_out"]
     identity: Annotated[Nameless, InboxCheck("octet_length(identity) <= 2000")]
     branch: str = ""
     # As owner/repository#72.
     pull_request: str | None = None
+    # As for a sighting.
+    folder: str = ""
 
 
 class AgentReport(Row, frozen=True):
@@ -206,6 +210,7 @@ class EvidenceTable(NamedTuple):
     inbox_rules: tuple[str, ...] = ()
 
 
+_OF_PULL_REQUESTS = "pull_request_opened", "pull_request_linked", "pull_request_checked_out"
 EVIDENCE = (
     EvidenceTable(
         "context_fact",
@@ -225,7 +230,7 @@ EVIDENCE = (
     ),
     EvidenceTable("event", Event, ("context_key", "at")),
     EvidenceTable("step_mark", StepMark),
-    EvidenceTable("work_event", WorkEvent, private_rows=("kind", ("pull_request_opened", "pull_request_linked"))),
+    EvidenceTable("work_event", WorkEvent, private_rows=("kind", _OF_PULL_REQUESTS)),
     EvidenceTable("agent_report", AgentReport, may_come_alone=True, private_rows=("source", ("teammate",))),
     EvidenceTable("meter_sighting", MeterSighting, may_come_alone=True),
 )

@@ -60,15 +60,15 @@ def _pull_request(mentions: Sequence[Any], named: Collection[str]) -> _PullReque
     # A folder may have another name than its repository. Then what was opened in it is its own.
     own = at_home or [mention for mention in openings if mention.repository not in named and not mention.remote]
     on_branches = [mention for mention in own if mention.is_on_own_branch]
-    first = (openings or own or mentions)[0]
-    place = min(on_branches or own, key=lambda mention: not mention.is_opening, default=None)
+    first = min(openings or own or mentions, key=attrgetter("is_checkout"))
+    place = min(on_branches or own, key=lambda mention: (not mention.is_opening, mention.is_checkout), default=None)
     return _PullRequest(
         pull_request=first.pull_request,
         repository=place.repository if place else _repository_of(first.pull_request),
         branch=place.branch if place and on_branches else None,
         opened_at=first.at,
         context_key=first.context_key,
-        is_teams_work=bool(on_branches or openings),
+        is_teams_work=bool(openings) or not all(mention.is_checkout for mention in on_branches),
         is_at_home=bool(at_home),
         events=len(mentions),
     )
@@ -91,6 +91,8 @@ def _store_branches(db: Connection, branches: list[str]) -> None:
 
 def _is_at_home(mention: Any) -> bool:
     """Whether the folder where a pull request was mentioned is of the repository that the pull request names."""
+    if mention.repository.endswith(f"/{_repository_of(mention.pull_request).lower()}"):
+        return bool(mention.pull_request.lower().startswith(f"{mention.repository}#"))
     names = mention.repository, checkout_path(mention.project), mention.remote or ""
     return _repository_of(mention.pull_request).lower() in {last_name(name).lower() for name in names}
 

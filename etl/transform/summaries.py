@@ -35,7 +35,7 @@ def summarise(db: Connection, rules: Sequence[RepositoryRule]) -> None:
         stale = db.execute(sql_file("summaries/stale_pull_requests"), ["pull_request_events" in changed])
         pull_requests = [row.pull_request for row in stale]
         branches = _sum_stale_days(db)
-        has_moved = bool(branches or "rules" in changed) and store_repositories(db, rules)
+        has_moved = bool(branches or pull_requests or "rules" in changed) and store_repositories(db, rules)
         if has_moved or pull_requests or branches:
             handovers = one(db, "select pull_request_handovers() as times").times
             store_pull_requests(db, None if has_moved or "zone" in changed else pull_requests, branches)

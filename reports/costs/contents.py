@@ -37,8 +37,8 @@ _GROUP_OF_SOURCE = {
 # A result's detail is one of ours, or else the program that a shell ran.
 _GROUP_OF_DETAIL = {
     "MCP server": "MCP results",
-    **dict.fromkeys(["whole file", "part of a file", "cat", "sed", "nl", "head", "tail"], "files read"),
-    **dict.fromkeys(["grep", "rg", "find", "git grep"], "searches"),
+    **dict.fromkeys(["whole file", "part of a file", "cat", "sed", "nl", "head", "tail", "Get-Content"], "files read"),
+    **dict.fromkeys(["grep", "rg", "find", "git grep", "Select-String", "Get-ChildItem"], "searches"),
 }
 
 

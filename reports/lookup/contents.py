@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from seatmeter.db.database import Connection, sql_file
 from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.costs.contents import GROUPS, group_of
-from seatmeter.reports.costs.scope import Scope
+from seatmeter.reports.costs.scope import RANGE, Scope
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table, with_others
@@ -65,8 +65,7 @@ def _contexts_in(db: Connection, scope: Scope, among: list[int] | None) -> list[
     """contents() filters by seat and by branch itself. The other filters choose whole contexts."""
     if scope.machine is scope.runtime is scope.repository is None:
         return among
-    query = f"""select context_key from placed_context where {replace(scope, branch=None).filters}
-        and ended_at >= %(since)s::timestamptz and started_at < %(until)s::timestamptz"""
+    query = f"select distinct context_key from charges({RANGE}) where {replace(scope, branch=None).filters}"
     keys = {row.context_key for row in db.execute(query, scope.parameters)}
     return list(keys if among is None else keys.intersection(among))
 

@@ -12,7 +12,7 @@ select
         "trigger": "unknown", "cycle": 0, "position": 0, "wake_up": 0, "task": 0, "previous_prompt_tokens": 0,
         "inherited_tokens": 0, "carried_output_tokens": 0, "earlier_output_tokens": 0, "has_shipped": false,
         "queue_item": ""
-    }' else to_jsonb(call) - '{branch, skill, login, effort}'::text[] end || jsonb_build_object(
+    }' else to_jsonb(call) - '{branch, folder, skill, login, effort}'::text[] end || jsonb_build_object(
         'part', 1, 'kind', 'compaction',
         'step_model', call.model, 'gap', null, 'idle', false, 'hour_cache', call.cache_write_1h_tokens > 0
     ) as fields

@@ -26,6 +26,7 @@ begin
         case
             when (fresh.seat, fresh.machine, fresh.runtime, fresh.project, fresh.remote, fresh.agent_type, fresh.login)
                 is not distinct from (old.seat, old.machine, old.runtime, old.project, old.remote, old.agent_type, old.login)
+                and fresh.parent_branch is not distinct from old.parent_branch
             then fresh.ended_at
             else fresh.started_at
         end,

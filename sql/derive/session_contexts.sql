@@ -5,7 +5,7 @@ returns table (
     machine text, runtime text, private boolean, forked_from text, project text, remote text, agent_type text,
     teammate text, team text, login text, logins text[], seat text, seat_source text, seat_evidence text,
     steps integer, started_at timestamptz, ended_at timestamptz, boot_tokens integer, boot_read_tokens integer,
-    likely_boot_tokens integer, claimed_cost_usd float8, parent_queue_item text
+    likely_boot_tokens integer, claimed_cost_usd float8, parent_queue_item text, parent_branch text
 )
 language sql stable
 begin atomic
@@ -102,11 +102,15 @@ begin atomic
         case when c.boots or (c.opens_with_prompt and c.first_prompt_tokens <= 60000) then c.first_prompt_tokens end
             as likely_boot_tokens,
         c.claimed_cost_usd,
-        nullif(spawning.queue_item, '') as parent_queue_item
+        nullif(spawning.queue_item, '') as parent_queue_item,
+        -- A subagent that opens a pull request keeps its own branch.
+        case when spawning.branch <> '' and not is_main_branch(spawning.branch) and (
+            select true from work_event where context_key = c.context_key and kind = 'pull_request_opened' limit 1
+        ) is null then spawning.branch end as parent_branch
     from headed as c
     full join typed as head on head.context_key = c.head_key
     left join lateral (
-        select queue_item from step
+        select queue_item, branch from step
         where c.is_subagent and context_key = c.head_key and at <= c.started_at
         order by at desc, position desc
         limit 1

@@ -24,7 +24,6 @@ from seatmeter.etl.runtimes.claude_code.records import (
     Message,
     Record,
     ToolResult,
-    branch_of,
     text_of,
 )
 from seatmeter.etl.runtimes.claude_code.responses import Responses
@@ -99,8 +98,8 @@ class TranscriptParser:
             self._cwd, self._cwd_at = record.cwd, at
         if not record.parentUuid:
             context.note("root", "", at)
-        if record.gitBranch != thread.branch and record.gitBranch is not None:
-            thread.branch = branch_of(record.gitBranch)
+        if record.gitBranch != thread.git_branch or record.cwd != thread.cwd:
+            work.follow(context, thread, record)
         if record.agentName and record.teamName:
             context.note("teammate", record.agentName)
             context.note("team", record.teamName)
@@ -186,8 +185,8 @@ class TranscriptParser:
             if call.skill and not result.is_error:
                 thread.loading = [*thread.loading[-20:], call.skill]
             in_git = logged.gitOperation if logged else None
-            if in_git or call.commits or call.opens_pull_request:
-                done = work.from_result(context.key, at, thread.branch, call, result, in_git or GitOperation())
+            if in_git or call.work:
+                done = work.from_result(context.key, at, thread.place, call, result, in_git or GitOperation())
                 self._evidence.work_events.update(done)
             if call.shows_an_item:
                 self._evidence.events.update(events.of_result(context.key, at, text_of(result.content)))
@@ -294,6 +293,9 @@ class TranscriptParser:
         if at := if_sane(record.timestamp or thread.at):
             self._evidence.work_events.update(work.from_link(context.key, at, thread, record))
 
+    def _worktree(self, record: Record) -> None:
+        work.note_worktree(self._enter(record)[1], record.worktreeSession)
+
     def _reading(self, record: Record) -> None:
         where = context_key(clean(record.sessionId or ""), ""), self._evidence.machine, self._evidence.runtime
         for limit, reading in (record.rate_limits or {}).items():
@@ -320,5 +322,6 @@ _HANDLERS: dict[str | None, Callable[[TranscriptParser, Record], None]] = {
     "agent-setting": TranscriptParser._agent_setting,
     "cost-state": TranscriptParser._cost,
     "pr-link": TranscriptParser._link,
+    "worktree-state": TranscriptParser._worktree,
     "seatmeter-reading": TranscriptParser._reading,
 }

@@ -199,6 +199,12 @@ class AgentProgress(Part):
     message: "Record | str | None" = None
 
 
+class WorktreeSession(Part):
+    worktreePath: str | None = None
+    worktreeBranch: str | None = None
+    originalBranch: str | None = None
+
+
 class Record(Part):
     type: str | None = None
     subtype: str | None = None
@@ -244,6 +250,7 @@ class Record(Part):
     prNumber: Count | None = None
     prRepository: str | None = None
     prUrl: str | None = None
+    worktreeSession: WorktreeSession | None = None
     totalCostUSD: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     # Only in what `claude -p --output-format stream-json` prints.
     parent_tool_use_id: str | UnsetType | None = UNSET

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from seatmeter.etl.classify import events, git
 from seatmeter.etl.classify.mcp import result_label
-from seatmeter.etl.classify.shell import OTHER_COMMAND, Shell
+from seatmeter.etl.classify.shell import Shell, server_tool_in
+from seatmeter.etl.classify.work import work_of
 from seatmeter.etl.rows import names
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.names import clean, clean_label
@@ -90,15 +91,17 @@ class Responses:
 
     def _call(self, key: int, at: datetime, thread: Thread, response: _Response, tool: str, block: Block) -> Call:
         """Notes the call as an action of its step, and returns what its result will need."""
-        if tool == "Bash":
+        if tool in ("Bash", "PowerShell"):
             line = input_of(block).command or ""
+            if through_shell := server_tool_in(line):
+                return self._call(key, at, thread, response, through_shell, block)
             actions = self._shell.actions(line)
             response.actions |= actions
             label = result_label(tool, self._shell.program(actions))
             if by_rig := "rig" in line:
                 self._evidence.events.update(events.of_command(key, thread.at or at, line, actions))
             shows_an_item = by_rig and events.shows_an_item(actions)
-            return Call(label, "", git.commits(line, actions), git.opens_pull_request(actions), shows_an_item)
+            return Call(label, "", work_of(line, actions), shows_an_item)
         tool = clean_label(tool)
         response.actions.add(tool)
         if tool == "Read":
@@ -110,7 +113,9 @@ class Responses:
             given = input_of(block)
             skill = intake.skill_name(given.skill or (given.command or "").partition(" ")[0])
             return Call(result_label(tool), skill)
-        return Call(result_label(tool, OTHER_COMMAND if tool == "PowerShell" else ""))
+        elif git.tool_opens_pull_request(tool):
+            return Call(result_label(tool), "", work_of(bytes(block.input).decode(errors="replace"), {tool}))
+        return Call(result_label(tool))
 
     def finish(self) -> None:
         for response in self._seen.values():
@@ -169,7 +174,8 @@ def _begin(key: int, identity: str, thread: Thread, at: datetime, record: Record
         model,
         effort=clean_label(record.effort),
         version=clean_label(record.version),
-        branch=thread.branch,
+        branch=thread.place.branch,
+        folder=thread.place.folder,
         skill=skill,
         intake=came_in,
     )

@@ -6,6 +6,8 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Struct
 
+from seatmeter.etl.classify.places import Place
+from seatmeter.etl.classify.work import GitWork
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, InPrivate, Nameless
 from seatmeter.etl.rows.payers import GATEWAY, KEY
 from seatmeter.etl.rows.tables import IN_A_LABEL, Labels
@@ -22,8 +24,7 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
 
     label: Labels
     skill: Annotated[str, InPrivate(".+", "private")] = ""
-    commits: bool = False
-    opens_pull_request: bool = False
+    work: GitWork | None = None
     shows_an_item: bool = False
 
 
@@ -47,7 +48,12 @@ class Thread(Struct, omit_defaults=True, gc=False):
     gateway: GatewayResponse | None = None
     # False before the first step, and again after a compaction.
     booted: bool = False
-    branch: str = ""
+    place: Place = msgspec.field(default_factory=Place)
+    # The folder and the branch that the latest line gave.
+    cwd: str | None = None
+    git_branch: str | None = None
+    # The path and the branch of the session's worktree, and the branch from which it entered that.
+    worktree: tuple[str, str, str] | None = None
     # The skill in force, and those whose text is about to be loaded.
     skill: str = ""
     loading: list[str] = []

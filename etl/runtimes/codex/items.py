@@ -75,9 +75,9 @@ def on_result(scan: Scan, item: Payload) -> None:
     intake.take_in(state, len(text) + len(item.tools), call.label if call else intake.OTHER)
     if not call:
         return
-    if call.commits or call.opens_pull_request or call.names_branch:
+    if call.work:
         at, call_id = sane_time(scan.time), clean(f"{scan.thread.id}/{item.call_id}")
-        scan.evidence.work_events.update(calls.read_work(scan.context.key, at, call_id, call, text, state))
+        scan.evidence.work_events.update(calls.read_work(scan, at, call_id, call, call.work, text))
     if call.shows_an_item:
         scan.evidence.events.update(events.of_result(scan.context.key, sane_time(scan.time), text))
     if process := calls.still_running(text):

@@ -109,6 +109,7 @@ class Arguments(Fields):
     type: str | None = None
     cmd: str | None = None
     command: str | list[str] | None = None
+    workdir: str | None = None
     chars: str | None = None
     session_id: int | str | None = None
     cell_id: str = ""

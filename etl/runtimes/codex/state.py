@@ -6,6 +6,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Struct
 
+from seatmeter.etl.classify.places import Place
+from seatmeter.etl.classify.work import GitWork
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, Nameless
 from seatmeter.etl.rows.tables import IN_A_LABEL, IN_AN_ACTION, Labels, Sighting
 from seatmeter.etl.rows.without_names import without_names as cleared
@@ -48,9 +50,7 @@ class OpenCall(Struct, omit_defaults=True):
     """A tool call that awaits its result. `label` is how that result will be named in a step's intake."""
 
     label: Labels
-    commits: bool = False
-    opens_pull_request: bool = False
-    names_branch: bool = False
+    work: GitWork | None = None
     shows_an_item: bool = False
     failed: bool = False
     agent_type: str | None = None
@@ -68,7 +68,9 @@ class OpenResponse(Struct, omit_defaults=True):
 
 class ParserState(Struct, omit_defaults=True):
     thread: RolloutThread | None = None
-    branch: str = ""
+    place: Place = msgspec.field(default_factory=Place)
+    # As owner/name.
+    remote: str = ""
     model: Nameless = ""
     # The settings name the model too, which counts where no turn has.
     configured_model: Nameless = ""

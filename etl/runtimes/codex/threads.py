@@ -49,8 +49,6 @@ def open_thread(meta: Payload, id: str, at: datetime | None, evidence: Evidence)
     elif at and not meta.history_base:
         # Only a thread that starts with no history has a boot.
         context.note("root", "", at)
-    if meta.cwd and at:
-        context.note("cwd", meta.cwd, at)
     if meta.git and (repository := repository_of(meta.git.repository_url or "")):
         context.note("repository", repository, at)
     return thread, context

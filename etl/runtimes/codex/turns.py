@@ -2,6 +2,7 @@
 
 import os
 
+from seatmeter.etl.classify.worktrees import folder_of_chats
 from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.runtimes.codex import intake, meter, threads, usage
 from seatmeter.etl.runtimes.codex.records import Payload, TurnError
@@ -20,7 +21,9 @@ def open_file(scan: Scan, type: str | None, meta: Payload) -> bool:
     id = clean(meta.id or named or os.path.basename(path).partition(".")[0])
     scan.thread, scan.context = threads.open_thread(meta, id, at if is_opening else None, scan.evidence)
     state.thread = scan.thread
-    state.branch = clean(meta.git.branch or "") if meta.git else ""
+    if is_opening:
+        state.remote = threads.repository_of(meta.git.repository_url or "") or "" if meta.git else ""
+        _enter(scan, meta.cwd, meta.git.branch if meta.git else "")
     state.inheriting = bool(meta.forked_from_id or meta.history_base)
     state.replaying = scan.thread.is_fork and not meta.history_base
     state.replayed_at = at if state.replaying else None
@@ -34,7 +37,7 @@ def open_file(scan: Scan, type: str | None, meta: Payload) -> bool:
 
 def on_resumed(scan: Scan, meta: Payload) -> None:
     if meta.id == scan.thread.id and meta.git and meta.git.branch:
-        scan.state.branch = clean(meta.git.branch)
+        _enter(scan, meta.cwd or scan.state.place.cwd, meta.git.branch)
 
 
 def on_turn_started(scan: Scan, turn: Payload) -> None:
@@ -57,7 +60,18 @@ def on_turn_context(scan: Scan, turn: Payload) -> None:
     state.model, state.turn_effort = clean_label(turn.model) or state.model, clean_label(turn.effort)
     state.turn_calls_model, state.step_before_its_calls = True, None
     if turn.cwd and not state.replaying:
-        scan.context.note("cwd", turn.cwd, sane_time(scan.time))
+        _enter(scan, turn.cwd, None)
+
+
+def _enter(scan: Scan, cwd: str | None, branch: str | None) -> None:
+    place, folder = scan.state.place, cwd or ""
+    if not (branch or place.branch or scan.state.remote) and (chats := folder_of_chats(folder)):
+        # The chat's own folder is named after its first prompt. With no time it is checked for privacy, but not stored.
+        scan.context.note("cwd", folder)
+        folder = chats
+    if folder:
+        scan.context.note("cwd", folder, if_sane(scan.time))
+    place.enter(scan.context, folder, branch and clean(branch))
 
 
 def on_turn_complete(scan: Scan, turn: Payload) -> None:

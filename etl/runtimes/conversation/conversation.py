@@ -1,15 +1,17 @@
 """Follows one context's prompts, responses and results, in their order."""
 
 import json
+from copy import deepcopy
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from seatmeter.etl.classify import events, git, openrig, providers
 from seatmeter.etl.classify.mcp import result_label
-from seatmeter.etl.classify.shell import Shell
+from seatmeter.etl.classify.shell import Shell, server_tool_in
+from seatmeter.etl.classify.work import pull_request_events, work_of
 from seatmeter.etl.rows.evidence import Context, Evidence
-from seatmeter.etl.rows.names import clean, clean_label, is_one_word, pull_request_in
+from seatmeter.etl.rows.names import clean, clean_label, is_one_word
 from seatmeter.etl.rows.payers import LOCAL, LOCAL_MARK
 from seatmeter.etl.rows.positions import Drift, ReadPosition
 from seatmeter.etl.rows.tables import PART_OF_A_FILE, WHOLE_FILE, Event, Sighting, StepMark, WorkEvent, piece_label
@@ -40,10 +42,14 @@ class Conversation:
     def subagent(self, agent_id: str, agent_type: str) -> "Conversation":
         """For a subagent whose records lie inside this conversation's."""
         own = self.state
-        state = ConversationState(own.session_id, agent_id, own.version, own.copies_before, branch=own.branch)
+        state = ConversationState(own.session_id, agent_id, own.version, own.copies_before, place=deepcopy(own.place))
         inner = Conversation(state, self._evidence, self._shell, self._position)
         inner.note_agent_type(agent_type)
         return inner
+
+    def begin_in(self, folder: str, at: datetime) -> None:
+        self.context.note("cwd", folder, at)
+        self.state.place.enter(self.context, folder)
 
     def note_agent_type(self, name: str) -> None:
         self.context.note("agent_type", name if is_one_word(name) else "unknown")
@@ -101,18 +107,18 @@ class Conversation:
         self.take_in(chars or 1, call.label)
         if call.label.startswith("skill"):
             state.skill = call.label.split("\t")[1]
-        if call.names_branch or call.commits:
-            state.branch = clean(git.branch_in(output) or state.branch)
+        work, place = call.work, state.place
+        if work and work.names_branch and (branch := git.branch_in(output)):
+            place.learn(self.context, work.ran_in, branch)
         if call.shows_an_item:
             self._evidence.events.update(events.of_result(self.context.key, at, output))
         if self._is_copy(at):
             return
         key, identity = self.context.key, clean(f"{at.isoformat()} {call_id}")
-        if call.commits and git.did_commit(output, failed):
-            self._evidence.work_events.add(WorkEvent(key, at, "commit", identity, state.branch))
-        if call.opens_pull_request and not failed:
-            opened = WorkEvent(key, at, "pull_request_opened", identity, state.branch, pull_request_in(output))
-            self._evidence.work_events.add(opened)
+        if work and work.commits and git.did_commit(output, failed):
+            self._evidence.work_events.add(WorkEvent(key, at, "commit", identity, place.branch, None, place.folder))
+        if work and not failed:
+            self._evidence.work_events.update(pull_request_events(key, at, identity, work, output, place))
 
     def summarising_call(self, response: Response) -> None:
         """It has a cost, but is no step."""
@@ -169,7 +175,8 @@ class Conversation:
             remoteness=2 * bool(state.agent_id) + self._is_copy(response.at),
             effort=clean_label(response.effort) or state.effort,
             version=state.version,
-            branch=state.branch,
+            branch=state.place.branch,
+            folder=state.place.folder,
             skill=state.skill,
             login=login,
             finished=True,
@@ -179,15 +186,14 @@ class Conversation:
 
     def _note_call(self, at: datetime, call: ToolCall) -> set[str]:
         """Remembers what its result will need, and returns its actions."""
-        tool = clean_label(call.tool) or "unknown"
-        actions, awaited = {tool}, AwaitedCall(result_label(tool))
-        if call.command is not None:
+        through_shell = server_tool_in(call.command or "")
+        tool = through_shell or clean_label(call.tool) or "unknown"
+        actions, awaited = {tool}, AwaitedCall(result_label(tool), work_of("", {tool}))
+        if call.command is not None and not through_shell:
             actions = self._shell.actions(call.command)
             awaited = AwaitedCall(
                 result_label(tool, self._shell.program(actions)),
-                git.commits(call.command, actions),
-                git.opens_pull_request(actions),
-                git.names_branch(call.command, actions),
+                work_of(call.command, actions, self.state.place.run(self.context, call.command, actions, call.workdir)),
                 events.shows_an_item(actions),
             )
             self._evidence.events.update(events.of_command(self.context.key, at, call.command, actions))

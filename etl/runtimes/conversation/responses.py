@@ -36,6 +36,7 @@ class ToolCall(NamedTuple):
     command: str | None = None
     reads_whole_file: bool | None = None
     skill: str = ""
+    workdir: str = ""
 
 
 class Response(NamedTuple):

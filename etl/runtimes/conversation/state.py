@@ -6,6 +6,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Struct
 
+from seatmeter.etl.classify.places import Place
+from seatmeter.etl.classify.work import GitWork
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, Nameless
 from seatmeter.etl.rows.tables import IN_A_LABEL, Labels, Sighting
 from seatmeter.etl.rows.without_names import without_names
@@ -15,9 +17,7 @@ class AwaitedCall(Struct, omit_defaults=True):
     """A tool call that awaits its result. `label` is how that result will be named in a step's intake."""
 
     label: Labels
-    commits: bool = False
-    opens_pull_request: bool = False
-    names_branch: bool = False
+    work: GitWork | None = None
     shows_an_item: bool = False
 
 
@@ -33,7 +33,7 @@ class ConversationState(Struct, omit_defaults=True):
     model: Nameless = ""
     login: Nameless = ""
     effort: Nameless = ""
-    branch: str = ""
+    place: Place = msgspec.field(default_factory=Place)
     skill: str = ""
 
     has_woken: bool = False

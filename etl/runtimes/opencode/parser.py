@@ -44,7 +44,7 @@ class SessionParser:
         state.version, state.by_script = clean_label(session.version), bool(session.by_script)
         # A fork names no parent, but its copies keep their times.
         state.copies_before = at
-        self._talk.context.note("cwd", session.directory or "", at)
+        self._talk.begin_in(session.directory or "", at)
         if session.parent:
             self._talk.context.note("parent", session.parent)
 
@@ -110,4 +110,5 @@ def _call(part: Part) -> ToolCall:
         command=(part.command or "") if tool == "bash" else None,
         reads_whole_file=not part.limit if tool == "read" else None,
         skill=part.skill or "",
+        workdir=part.workdir or "",
     )

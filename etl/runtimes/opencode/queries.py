@@ -60,13 +60,14 @@ select json_group_array(json_object(
     'text', case
         when :role = 'user' then text
         when tool = 'bash' and (length(output) <= 6000 or instr(command, 'rig queue')) then output
-        when tool = 'bash' then substr(output, 1, 4000) || substr(output, -2000)
+        when tool = 'bash' or tool like '%create_pull_request' then substr(output, 1, 4000) || substr(output, -2000)
     end,
     'synthetic', json_extract(data, '$.synthetic'),
     'tool', tool,
     'call_id', json_extract(data, '$.callID'),
     'input_chars', length(json_extract(data, '$.state.input')),
     'command', iif(tool = 'bash', command, null),
+    'workdir', iif(tool = 'bash', json_extract(data, '$.state.input.workdir'), null),
     'limit', iif(tool = 'read', json_extract(data, '$.state.input.limit'), null),
     'skill', iif(tool = 'skill', json_extract(data, '$.state.input.name'), null),
     'failed', json_extract(data, '$.state.status') = 'error' or json_extract(data, '$.state.metadata.exit') <> 0

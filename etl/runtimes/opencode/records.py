@@ -35,6 +35,7 @@ class Part(Struct, gc=False):
     call_id: str | None = None
     input_chars: Count | None = None
     command: str | None = None
+    workdir: str | None = None
     limit: float | None = None
     skill: str | None = None
     failed: int | None = None

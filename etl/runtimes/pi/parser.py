@@ -56,7 +56,7 @@ class SessionParser:
         talk = self._talk
         talk.state.session_id = clean(header.id or "") or _id_in(self._path) or "unknown"
         if header.cwd:
-            talk.context.note("cwd", header.cwd, at)
+            talk.begin_in(header.cwd, at)
         if parent := _id_in(header.parentSession or ""):
             talk.context.note("forked_from", parent)
         talk.state.copies_before = at if header.parentSession else None

@@ -47,7 +47,7 @@ Table(
     *all_optional(Integer, "boot_tokens boot_read_tokens likely_boot_tokens"),
     optional("claimed_cost_usd", Double),
     # For a subagent, what the context that it works for was on when it started.
-    optional("parent_queue_item", NAME),
+    *all_optional(NAME, "parent_queue_item parent_branch"),
     Index("context_by_session", "session_id"),
     Index("context_by_agent", "agent_id", postgresql_where=text("agent_id is not null")),
     Index("context_by_teammate", "teammate", postgresql_where=text("teammate is not null")),

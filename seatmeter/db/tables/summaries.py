@@ -24,6 +24,7 @@ Table(
     *all_required(Boolean, "fast us_only"),
     *all_required(NAME, "model effort login branch remote"),
     *all_optional(NAME, "seat machine runtime project agent_type"),
+    required("folder", NAME, default="''"),
     Index("daily_tokens_by_time", "at"),
     Index("daily_tokens_by_branch", "branch"),
 )
@@ -38,6 +39,7 @@ Table(
     required("is_subagent", Boolean),
     required("cost_usd", Double),
     *all_required(NAME, "session_id seat machine runtime project remote branch"),
+    required("folder", NAME, default="''"),
     Index("daily_session_by_time", "at"),
 )
 

@@ -34,5 +34,5 @@ select
 from daily_tokens as d
 left join price as p using (model, fast, us_only, valid_from, min_prompt_tokens, from_time)
 left join account_of as a using (runtime, machine, login)
-left join project_repository as r using (machine, project, remote)
+left join lateral repository_at(d.machine, d.project, d.remote, d.folder) as r on true
 left join branch_pull_requests as b using (repository, branch);

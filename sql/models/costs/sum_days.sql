@@ -20,13 +20,13 @@ begin
 
     with removed as (
         delete from daily_tokens where at >= since and at < until
-        returning day, machine, project, remote, branch
+        returning day, machine, project, remote, folder, branch
     ),
 
     by_context as (
         select
             s.context_key, first_day + width_bucket(s.at, midnights) - 1 as day,
-            width_bucket(s.at, handovers) as handover, s.login, s.branch, s.effort,
+            width_bucket(s.at, handovers) as handover, s.login, s.folder, s.branch as logged_branch, s.effort,
             s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time,
             min(s.at) as at,
             max(s.at) as ended_at,
@@ -45,25 +45,25 @@ begin
         left join lateral price_of(s.model, s.fast, s.us_only, s.at, s.prompt_tokens) as p on true
         where s.at >= since and s.at < until
         group by
-            s.context_key, width_bucket(s.at, midnights), handover, s.login, s.branch, s.effort,
+            s.context_key, width_bucket(s.at, midnights), handover, s.login, s.folder, s.branch, s.effort,
             s.model, s.fast, s.us_only, p.valid_from, p.min_prompt_tokens, p.from_time
     ),
 
     placed as (
         select
             s.*, c.session_id, c.seat, c.machine, c.runtime, c.project, coalesce(c.remote, '') as remote, c.agent_type,
-            c.is_subagent, c.login as context_login
+            c.is_subagent, c.login as context_login, worked_branch(s.logged_branch, c.parent_branch) as branch
         from by_context as s
         left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
     ),
 
     sessions as (
         insert into daily_session (
-            session_id, is_subagent, seat, machine, runtime, project, remote, branch,
+            session_id, is_subagent, seat, machine, runtime, project, remote, folder, branch,
             at, ended_at, steps, unpriced_steps, largest_context_tokens, cost_usd
         )
         select
-            session_id, is_subagent, seat, machine, runtime, project, remote, branch_name(branch),
+            session_id, is_subagent, seat, machine, runtime, project, remote, folder, branch_name(branch),
             min(at), max(ended_at), sum(steps), sum(unpriced_steps), max(largest_context_tokens),
             coalesce(sum(call_usd(
                 input_tokens, cache_read_tokens, cache_write_tokens, output_tokens, searches, input_rate, cache_read_rate,
@@ -73,18 +73,18 @@ begin
         from placed
         left join price using (model, fast, us_only, valid_from, min_prompt_tokens, from_time)
         where session_id is not null
-        group by day, handover, session_id, is_subagent, seat, machine, runtime, project, remote, branch
+        group by day, handover, session_id, is_subagent, seat, machine, runtime, project, remote, folder, branch
     ),
 
     added as (
         insert into daily_tokens (
-            day, seat, machine, runtime, project, remote, agent_type, login, branch, effort,
+            day, seat, machine, runtime, project, remote, folder, agent_type, login, branch, effort,
             model, fast, us_only, valid_from, min_prompt_tokens, from_time,
             at, steps, unpriced_steps, context_tokens, input_tokens, cache_read_tokens, cache_write_tokens,
             cache_write_1h_tokens, output_tokens, estimated_output_tokens, searches
         )
         select
-            day, seat, machine, runtime, project, remote, agent_type, login_of(login, context_login),
+            day, seat, machine, runtime, project, remote, folder, agent_type, login_of(login, context_login),
             branch_name(branch), coalesce(nullif(effort, ''), 'unknown'),
             model, fast, us_only, valid_from, min_prompt_tokens, from_time,
             min(at), sum(steps), sum(unpriced_steps), sum(context_tokens), sum(input_tokens), sum(cache_read_tokens),
@@ -92,9 +92,9 @@ begin
             sum(searches)
         from placed
         group by
-            day, handover, seat, machine, runtime, project, remote, agent_type, context_login, login, branch, effort,
+            day, handover, seat, machine, runtime, project, remote, folder, agent_type, context_login, login, branch, effort,
             model, fast, us_only, valid_from, min_prompt_tokens, from_time
-        returning day, machine, project, remote, branch
+        returning day, machine, project, remote, folder, branch
     )
 
     select array_agg(distinct branch) into changed_branches

@@ -9,5 +9,5 @@ union all
 select machine, value as project, array_agg(distinct coalesce(step.branch, '')) as branches
 from inbox_context_fact as fact
 left join inbox_sighting as step using (pushed_by, context_key)
-where pushed_by = session_user and kind = 'cwd' and value <> ''
+where pushed_by = session_user and kind in ('cwd', 'folder') and value <> ''
 group by machine, value;

@@ -7,6 +7,6 @@ select
 from (
     select machine, value as project, array_agg(context_key) as context_keys
     from context_fact
-    where kind = 'cwd' and value <> ''
+    where kind in ('cwd', 'folder') and value <> ''
     group by machine, value
 ) as folder;

@@ -15,7 +15,7 @@ begin atomic
         d.branch, b.pull_requests[width_bucket(at, b.edges)] as pull_request,
         at as started_at, ended_at, steps, unpriced_steps, cost_usd, largest_context_tokens
     from source, daily_session as d
-    left join project_repository as r using (machine, project, remote)
+    left join lateral repository_at(d.machine, d.project, d.remote, d.folder) as r on true
     left join branch_pull_requests as b using (repository, branch)
     where is_summed and at >= since and at < until
     union all

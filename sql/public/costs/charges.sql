@@ -91,7 +91,7 @@ begin atomic
         a.account,
         placed.login,
         coalesce(r.repository, 'unknown') as repository,
-        branch_name(s.branch) as branch,
+        branch_name(worked_branch(s.branch, c.parent_branch)) as branch,
         b.pull_requests[width_bucket(s.at, b.edges)] as pull_request,
         nullif(s.skill, '') as skill,
         c.session_id,
@@ -111,8 +111,8 @@ begin atomic
     left join lateral price_of(s.model, s.fast, s.us_only, coalesce(priced_at, s.at), s.prompt_tokens) as p on true
     -- Every step lies within its context's span. Saying so lets the planner skip the contexts of other weeks.
     left join context as c on c.context_key = s.context_key and c.ended_at >= since and c.started_at < until
-    left join project_repository as r on (r.machine, r.project, r.remote) = (c.machine, c.project, coalesce(c.remote, ''))
-    left join branch_pull_requests as b on (b.repository, b.branch) = (r.repository, s.branch)
+    left join lateral repository_at(c.machine, c.project, c.remote, s.folder) as r on true
+    left join branch_pull_requests as b on (b.repository, b.branch) = (r.repository, worked_branch(s.branch, c.parent_branch))
     cross join lateral (
         select
             -- A search among midnights is ten times quicker than a change of zone for each row.

@@ -1,6 +1,7 @@
 -- Lists the contexts of a machine's sessions that ran in these folders.
 with sessions as (
-    select session_id from context_fact where machine = %(machine)s and kind = 'cwd' and value = any(%(folders)s)
+    select session_id from context_fact
+    where machine = %(machine)s and kind in ('cwd', 'folder') and value = any(%(folders)s)
     union
     -- A session that has only a title names no folder, so its file's path has to tell.
     select substring(path from '([^/]*)\.jsonl$')
