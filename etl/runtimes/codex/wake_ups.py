@@ -4,7 +4,7 @@ from seatmeter.etl.classify import events, openrig
 from seatmeter.etl.runtimes.codex import intake
 from seatmeter.etl.runtimes.codex.records import Payload, text_of
 from seatmeter.etl.runtimes.codex.scan import Scan
-from seatmeter.etl.runtimes.runtime import sane_time
+from seatmeter.etl.runtimes.runtime import if_sane, sane_time
 
 # The client wakes a thread by itself with these.
 _OWN_PROMPTS = ("<heartbeat>", "<codex_internal_context")
@@ -33,7 +33,7 @@ def note_prompt(scan: Scan, prompt: str) -> None:
     usual = "scheduled" if is_scheduled else "script" if scan.thread.by_script else "human"
     wake(scan, openrig.trigger(text) or usual, prompt.lstrip())
     if seat := seat or openrig.addressee(text):
-        scan.context.note("openrig_prompt", seat, scan.time)
+        scan.context.note("openrig_prompt", seat, if_sane(scan.time))
 
 
 def on_agent_metadata(scan: Scan, metadata: Payload) -> None:
