@@ -14,7 +14,7 @@ from seatmeter.reports.compare.noticed.shifts import Found, grouped, shift_at
 from seatmeter.reports.compare.noticed.stints import Stint
 
 # Compactions within the first share of a size are at that size. A context over it by the second has passed it.
-_NEAR, _PAST = 0.1, 0.2
+_NEAR, _PAST = 0.1, 0.15
 # The same for a tool's results. A hook that cuts them may leave alone those of up to twice its size.
 _RESULT_NEAR, _RESULT_PAST = 0.08, 1.1
 # A limit is in force if half of so many large results in a row are at it.
