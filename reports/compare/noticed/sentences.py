@@ -103,6 +103,10 @@ def _worth(group: Sequence[Noticed], in_full: bool) -> str:
     if change.kind == "effort":
         return f"{'Shorter' if usd < 0 else 'Longer'} output {amount}."
     said = f"That {amount}." if is_estimate else f"On the same steps, that {amount}."
+    if change.kind == "cache_lifetime" and (usd < 0) == (change.after == "1h"):
+        # The week's causes show the writes and the rebuilds apart, and would seem to disagree.
+        writes, rebuilds = ("more", "fewer") if usd < 0 else ("less", "more")
+        said = f"Writes cost {writes}, but with {rebuilds} rebuilds that {amount}."
     if abs(usd) < 0.005:
         said = "The rates are the same." if change.kind == "model" else "That made no difference to the cost."
     if change.tokenizer and in_full:
