@@ -1,14 +1,14 @@
 """What changed in how the seats are set up, what the changes that lasted came to, and what came of the advice."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-from seatmeter.reports.compare.noticed.figures import Noticed, Setups
-from seatmeter.reports.compare.noticed.running_total import Lasting, lasting_changes
+from seatmeter.reports.advice.followed_up import FollowedUp
+from seatmeter.reports.compare.noticed.figures import Noticed
+from seatmeter.reports.compare.noticed.running_total import Lasting
 from seatmeter.reports.compare.noticed.sentences import alike, told, usd_a_week
-from seatmeter.reports.compare.noticed.shifts import Shift
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.section import BRIEF, MAIL, Medium, Section
@@ -22,20 +22,22 @@ _MOST_IN_BRIEF, _MOST_IN_FULL = 2, 6
 class Changed:
     noticed: list[Noticed]
     lasting: list[Lasting]
+    followed_up: list[FollowedUp]
 
     def of_seats(self, seats: Collection[str]) -> "Changed":
         return Changed(
             [change for change in self.noticed if change.seat in seats],
             [each for each in self.lasting if each.shift.seat in seats],
+            [own for each in self.followed_up if (own := each.of_seats(seats)).weeks],
         )
 
     def as_json(self) -> dict[str, Any]:
         lasting = [each for each in self.lasting if each.usd]
-        return {"noticed": self.noticed, "lasting": {"usd": sum(each.usd for each in lasting), "changes": lasting}}
-
-
-def read_changed(setups: Setups, handed_on: Iterable[Shift]) -> Changed:
-    return Changed(setups.new(), lasting_changes(setups, handed_on))
+        return {
+            "noticed": self.noticed,
+            "followed_up": self.followed_up,
+            "lasting": {"usd": sum(each.usd for each in lasting), "changes": lasting},
+        }
 
 
 def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, medium: Medium) -> Section:
@@ -50,6 +52,15 @@ def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, m
         Note(rest),
         _running_total(changed.lasting, week, zone),
     )
+
+
+def followed_up_section(changed: Changed, weeks_back: int, medium: Medium) -> Section:
+    """A mail has room for the two that moved most, or for one that did not move."""
+    shown = changed.followed_up
+    if medium in MAIL | BRIEF:
+        shown = [each for each in shown if each.has_moved][:_MOST_IN_BRIEF] or shown[:1]
+    whose = "Last week's" if weeks_back == 1 else "Earlier"
+    return Section("", f"{whose} advice: {'; '.join(each.phrase for each in shown)}." if shown else None)
 
 
 def _running_total(lasting: Sequence[Lasting], week: Period, zone: tzinfo) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from seatmeter.db.database import Connection, sql_file
+from seatmeter.reports.advice.followed_up import Measured
 from seatmeter.reports.compare.noticed.shifts import Shift
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import Period, day_label
@@ -40,6 +41,12 @@ def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]] | Non
 def lasting_shifts(db: Connection, week: Period) -> list[Shift]:
     """The changes that still held when the last report was issued."""
     return msgspec.convert(last_issued(db, week).get("lasting", []), list[Shift])
+
+
+def measured_findings(db: Connection, earlier: Period) -> list[Measured]:
+    """The findings of the report that was issued on that period's week."""
+    query = "select figures['measured'] as measured from issued_report where starts_at = %s"
+    return [Measured(*each) for row in db.execute(query, [earlier.start]) for each in row.measured or ()]
 
 
 def last_issued(db: Connection, week: Period) -> dict[str, Any]:

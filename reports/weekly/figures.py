@@ -8,11 +8,13 @@ from functools import cached_property
 from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.advice.figures import Advice, findings_of, read_advice
 from seatmeter.reports.advice.findings import Finding
+from seatmeter.reports.advice.followed_up import follow_up, measure_findings
 from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.compare.noticed.figures import Setups
+from seatmeter.reports.compare.noticed.running_total import lasting_changes
 from seatmeter.reports.costs.comparison import Comparison
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.costs.gaps import Gap, as_gaps, other_gaps
@@ -25,8 +27,14 @@ from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import EarlierCosts, NamedCost, Work, cost_by, earlier_costs, work_in
 from seatmeter.reports.periods import Period, day_label, week_of
 from seatmeter.reports.weekly.behind import Behind, read_behind
-from seatmeter.reports.weekly.changed import Changed, read_changed
-from seatmeter.reports.weekly.earlier import Restatement, earlier_findings, lasting_shifts, restatements
+from seatmeter.reports.weekly.changed import Changed
+from seatmeter.reports.weekly.earlier import (
+    Restatement,
+    earlier_findings,
+    lasting_shifts,
+    measured_findings,
+    restatements,
+)
 from seatmeter.reports.weekly.medians import PerStep
 from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
@@ -204,6 +212,9 @@ def weekly_report(
         advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
         setups = Setups.read(db, after, zone)
         changes = aside.submit(follow_ups, other, week, now, zone, Setups(other, after, zone, setups.stints))
+        left_out = read_left_out(db, before, after, now, zone)
+        measured = measure_findings(shared.remedies_before) if shared.remedies_before else measured_findings(db, before)
+        followed_up = follow_up([each for each in measured if each.seat not in left_out.seats], shared.what_if)
         trend = read_trend(db, comparison, zone)
         report = Report(
             week=week,
@@ -211,7 +222,7 @@ def weekly_report(
             zone=zone,
             comparison=comparison,
             remedies_before=shared.remedies_before,
-            left_out=read_left_out(db, before, after, now, zone),
+            left_out=left_out,
             trend=trend,
             is_trend_whole=_is_whole(db, span_of(after, zone), stored.first_step_at, now, zone),
             bought=_bought(db, after, zone),
@@ -222,7 +233,7 @@ def weekly_report(
             restatements=restatements(db, week, trend, zone),
             logged_changes=changes_between(db, span_of(week, zone)),
             allowance=[] if for_terminal else weekly_audits(db, week, now, zone),
-            changed=read_changed(setups, lasting_shifts(db, week)),
+            changed=Changed(setups.new(), lasting_changes(setups, lasting_shifts(db, week)), followed_up),
             advice=advice.result(),
             changes=changes.result(),
             **stored._asdict(),

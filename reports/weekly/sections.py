@@ -22,6 +22,7 @@ from seatmeter.reports.layout.section import (
 from seatmeter.reports.weekly.advice import findings_section, levers_section, settings_sections
 from seatmeter.reports.weekly.bought import bought_in_brief, bought_section, sessions_section
 from seatmeter.reports.weekly.carried import carried_in_brief, dearest_context, seats_carried
+from seatmeter.reports.weekly.changed import changed_section, followed_up_section
 from seatmeter.reports.weekly.details import Details
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.listings import listings_section
@@ -56,9 +57,11 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (FULL, lambda: Section("", seat_causes(story))),
         (FULL | MAIL, lambda: carried_in_brief(report)),
         (FULL | MAIL, lambda: bought_in_brief(report)),
+        (BRIEF | FULL | MAIL, lambda: _changed(report, medium)),
         (FULL | MAIL, lambda: changes_in_brief(report.changes)),
         (EVERYWHERE, lambda: findings_section(report, medium)),
         (EVERYWHERE, lambda: levers_section(report, medium)),
+        (DOCUMENTS, lambda: _changed(report, medium)),
         (DOCUMENTS, lambda: changes_in_full(report.changes, report.zone)),
         (FULL | MAIL if report.only_seats else FULL, lambda: settings_sections(report)),
         (MAIL, lambda: _allowance(story)),
@@ -85,6 +88,13 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (MAIL, lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps))]))),
         (FULL, lambda: Section("", caveats.small_print)),
     )
+
+
+def _changed(report: Report, medium: Medium) -> list[Section]:
+    return [
+        changed_section(report.changed, report.week, report.zone, report.is_alone, medium),
+        followed_up_section(report.changed, report.weeks_back, medium),
+    ]
 
 
 def _causes(story: Story, medium: Medium) -> Section:
