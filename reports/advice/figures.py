@@ -48,7 +48,7 @@ def read_advice(
     """
     worn = _worn_out(db, period, zone)
     claims = best_claims(what_if, worn)
-    findings = describe(db, claims, period, zone, earlier, worn, alone) if claims else []
+    findings = describe(db, claims, period, zone, earlier, worn, alone, bool(seats) or not alone) if claims else []
     return Advice(
         findings,
         pastes_for(claims, read_clients(db)),

@@ -49,6 +49,7 @@ def describe(
     earlier: set[tuple[str, str]],
     worn_out: set[tuple[str, str]],
     alone: bool,
+    has_colleagues: bool,
 ) -> list[Finding]:
     sessions = sessions_of(db, period, [claim.savings.dearest.context_key for claim in claims])
     clients, findings = read_clients(db), []
@@ -57,7 +58,7 @@ def describe(
         session = sessions.get(savings.dearest.context_key)
         label = session.label(zone) if session else ""
         week = period.start.astimezone(zone).date()
-        of_seat = f" --seat {shlex.quote(seats[0])}" if len(seats) == 1 and not alone else ""
+        of_seat = f" --seat {shlex.quote(seats[0])}" if len(seats) == 1 and has_colleagues else ""
         findings.append(
             Finding(
                 kind=remedy.kind,

@@ -2,11 +2,15 @@
 
 import json
 import re
+import shutil
 from datetime import timedelta
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
+from seatmeter.reports.costs.owned import Owned, SeatOnMachine
+from seatmeter.reports.now.surge import Surge, own_surge_letter
 from seatmeter.reports.weekly import output
 from tests import lines, meter
 from tests.lines import MONDAY
@@ -63,7 +67,10 @@ def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, 
     team.run("sync", now=NOW - timedelta(days=2))
     away.rename(team.folder / "shut")
     team.run("sync", now=NOW, status=3)
-    team.run("report", "--seat", "anna*", "--out", team.folder / "before", now=NOW)
+    team.run("report", "--seat", "anna*", "--out", team.folder / "before", "--send", now=NOW)
+    assert post.recipients == [["anna@example.com"]]
+    post.mailbox.messages.clear()
+    shutil.rmtree(team.home / "pages")
 
     theirs = {"cwd": "/work/zqrepository", "gitBranch": "zqbranch", "model": "claude-sonnet-4-6"}
     for day, steps in ((-14, 9), (-7, 21), (0, 33)):
@@ -119,6 +126,16 @@ def test_a_median_needs_four_colleagues_however_many_seats_they_have(team, machi
     assert said in text and ("median" in text) == bool(said)
 
 
+def test_a_person_has_only_their_part_of_a_session_that_a_colleagues_seat_works_in(team):
+    team.settings('[[seats]]\nname = "zqseat"\nagent_type = "zqagent"')
+    mate = lines.step(5, "s", output=4_000_000, agentId="a1", attributionAgent="zqagent", gitBranch="zqbranch")
+    team.write("s.jsonl", *session("s", "anna", 0, 70, 90_000), mate)
+    own = team.json("explain", "--sync", "--seat", "anna", now=NOW)
+    assert team.sql("select from context where seat = 'zqseat'") and "zq" not in json.dumps(own)
+    assert [each["cost_usd"] for each in own["sessions"]] == [pytest.approx(own["total"]["cost_usd"])]
+    assert own["findings"][0]["evidence"].startswith("You ") and own["findings"][0]["command"].endswith("--seat anna")
+
+
 @pytest.mark.usefixtures("written")
 def test_a_persons_letter_waits_and_is_corrected_apart_from_the_others(team, post):
     """Anna is on the team's list too."""
@@ -148,3 +165,10 @@ def test_a_warning_goes_to_the_seats_person_and_a_shared_account_shows_only_its_
     assert allowance["Subject"].startswith("The shared Claude Code budget runs out")
     assert not re.search(r"zq|\$", text_of(allowance)) and mail_to(post, "bob") == []
     assert "zqseat" in text_of(mail_to(post, "team")[-1])
+
+
+def test_a_runaway_hour_of_the_team_goes_to_whoever_made_most_of_it():
+    spent = [("anna", 40), ("anna", 30), ("bob", 25)]
+    surge = Surge([SimpleNamespace(seat=seat, machine=f"{seat}-pc", cost_usd=usd) for seat, usd in spent], 11)
+    anna, bob = (own_surge_letter(surge, Owned([], [SeatOnMachine(seat, "", NOW, NOW)])) for seat in ("anna", "bob"))
+    assert bob is None and "bob" not in anna.text and re.findall(r"\$\d+", anna.text) == ["$70"]
