@@ -18,7 +18,9 @@ begin atomic
     )
 
     -- Where boots were at least three quarters of a fan-out's tokens, all but the dearest were needless.
-    select context_key, 'one_subagent', boot_usd, boot_tokens from run where fan_out_boot_share >= 0.75 and place > 1
+    select context_key, 'one_subagent' as policy, boot_usd as usd, boot_tokens as tokens
+    from run
+    where fan_out_boot_share >= 0.75 and place > 1
     union all
     select
         context_key, 'narrow_agent', carried_boot_usd * (1 - narrow_boot_tokens / boot_tokens),
