@@ -5,8 +5,10 @@ from lab.cases.case import Case
 from lab.cases.prompts import MESSAGE, WATCHDOG
 from lab.clients.claude_code import ClaudeCode
 from lab.clients.codex import Codex
+from lab.clients.opencode import Opencode
+from lab.clients.pi import Pi
 
-_IN_BOTH = {
+_IN_ANY = {
     "fresh": history.handed_on_tasks,
     "fresh.human": history.a_persons_tasks,
     "compact": history.a_long_session,
@@ -39,6 +41,7 @@ _IN_CLAUDE_CODE = {
 _IN_CODEX = {"standard_speed": agents.fast_mode_in_codex}
 
 ACTION_CASES = [
-    *(Case(ClaudeCode, *case) for case in [*_IN_BOTH.items(), *_IN_CLAUDE_CODE.items()]),
-    *(Case(Codex, *case) for case in [*_IN_BOTH.items(), *_IN_CODEX.items()]),
+    *(Case(ClaudeCode, *case) for case in [*_IN_ANY.items(), *_IN_CLAUDE_CODE.items()]),
+    *(Case(Codex, *case) for case in [*_IN_ANY.items(), *_IN_CODEX.items()]),
+    *(Case(client, action, _IN_ANY[action]) for client in (Pi, Opencode) for action in client.record.remedies),
 ]

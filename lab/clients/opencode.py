@@ -40,7 +40,7 @@ class Opencode(Run):
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
         return ["opencode", *(["run", *["--continue"] * resumes, prompt] if prompt else []), *self.flags]
 
-    def shell(self, command: str) -> Step:
+    def shell(self, command: str) -> list[ToolCall]:
         return [ToolCall("bash", {"command": command, "description": "A command"})]
 
     def read(self, name: str, **part: int) -> Step:

@@ -29,7 +29,7 @@ class Pi(Run):
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
         return ["pi", *self.flags, *(["-p", *["--continue"] * resumes, prompt] if prompt else [])]
 
-    def shell(self, command: str) -> Step:
+    def shell(self, command: str) -> list[ToolCall]:
         return [ToolCall("bash", {"command": command})]
 
     def read(self, name: str, **part: int) -> Step:

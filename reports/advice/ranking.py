@@ -60,9 +60,14 @@ def _candidates(what_if: WhatIf) -> list[Claim]:
 
 
 def _within_reach(what_if: WhatIf, remedy: Remedy) -> Savings:
-    """The savings in those clients for which the remedy has an action."""
+    """The savings in those clients that have an action for the remedy, or for the cause of that saving."""
     savings = what_if.savings.get(remedy.name, Savings([]))
-    return Savings([saving for saving in savings.contexts if remedy.name in what_if.clients[saving.runtime].remedies])
+
+    def has_action(saving: Saving) -> bool:
+        actions = what_if.clients[saving.runtime].remedies
+        return remedy.name in actions or ".".join([remedy.name, *saving.names[:1]]) in actions
+
+    return Savings([*filter(has_action, savings.contexts)])
 
 
 def _worthwhile(savings: Savings) -> Savings:

@@ -1,6 +1,9 @@
 """What the rest of Seatmeter knows about opencode."""
 
 from seatmeter.client import Client
+from seatmeter.etl.runtimes.remedies import COMMON_REMEDIES
+
+_TRIED = ("fresh.human", "no_idle.script")
 
 CLIENT = Client(
     name="opencode",
@@ -14,5 +17,6 @@ CLIENT = Client(
     stop_key="Esc twice",
     settings_file="~/.config/opencode/opencode.json",
     instructions_file="AGENTS.md",
+    remedies={action: COMMON_REMEDIES[action] for action in _TRIED},
     has_subscription=False,
 )

@@ -1,6 +1,9 @@
 """What the rest of Seatmeter knows about Pi."""
 
 from seatmeter.client import Client
+from seatmeter.etl.runtimes.remedies import COMMON_REMEDIES
+
+_TRIED = ("fresh", "fresh.human", "no_idle", "no_idle.watchdog", "short_instructions")
 
 CLIENT = Client(
     name="pi",
@@ -13,5 +16,6 @@ CLIENT = Client(
     stop_key="Esc",
     settings_file="~/.pi/agent/settings.json",
     instructions_file="AGENTS.md",
+    remedies={action: COMMON_REMEDIES[action] for action in _TRIED},
     has_subscription=False,
 )

@@ -1,13 +1,16 @@
 """A finding's action must work in the real client, and its evidence must claim only what the files show."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
+from seatmeter.client import Client
 from seatmeter.etl.runtimes.registry import RUNTIMES
+from seatmeter.reports.advice.ranking import best_claims
 from tests.lines import prompt, seat, step
 from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry
-from tests.reports.advice.worked import advice, savings
+from tests.reports.advice.worked import QUEUE, WATCHDOG, advice, context, savings
 
 MODELS = ["claude-opus-4-8", "claude-opus-4-7"]
 
@@ -53,7 +56,7 @@ def test_unused_servers_are_listed_dearest_first(team):
 def test_no_action_has_a_servers_name_to_type_since_its_tools_spell_it_otherwise(team):
     carry(ClaudeAgent(team, 0, servers={"plugin_kit_github": 20_000}))
     found = advice(team)
-    assert found.findings[0].action.startswith("Open `/mcp`")
+    assert found.findings[0].action == "Disable what is unused in `/mcp`."
     remedy, unused = found.what_if.policies["unused_servers"], found.what_if.savings["unused_servers"]
     assert all(
         "github" not in remedy.action(runtime.client, unused)
@@ -120,3 +123,11 @@ def test_a_scheduled_wake_up_is_not_taken_for_a_loop_that_someone_typed(team):
     wake_ups = [(prompt(60 * n, turnOrigin="scheduled"), step(60 * n + 1, read=100_000)) for n in range(120)]
     team.write("s1.jsonl", *(line for wake_up in wake_ups for line in wake_up))
     assert advice(team).findings[0].action.startswith("Add to CLAUDE.md: “Schedule a wake-up only")
+
+
+def test_a_client_with_an_action_for_one_cause_is_advised_only_for_that_cause(team):
+    context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * 120])
+    what_if = advice(team).what_if
+    for action, claims in (("no_idle.watchdog", 1), ("no_idle.script", 0)):
+        client = Client(name="claude_code", title="", remedies={action: "stop it."})
+        assert len(best_claims(replace(what_if, clients={client.name: client}))) == claims
