@@ -66,6 +66,7 @@ def document(story: Story) -> dict[str, Any]:
         "fan_outs": report.subagents.fan_outs,
         "what_if": report.advice.what_if,
         "findings": report.findings,
+        "settings_to_paste": report.advice.pastes,
         "gaps": [*report.unseen, *report.unseen_before, *report.gaps],
         "notes": [*filter(None, [story.caveats.short_history]), *story.caveats.notes],
         "restated": report.restatements,
