@@ -24,7 +24,8 @@ from tests.lines import prompt, step
 from tests.mailserver import mail_server
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md"]
+PAGES += [page for folder in ("docs", "benchmarks", "lab") for page in sorted((ROOT / folder).glob("*.md"))]
 SOURCES = [path for folder in ("etl", "reports", "seatmeter") for path in (ROOT / folder).rglob("*.py")]
 NOW = "2026-12-23T12:00"
 SHOWN_HOME = "/home/dev/.local/share/seatmeter/demo"
@@ -218,7 +219,14 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
             if not path.exists() or (anchor and anchor not in anchors):
                 broken.append(f"{page.name}: {target}#{anchor}")
     assert broken == []
-    assert [page.name for page in PAGES[1:] if f"{page.name})" not in PAGES[0].read_text("utf-8")] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in PAGES[0].read_text("utf-8")] == []
+
+
+def test_every_page_that_the_code_or_a_sample_names_exists():
+    others = [ROOT / "compose.yaml", *ROOT.glob("seatmeter/settings/*.toml"), *ROOT.glob("sql/**/*.sql")]
+    files = [path for path in (*SOURCES, *others, *ROOT.glob("lab/*.py")) if "demo" not in path.parts]
+    named = set(re.findall(r"\b(?:docs|benchmarks|lab)/\w+\.md", "".join(path.read_text("utf-8") for path in files)))
+    assert len(named) > 5 and [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_every_file_that_a_page_names_exists():

@@ -1,4 +1,4 @@
-"""What a point of the meter buys in dollars, and how sure that is. docs/allowance.md has the method."""
+"""What a point of the meter buys in dollars, and how sure that is. benchmarks/methods.md has the method."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""When the allowance runs out, and whether that is worth a warning. docs/allowance.md explains the method."""
+"""When the allowance runs out, and whether that is worth a warning. benchmarks/methods.md has the method."""
 
 import math
 from collections.abc import Sequence

@@ -49,6 +49,7 @@ def test_prompts_of_one_length_at_even_intervals_are_a_timer_however_they_are_lo
         "three": (REMINDER, [0, 600, 1210], "watchdog"),
         "jittery": ("continue", [0, 600, 1230, 1820, 2440], "watchdog"),
         "few-and-short": ("continue", [0, 600, 1200, 1800], "human"),
+        "too-short": ("yes", [0, 600, 1200, 1800, 2400], "human"),
         "uneven": (REMINDER, [0, 600, 1300, 1800, 2600], "human"),
         "daily": (REMINDER, [0, 86400, 172800], "human"),
     }

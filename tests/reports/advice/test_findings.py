@@ -38,6 +38,10 @@ def test_seats_that_are_small_alone_make_one_finding_and_a_large_team_does_not_d
     team.write("big.jsonl", step(0, "big", output=100_000_000))
     assert [finding.seats for finding in advice(team).findings] == [["cy", "ann", "bob"]]
 
+    # A seat that would save under a twentieth of what the first does is not named.
+    context(team, [(QUEUE, 1, 1, 70_000), *[(WATCHDOG, 60, 1, 0)] * 5], session="di", name="di")
+    assert [finding.seats for finding in advice(team).findings] == [["cy", "ann", "bob"]]
+
 
 def test_three_findings_together_claim_what_their_remedies_together_save(team):
     agent = ClaudeAgent(team, 0, servers={"tracker": 40_000})

@@ -81,6 +81,9 @@ def test_a_pull_request_costs_its_branch_on_every_seat_and_machine_and_never_mai
         ("shop", "fix", 2),
         ("shop", "main", 2),
     ]
+    lasting = ["main", "master", "trunk", "develop", "development", "dev", "next", "staging", "production", "stable"]
+    found = team.sql("select name from unnest(%s::text[]) as name where is_main_branch(name)", [*lasting, "dev/fix"])
+    assert [row.name for row in found] == lasting
 
 
 def test_a_branch_that_is_used_again_is_shared_out_between_its_pull_requests(team):

@@ -97,6 +97,7 @@ def test_on_random_weeks_every_sentence_agrees_with_the_figures(team):
             if ": " in story.subject:
                 cause = next(cause for cause in comparison.causes if f": {cause.reason}" in story.subject)
                 assert cause.usd / difference == max(other.usd / difference for other in comparison.causes)
+                assert cause.usd / difference < 0.5 or story.subject.endswith(cause.reason)
                 reasons.add(cause.cause)
             check_the_waterfall(story, comparison.team)
             check_the_lede(story, comparison)
