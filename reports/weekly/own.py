@@ -9,6 +9,7 @@ from functools import cache
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.advice.figures import findings_of, read_advice
+from seatmeter.reports.advice.followed_up import follow_up, measure_findings
 from seatmeter.reports.advice.policies.boot import LeanBoot
 from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.allowance.sharing import is_own, shared_account_line
@@ -23,7 +24,7 @@ from seatmeter.reports.costs.sessions import dearest_sessions
 from seatmeter.reports.costs.unlogged import counted_by_client, placeholders_by_seat
 from seatmeter.reports.costs.work import cost_by_seat, earlier_costs, summed_by_name, work_in
 from seatmeter.reports.weekly.behind import read_behind
-from seatmeter.reports.weekly.earlier import earlier_findings
+from seatmeter.reports.weekly.earlier import earlier_findings, measured_findings
 from seatmeter.reports.weekly.figures import SESSIONS, Bought, Report, read_dearest_context
 from seatmeter.reports.weekly.medians import team_median
 
@@ -44,6 +45,7 @@ class OwnReports:
         self.placeholders = placeholders_by_seat(db, period)
         self.read_queue = cache(queue_in)
         self.earlier = earlier_findings(db, team.week)
+        self.measured = [m for m in measured_findings(db, team.comparison.before) if m.policy != LeanBoot.name]
 
     def owned(self, patterns: Sequence[str]) -> Owned:
         return Owned.among(self.placed, patterns)
@@ -51,7 +53,11 @@ class OwnReports:
     def report(self, owned: Owned) -> Report:
         db, team, period, seats = self.db, self.team, self.period, owned.seats
         comparison, what_if = team.comparison.of_seats(seats, "In all"), _own_what_if(team.advice.what_if, seats)
-        earlier = findings_of(_own_what_if(team.remedies_before, seats)) if team.remedies_before else self.earlier
+        earlier, measured, seen = self.earlier, self.measured, team.left_out.kept(seats)
+        if team.remedies_before:
+            before = _own_what_if(team.remedies_before, seats)
+            earlier, measured = findings_of(before), measure_findings(before)
+        followed_up = follow_up([each for each in measured if each.seat in seen], what_if)
         is_alone = not comparison.seats[1:]
         placeholder_usd = sum(self.placeholders.get(seat, 0) for seat in sorted(seats))
         report = Report(
@@ -79,7 +85,7 @@ class OwnReports:
             # A change to the whole team is judged on everybody's figures, and its text may name anyone.
             changes=[_own_follow_up(each) for each in team.changes if each.change.seat in seats],
             logged_changes=[change for change in team.logged_changes if change.seat in seats],
-            changed=team.changed.of_seats(seats),
+            changed=replace(team.changed.of_seats(seats), followed_up=followed_up),
             team_median=team_median(team.comparison, seats, self.people, self.placed),
         )
         if self.for_terminal:
@@ -106,9 +112,9 @@ def _own_what_if(team: WhatIf, seats: Collection[str]) -> WhatIf:
     return replace(own, savings={name: each for name, each in own.savings.items() if name != LeanBoot.name})
 
 
-def _own_follow_up(follow_up: FollowUp) -> FollowUp:
+def _own_follow_up(teams: FollowUp) -> FollowUp:
     """It drops the other seats, which served as a control, and the other logged changes."""
-    whole = follow_up.result
+    whole = teams.result
     result = ChangeResult(
         change=whole.change,
         seat=whole.seat,
@@ -124,4 +130,4 @@ def _own_follow_up(follow_up: FollowUp) -> FollowUp:
         left_out_note="",
         noticed=[each for each in whole.noticed if each.seat == whole.seat],
     )
-    return FollowUp(follow_up.change, follow_up.headline, result, follow_up.is_last)
+    return FollowUp(teams.change, teams.headline, result, teams.is_last)

@@ -57,10 +57,10 @@ def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, 
         f'[machines.zqdesk]\npath = "{desk}"\naccount = "zqaccount"\n'
         f'[machines.zqlaptop]\npath = "{away}"\naccount = "zqaccount"\n'
     )
-    for day, steps in ((-14, 2), (-7, 5), (0, 70), (1, 3)):
-        team.write(f"a{day}.jsonl", *session(f"a{day}", "anna", day, steps, 90_000, gitBranch="cart"))
+    for day, steps in ((-14, 2), (-7, 80), (0, 85), (1, 3)):
+        team.write(f"a{day}.jsonl", *session(f"a{day}", "anna", day, steps, 160_000, 100, gitBranch="cart"))
     team.write("a1.jsonl", lines.pull_request_link(7, at=DAY + 60, session="a1"))
-    team.write("ci.jsonl", *session("ci", "anna-ci", 2, 4, 90_000, gitBranch="main"))
+    team.write("ci.jsonl", *session("ci", "anna-ci", 2, 70, 12_345, cwd="/work/blog", gitBranch="main"))
     team.write("old.jsonl", *session("old", "zqaway", -14, 3, 9_000), folder=away)
     team.run("sync", now=MONDAY + timedelta(days=3))
     team.run("change", "add", "shorter prompts", "--seat", "anna", "--at", "2026-12-14", now=NOW)
@@ -80,7 +80,8 @@ def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, 
     unpriced = lines.step(90, "b0", model="claude-zqmodel-9")
     team.write("b0.jsonl", link, helper, b'{"type": "assistant", "zq\n', unpriced, folder=desk)
     # The colleague also works on Anna's branch, with a leaner boot than hers.
-    team.write("c.jsonl", *session("c", "zqseat", 1, 6, 12_345, gitBranch="cart"), folder=desk)
+    for day in (-6, 1):
+        team.write(f"c{day}.jsonl", *session(f"c{day}", "zqseat", day, 6, 12_345, gitBranch="cart"), folder=desk)
     team.run("change", "add", "zqchange", "--seat", "zqseat", "--at", "2026-12-15", now=NOW)
     team.run("change", "add", "zqseat leads from now on", "--at", "2026-12-15", now=NOW)
     assert "people.bob: no seat matches" in team.run("run", now=NOW, status=3).out
@@ -99,7 +100,7 @@ def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, 
     teams = (week / "report.json").read_text()
     for name in ["seat", "desk", "laptop", "account", "repository", "branch", "change", "model"]:
         assert f"zq{name}" in teams
-    assert any(row["seat"] == "anna" and row["lean_boot_usd"] for row in json.loads(teams)["what_if"]["seats"])
+    assert all("lean_boot" in [row["policy"] for row in json.loads(teams)[key]] for key in ("findings", "followed_up"))
     for file in ("report.json", "report.pdf", "report.html"):
         own = (week / "for-anna" / file).read_text()
         assert own == (team.folder / "before" / file).read_text() and "zq" not in own
