@@ -9,7 +9,7 @@ from seatmeter.reports.costs.work import FEWEST_TO_COMPARE, PullRequest
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.moments import moment_label
-from seatmeter.reports.layout.section import Columns, Section
+from seatmeter.reports.layout.section import Section, in_pairs
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 
@@ -87,9 +87,8 @@ def bought_section(report: Report) -> Section | list[Section] | None:
     if not report.bought.work.queue.items:
         return _work_section(report, sentence)
     work, chain = _work_section(report, None), _chain_section(report)
-    if work and chain:
-        return Section("What it bought", f"{sentence}.", Columns([work], [chain]))
-    return [Section("What it bought", f"{sentence}."), *filter(None, [work, chain])]
+    tables = in_pairs(work, chain) if work and chain else filter(None, [work, chain])
+    return [Section("What it bought", f"{sentence}."), *tables]
 
 
 def _work_section(report: Report, title: str | None) -> Section | None:
@@ -103,9 +102,10 @@ def _work_section(report: Report, title: str | None) -> Section | None:
         note = "A pull request costs what its branch had cost by the end of the week, earlier weeks included."
         if unknown := len(report.bought.work.pull_requests) - len(pull_requests):
             note += f" The table and the median leave out {unknown:,} with no known branch."
-        if "(was " in (bought_sentence(report) or ""):
-            note += " An earlier median is that of the four weeks before."
-        return Section(title or "The dearest pull requests", _table(report, "Pull request", pull_requests), Note(note))
+        if "(was " in (title or ""):
+            note += " The earlier median is that of the four weeks before."
+        table = _table(report, "Pull request", pull_requests)
+        return Section(title or "The dearest pull requests", table if title else table.without("Steps"), Note(note))
     if len(branches) > 1:
         share = words.percent(words.ratio(branches[0].cost_usd, report.comparison.team.after.cost_usd))
         text = f"{title}. {dearest_work(report) if pull_requests else ''}" if title else ""
@@ -127,10 +127,10 @@ def _chain_section(report: Report) -> Section | None:
     ]
     return Section(
         f"A usual chain of hand-offs cost {words.usd(total, decimals)}",
-        Table(["Seat", "Took part in", "Adds to a chain"], rows),
+        Table(["Seat", "Took part in", "Adds"], rows),
         Note(
-            "A chain follows one piece of work from seat to seat. This is the mean of the middle "
-            f"{usual.chains:,} by cost, of the week's {usual.among:,}. `seatmeter usage --by chain,seat` lists them."
+            "A chain follows one piece of work from seat to seat. "
+            f"This is the mean of the middle {usual.chains:,} of {usual.among:,}, by cost."
         ),
     )
 

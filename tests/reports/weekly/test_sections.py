@@ -88,7 +88,7 @@ def test_queue_items_are_set_against_earlier_weeks_and_the_branches_add_up(team)
     assert (
         bought_sentence(found) == "Agents worked on 10 queue items at a median of $1.50 (was $2.00 for the 10 before)"
     )
-    [by_branch], [chain] = bought_section(found).blocks[-1]
+    [by_branch], [chain] = bought_section(found)[-1].blocks[0]
     assert chain.title == "A usual chain of hand-offs cost $3.00"
     assert chain.blocks[0].rows == [["builder", "3 of 3", "$2.00"], ["reviewer", "3 of 3", "$1.00"]]
     branches = by_branch.blocks[-1].rows
