@@ -50,17 +50,6 @@ def main():
         with loaded([Path(scratch, seat) for seat in seats]) as installation:
             setups = Setups.read(installation.db, Period(MONDAY, MONDAY + timedelta(7)), UTC)
             noticed = setups.new()
-            for seat, own in setups.stints.items():
-                print(
-                    seat,
-                    len(own),
-                    len({s.session_id for s in own}),
-                    sum(s.steps for s in own),
-                    own[0].boot_tokens,
-                    own[-1].boot_tokens,
-                    own[0].large_tokens,
-                    own[-1].large_tokens,
-                )  # DEBUG
     for seat in seats:
         said = [told([change], UTC, alone=True) for change in noticed if change.seat == seat]
         print(f"{seat:38}", " ".join(said) or "–")

@@ -211,7 +211,7 @@ def weekly_report(
     with ThreadPoolExecutor(1) as aside:
         advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
         setups = Setups.read(db, after, zone)
-        changes = aside.submit(follow_ups, other, week, now, zone, Setups(other, after, zone, setups.stints))
+        changes = aside.submit(follow_ups, other, week, now, zone, setups)
         left_out = read_left_out(db, before, after, now, zone)
         measured = measure_findings(shared.remedies_before) if shared.remedies_before else measured_findings(db, before)
         followed_up = follow_up([each for each in measured if each.seat not in left_out.seats], shared.what_if)
