@@ -1,6 +1,7 @@
 """Keeps the manual true. After a change of output that you mean, run with UPDATE_SNAPSHOTS=1 and read the diff."""
 
 import ast
+import json
 import os
 import re
 import shlex
@@ -169,6 +170,11 @@ def test_every_setting_variable_dimension_and_policy_is_documented():
     assert [name for name in variables if f"`{name}`" not in read("settings.md")] == []
     assert [name for name in DIMENSIONS if f"`{name}`" not in read("lookup.md")] == []
     assert [policy.name for policy in POLICIES if f"`{policy.name}`" not in read("advice.md")] == []
+
+
+def test_every_key_of_the_reports_json_is_documented():
+    keys = json.loads((Path(__file__).parent / "snapshots" / "report.json").read_text("utf-8"))
+    assert [key for key in keys if f"`{key}`" not in read("sql.md")] == []
 
 
 def test_the_settings_that_init_writes_have_every_table_and_load_when_all_are_enabled(tmp_path):
