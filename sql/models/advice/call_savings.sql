@@ -40,16 +40,8 @@ begin atomic
         end as no_idle_usd,
         case when kind <> 'compaction' then output_cut * token_usd(estimated_output_tokens, c.output_rate) end
             as less_output_usd,
-        case when can_choose_lifetime and not hour_cache then
-            token_usd(cache_write_tokens, cache_write_rate - c.cache_write_1h_rate)
-            + case when rebuild_cause = 'expired' and gap between '5 minutes' and '1 hour'
-                then token_usd(rebuilt_tokens, c.cache_write_1h_rate - c.cache_read_rate) else 0 end
-        end as hour_cache_usd,
-        case when can_choose_lifetime and hour_cache then
-            token_usd(cache_write_tokens, cache_write_rate - c.cache_write_5m_rate)
-            - case when gap > '5 minutes' and rebuilt_tokens = 0
-                then token_usd(own_read_tokens, c.cache_write_5m_rate - c.cache_read_rate) else 0 end
-        end as five_minute_cache_usd,
+        case when can_choose_lifetime and not hour_cache then lifetime_usd end as hour_cache_usd,
+        case when can_choose_lifetime and hour_cache then lifetime_usd end as five_minute_cache_usd,
         -- The compaction reads the context and writes a summary. A shorter pause is left to the one-hour cache.
         case when not is_subagent and rebuild_cause = 'expired' and (gap > '1 hour' or implicit_cache) then greatest(
             token_usd(
@@ -85,6 +77,12 @@ begin atomic
             greatest(cache_read_tokens - coalesce(boot_read_tokens, 0), 0) as own_read_tokens,
             input_tokens + cache_read_tokens + cache_write_tokens as prompt_tokens
     ) as cached
+    cross join lateral (
+        select other_lifetime_usd(
+            hour_cache, gap, rebuild_cause, cache_write_tokens, rebuilt_tokens, own_read_tokens,
+            c.cache_read_rate, cache_write_rate, c.cache_write_5m_rate, c.cache_write_1h_rate
+        ) as lifetime_usd
+    ) as other_cache
     left join tried on used_model = c.model
     left join lateral price_of(tried_model, false, c.us_only, c.at, prompt_tokens) as p on true
     left join lateral price_of(case when c.fast then c.model end, false, c.us_only, c.at, prompt_tokens) as standard on true
