@@ -8,6 +8,7 @@ from seatmeter.reports.costs.waterfall import brief
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Bar, Tile
 from seatmeter.reports.periods import day_label
+from seatmeter.reports.weekly.advice import reminder_line
 from seatmeter.reports.weekly.caveats import Caveats
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.tiles import key_figures
@@ -187,7 +188,8 @@ class Story:
             *self.caveats.basis,
             self.lede,
             *causes,
-            *(findings or filter(None, [self.report.healthy])),
+            *findings,
+            *filter(None, [reminder_line(self.report), self.report.healthy]),
         ]
 
 
