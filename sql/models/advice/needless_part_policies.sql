@@ -7,7 +7,8 @@ create or replace function needless_part_policies(
 returns table (policy text, listed_as text)
 language sql stable parallel safe
 begin atomic
-    select 'unused_servers', name where detail = 'MCP server' and name is not null and name <> all(used_by_seat)
+    select 'unused_servers' as policy, name as listed_as
+    where detail = 'MCP server' and name is not null and name <> all(used_by_seat)
 
     union all
     select 'unused_skills', detail
