@@ -87,7 +87,10 @@ def gaps_section(gaps: Sequence[Gap], notes: Sequence[str] = ()) -> Section:
     return Section("What is missing from the data", Bullets([*(gap.text for gap in gaps[:20]), *more, *notes]))
 
 
-def list_prices(medium: Medium, has_pdf: bool = True) -> str:
+def list_prices(medium: Medium, has_pdf: bool = True, fees_usd: float | None = None) -> str:
     """The last words of a mail."""
     pdf = "attached PDF" if medium is HTML_MAIL else "PDF"
-    return "Cost is an estimate at API list prices." + f" The {pdf} has the detail." * has_pdf
+    cost = "Cost is an estimate at API list prices."
+    if fees_usd:
+        cost = f"These dollars are API list prices. The plans cost {words.rough_usd(fees_usd)} a month."
+    return cost + f" The {pdf} has the detail." * has_pdf

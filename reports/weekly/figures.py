@@ -87,6 +87,8 @@ class Report:
     changes: list[FollowUp]
     changed: Changed
     logged_changes: list[Change]
+    # What the plans cost a month, if every plan that is in use has its fee set.
+    fees_usd: float | None = None
     # Only the page needs it.
     behind: Behind | None = None
     # Only the team's report has these. The first stands in for an earlier report, where none was issued.
@@ -236,6 +238,7 @@ def weekly_report(
             changed=Changed(setups.new(), lasting_changes(setups, lasting_shifts(db, week)), followed_up),
             advice=advice.result(),
             changes=changes.result(),
+            fees_usd=one(db, sql_file("statement/fees"), vars(after)).usd,
             **stored._asdict(),
         )
     if for_terminal:

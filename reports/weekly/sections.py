@@ -85,7 +85,10 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (DOCUMENTS, lambda: gaps_section(caveats.gaps, caveats.notes)),
         (DOCUMENTS, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
         (MAIL, lambda: Section("", story.page_url and Link(_LOOK_FURTHER, story.page_url))),
-        (MAIL, lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps))]))),
+        (
+            MAIL,
+            lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps), report.fees_usd)])),
+        ),
         (FULL, lambda: Section("", caveats.small_print)),
     )
 

@@ -20,6 +20,8 @@ class Channels:
     usable: list[Channel] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
     people: dict[str, MailChannel] = field(default_factory=dict)
+    # Whoever gets the monthly statement.
+    payer: MailChannel | None = None
 
 
 def channel_names(settings: Settings) -> list[str]:
@@ -40,6 +42,8 @@ def open_channels(settings: Settings, home: Home) -> Channels:
             elif settings.mail:
                 channels.usable.append(mail := mail_channel(settings.mail, home))
                 _add_people(channels, mail, settings)
+                if settings.mail.statement_to:
+                    channels.payer = own_channel(mail, "mail.statement_to", settings.mail.statement_to)
         except Misuse as error:
             channels.mistakes.append(str(error))
     if settings.people and not settings.mail:
@@ -50,7 +54,7 @@ def open_channels(settings: Settings, home: Home) -> Channels:
 def _add_people(channels: Channels, mail: MailChannel, settings: Settings) -> None:
     for name, person in settings.people.items():
         try:
-            channels.people[name] = own_channel(mail, name, person.mail)
+            channels.people[name] = own_channel(mail, f"people.{name}.mail", person.mail)
         except Misuse as error:
             channels.mistakes.append(str(error))
 

@@ -19,6 +19,7 @@ from seatmeter.job.history.backups import back_up_if_due, backup_folders
 from seatmeter.job.history.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.price_updates import update_prices_if_due
 from seatmeter.job.run_log import RunEntry, logged_run
+from seatmeter.job.statements import PAYER, payers_outbox, queue_statement_if_due
 from seatmeter.job.sync.syncing import sync_machines
 from seatmeter.job.warnings.due import due_warnings
 from seatmeter.job.warnings.own import queue_own_warnings
@@ -61,13 +62,16 @@ def _do_what_is_due(installation: Installation, entry: RunEntry) -> None:
     outbox = Outbox(installation.db, channels.usable, envelope_of(settings), receipts, now, channels.people)
     try:
         with locked(installation.db, Lock.RUN):
-            outbox.drop_other_people(settings.people)
+            outbox.drop_other_people([*settings.people, *[PAYER] * bool(settings.mail and settings.mail.statement_to)])
             # The week's letter goes first, so that no fault in a forecast can hold it up.
             report = issue_what_is_due(installation, outbox, entry)
             _note_attempts(outbox.deliver_week(monday_of(last_complete_week(installation.now, zone), zone)), entry)
             pass_on_recovery(installation, outbox, entry)
             _queue_warnings(installation, outbox, channels)
             _note_attempts(outbox.deliver_others(), entry)
+            if channels.payer:
+                queue_statement_if_due(installation, payers := payers_outbox(outbox, channels.payer))
+                _note_attempts(payers.deliver_others(), entry)
     except Exception:
         # A report that fails week after week must not stop the backups.
         with suppress(Exception):

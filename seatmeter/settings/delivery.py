@@ -21,6 +21,7 @@ class MailSettings(SettingsTable, frozen=True):
     password_file: str | None = None
     token_command: str | None = None
     ca_file: str | None = None
+    statement_to: Name | None = None
 
     @property
     def recipients(self) -> list[str]:

@@ -21,9 +21,9 @@ def mail_channel(mail: MailSettings, home: Home) -> MailChannel:
     return MailChannel(_server(mail, home), Envelope(sender, _checked(mail.recipients, "mail.to")))
 
 
-def own_channel(team: MailChannel, person: str, address: str) -> MailChannel:
+def own_channel(team: MailChannel, key: str, address: str) -> MailChannel:
     """The same server and sender, to one person."""
-    return MailChannel(team.server, Envelope(team.envelope.sender, _checked([address], f"people.{person}.mail")))
+    return MailChannel(team.server, Envelope(team.envelope.sender, _checked([address], key)))
 
 
 def _checked(entries: list[str], key: str) -> list[str]:

@@ -7,6 +7,8 @@ import pytest
 from pytest import approx
 
 from tests.lines import seat, step
+from tests.mailing import Post
+from tests.mailserver import mail_server
 from tests.meter import limit_hit
 
 NOW = "2027-01-04T12:00"
@@ -75,3 +77,20 @@ def test_a_fee_that_is_not_set_is_asked_for_and_a_plan_that_runs_out_is_named(de
     assert (found["complete"], found["cost_without_fee_usd"]) == (False, approx(8))
     assert "You paid at least $240" in said and "Add `plan_usd_a_month` under `[accounts.ben]`" in said
     assert "The plan of anna kept running out. Its limits stopped work 2 times" in said
+
+
+def test_the_statement_is_mailed_once_on_the_first_and_only_to_whoever_pays(team, tmp_path):
+    team.write("s1.jsonl", step(datetime(2026, 12, 22, tzinfo=UTC), output=30 * DOLLAR))
+    with mail_server(tmp_path, tls=None) as mailbox:
+        post = Post(team, mailbox)
+        post.settings("[accounts.default]\nplan_usd_a_month = 20", statement_to="pays@example.com")
+        for now in ("2027-01-01T07:45", "2027-01-01T08:00", "2027-01-01T08:15"):
+            team.run("run", now=now)
+    weekly, statement = post.messages
+    assert post.recipients == [["team@example.com"], ["pays@example.com"]]
+    assert "These dollars are API list prices. The plans cost $20 a month." in " ".join(
+        weekly.get_body(["plain"]).get_content().split()
+    )
+    assert statement["Subject"] == "You paid $20 for agents in December 2026"
+    assert statement["Date"].datetime.minute == 0
+    assert [part.get_filename() for part in statement.iter_attachments()] == ["statement.pdf"]
