@@ -10,7 +10,7 @@ from datetime import datetime, tzinfo
 from seatmeter.client import Client
 from seatmeter.db.database import Connection, sql_file, stream
 from seatmeter.reports.costs.clients import read_clients
-from seatmeter.reports.costs.scope import Scope
+from seatmeter.reports.costs.scope import Scope, is_whole_days
 from seatmeter.reports.periods import Period, weekday_label
 
 # An id of any other shape could be taken for an option.
@@ -70,7 +70,7 @@ def sessions_in(
 ) -> Iterator[Iterator[SessionCost]]:
     """The dearest first. Several seats can work in one session, and with `seats` only the part of those counts."""
     parameters = scope.parameters | {"limit": limit, "sessions": ids, "seats": None if seats is None else list(seats)}
-    if limit and ids is None:
+    if limit and ids is None and is_whole_days(db, scope):
         found = db.execute(sql_file("reports/dearest_session_ids"), parameters)
         parameters["sessions"] = [row.session_id for row in found]
     clients = read_clients(db)
