@@ -58,10 +58,10 @@ def read_options(description: str, parts: Sequence[str]) -> Options:
     return options._replace(scratch=options.scratch.absolute())
 
 
-def timed(command: Sequence[object], home: Path, client: Path | None = None, code: Path | None = CHECKOUT) -> Timing:
-    """`code` is the checkout that Seatmeter runs from. With None, it runs as it was installed."""
+def timed(command: Sequence[object], home: Path, client: Path | None = None, code: Path = CHECKOUT) -> Timing:
+    """`code` is the checkout that Seatmeter runs from."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("SEATMETER", "XDG_", "PI_", "OPENRIG_"))}
-    return timed_in(environment | scratch_homes(home, client) | {"PYTHONPATH": str(code or "")}, command)
+    return timed_in(environment | scratch_homes(home, client) | {"PYTHONPATH": str(code)}, command)
 
 
 def scratch_homes(home: Path, client: Path | None) -> dict[str, str]:
