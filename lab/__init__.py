@@ -1,1 +1,1 @@
-"""Tries Seatmeter's advice in the real clients, against a mock model. docs/lab.md says how to run it."""
+"""Tries Seatmeter's advice in the real clients, against a mock model. lab/README.md says how to run it."""

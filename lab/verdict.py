@@ -1,4 +1,4 @@
-"""Prints the trials as the table in docs/lab.md, and then what went wrong."""
+"""Prints the trials as the table in lab/README.md, and then what went wrong."""
 
 from lab.trial import Trial
 

@@ -14,5 +14,5 @@ def test_every_action_that_can_be_printed_has_a_case():
 
 
 def test_the_manual_shows_every_action_passing():
-    manual = (Path(__file__).parents[2] / "docs" / "lab.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "lab" / "README.md").read_text("utf-8")
     assert set(re.findall(r"(?m)^\| `(\S+)` \|.*\| yes \|$", manual)) >= ACTIONS
