@@ -89,7 +89,7 @@ def _action(claim: Claim, clients: Clients) -> str:
     """
     by_runtime = claim.savings.by(lambda saving: saving.runtime)
     if len(by_runtime) > 1 and all(claim.remedy.settings(clients[name], own) for name, own in by_runtime.items()):
-        return "Paste the settings from the full report."
+        return "Use the report's “Settings to paste”."
     (_, action), *others = (
         (clients[name].title, claim.remedy.action(clients[name], by_runtime[name])) for name in sorted(by_runtime)
     )

@@ -106,12 +106,12 @@ def _seats(seats: Sequence[SeatUnits]) -> Iterator[Circumstance]:
     groups = (
         (
             "ended_seat",
-            "did no work after",
+            "took no steps after",
             [s for s in seats if s.before.units.working and not s.after.units.working],
         ),
         (
             "new_seat",
-            "did no work before",
+            "took no steps before",
             [s for s in seats if s.after.units.working and not s.baseline.units.working],
         ),
         ("unpriced", "used a model with no price", [s for s in seats if lacks_prices([s])]),

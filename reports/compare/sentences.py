@@ -53,7 +53,7 @@ def change_headline(change: Change, label: str, zone: tzinfo) -> str:
 
 
 def verdict_sentence(assessment: Assessment, seat: str | None, shipped: Shipped, bridge: Comparison | None) -> str:
-    """Without `bridge`, it names no cause."""
+    """Without `bridge`, it names neither a cause nor the change in the number of steps."""
     cost = assessment.cost_per_working_step
     if cost.change is None:
         return _what_is_lacking(assessment, seat)
@@ -73,7 +73,7 @@ def verdict_sentence(assessment: Assessment, seat: str | None, shipped: Shipped,
     sentences = [
         f"{said} ({words.percent(nearer)} to {words.percent(further)})",
         f", and there were {words.percent(abs(steps))} {'more' if steps > 0 else 'fewer'} of them"
-        * (abs(steps) >= 0.02),
+        * (bridge is not None and abs(steps) >= 0.02),
         f". For this much work, that {'saves' if cost.change < 0 else 'adds'} about {_worth(assessment)} a week.",
         _largest_cause(assessment, bridge) if bridge else "",
         _caveat(assessment, shipped),

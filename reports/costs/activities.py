@@ -32,6 +32,8 @@ def what_the_steps_were(breakdown: Breakdown, seats: Pair) -> str:
     moved = {name: after.steps - before.steps for name, before, after in breakdown.by("activity", seats.members)}
     leading = sorted(moved.keys() & _NAMES, key=lambda name: (-moved[name] * change, name))[:2]
     said = [_NAMES[name] for name in leading if moved[name] * change > _LEAST_OF_THE_CHANGE * change**2]
+    if {*said} == {"edits", "edits in a row"}:
+        said = ["edits"]
     return f"led by {words.listed(said)}; " if said and len(moved) > 1 else ""
 
 

@@ -47,8 +47,8 @@ _WORDING = {
     "prices": (("Higher rates", "higher rates"), ("Lower rates", "lower rates")),
 }
 CAME_OR_WENT = ("started", "stopped")
-_STATUS_WORDS = {"new": "joined", "back": "came back", "gone": "did no work"}
-_SEVERAL = {"new": "New seats", "back": "Seats that came back", "gone": "Seats that did no work"}
+_STATUS_WORDS = {"new": "joined", "back": "came back", "gone": "took no steps"}
+_SEVERAL = {"new": "New seats", "back": "Seats that came back", "gone": "Seats that took no steps"}
 # One seat explains a cause if it has this much of it.
 _MOST_OF_IT = 0.7
 
@@ -106,6 +106,8 @@ def _came_or_went(cause: str, seats: Sequence[Pair]) -> Iterator[Cause]:
     said, usd = who_came_or_went(seats), sum(seat.difference for seat in seats)
     # The reason goes into the subject line, and a seat is often a person.
     reason = re.sub(r"\b1 seat", "one seat", who_came_or_went(seats, most_named=0))
+    if cause == "stopped":
+        reason = f"{len(seats)} seats were inactive" if seats[1:] else "one seat was inactive"
     if seats[1:]:
         statuses = {seat.status or "" for seat in seats}
         label = _SEVERAL[statuses.pop()] if len(statuses) == 1 else "New and returning seats"

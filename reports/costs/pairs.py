@@ -85,7 +85,7 @@ class Pair:
     @property
     def status_word(self) -> str:
         """A seat that took no step may only be away, so a reader is not told that it is gone."""
-        return "no work" if self.status == "gone" else self.status or ""
+        return "no steps" if self.status == "gone" else self.status or ""
 
     @property
     def name_with_status(self) -> str:

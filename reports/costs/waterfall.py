@@ -16,8 +16,9 @@ _WORTH_DETAIL = 25
 
 
 def brief(bar: Bar) -> Bar:
-    """Without the detail of a small cause, unless the label leaves open which history or which rate it was."""
-    return bar if bar.size >= _WORTH_DETAIL or bar.cause in ("context", *RATE_CAUSES) else replace(bar, detail="")
+    """With only the first point of its detail. A small cause has none, unless it must say which history or rate."""
+    has_detail = bar.size >= _WORTH_DETAIL or bar.cause in ("context", *RATE_CAUSES)
+    return replace(bar, detail=bar.detail.partition("; ")[0] if has_detail else "")
 
 
 def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most: int) -> list[Bar]:

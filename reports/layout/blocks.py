@@ -71,20 +71,6 @@ class Tiles(list[Tile]):
     """The key figures under a headline."""
 
 
-class Segment(NamedTuple):
-    name: str
-    percent: int
-    colour: str
-
-
-class Shares(NamedTuple):
-    """One bar with a note, in an HTML mail. The other media show the sentence."""
-
-    segments: Sequence[Segment]
-    note: str
-    sentence: str
-
-
 class Card(NamedTuple):
     """A session, on the page. Closed, it shows the first three. `legend` names the layers of the picture."""
 
@@ -155,6 +141,4 @@ class Findings(list[Advice]):
     pass
 
 
-Block = (
-    str | Headline | Statement | Link | Footer | Bullets | Terms | Tiles | Shares | Causes | Findings | Drawers | Table
-)
+Block = str | Headline | Statement | Link | Footer | Bullets | Terms | Tiles | Causes | Findings | Drawers | Table

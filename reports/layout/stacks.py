@@ -44,7 +44,7 @@ def paired_bars(rows: Sequence[StackedPair], colours: Mapping[str, str], decimal
                     parts.append(text(x + 2.5, y + 8, label, fill=INK if colour in _LIGHT else "#fff", font_size=6.5))
             total = words.spent(sum(amounts), decimals)
             if amounts is row.after:
-                parts.append(text(edges[-1] + 3, y + 8, total if sum(amounts) else "no work", fill=INK))
+                parts.append(text(edges[-1] + 3, y + 8, total if sum(amounts) else "no steps", fill=INK))
             elif sum(amounts):
                 parts.append(text(edges[-1] + 3, y + 5, f"{total} before", font_size=6))
     return svg(PAGE_WIDTH, 12 + len(rows) * pitch, parts)

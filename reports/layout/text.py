@@ -43,8 +43,6 @@ def _lines(section: Section, medium: Medium) -> Iterator[str]:
                 yield fill(f"{first}. {rest}")
             case blocks.Link(text, url):
                 yield f"{text}:\n{url}"
-            case blocks.Shares():
-                yield fill(block.sentence)
             case blocks.Footer():
                 yield from map(fill, filter(None, block))
             case blocks.Bullets():

@@ -6,9 +6,10 @@ from seatmeter.reports.advice.findings import Finding
 from seatmeter.reports.advice.ranking import LEAST_USD
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Advice, Code, Findings, Note
-from seatmeter.reports.layout.section import DOCUMENTS, FULL, Medium, Section
+from seatmeter.reports.layout.section import DOCUMENTS, FULL, MAIL, Medium, Section
 from seatmeter.reports.weekly.figures import Report
 
+_MOST_IN_THE_TEAMS_MAIL = 2
 _NOT_TWICE = "Each figure is what the action would have saved this week, on top of the larger ones."
 
 
@@ -21,6 +22,8 @@ def findings_section(report: Report, medium: Medium) -> Section:
         if not f.is_reminder
     )
     note = Note(_NOT_TWICE) if medium in DOCUMENTS else None
+    if medium in MAIL and not report.only_seats and (rest := findings[_MOST_IN_THE_TEAMS_MAIL:]):
+        findings, note = Findings(findings[:_MOST_IN_THE_TEAMS_MAIL]), Note(f"The PDF has {len(rest)} more.")
     return Section("Worth doing next", findings, reminder_line(report), note)
 
 

@@ -9,12 +9,14 @@ from seatmeter.reports.costs.work import FEWEST_TO_COMPARE, PullRequest
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.moments import moment_label
-from seatmeter.reports.layout.section import Section, in_pairs
+from seatmeter.reports.layout.section import MAIL, Medium, Section, in_pairs
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 
 _MOST_ROWS = 6
 _FEWEST_FOR_A_MEDIAN = 3
+# A median of fewer comes with its count.
+_MANY = 30
 _NO_BRANCH = "no known branch"
 _MAIN_BRANCHES = ("main", "master")
 
@@ -31,8 +33,8 @@ class _Row(NamedTuple):
         return cls(name, "", *(sum(getattr(row, figure) for row in rows) for figure in cls._fields[2:]))
 
 
-def bought_sentence(report: Report) -> str | None:
-    """Agents opened 14 pull requests at a median of $96 (was $131 for the 52 before)."""
+def bought_sentence(report: Report, prices_one: bool = False) -> str | None:
+    """Agents opened 14 pull requests at a median of $96 (was $131 for the 22 before). A mail prices only one thing."""
     work, earlier = report.bought.work, report.bought.earlier
     said = []
     if items := work.queue.items:
@@ -40,7 +42,7 @@ def bought_sentence(report: Report) -> str | None:
         said.append(f"worked on {words.count(items, 'queue item')}{price}")
     if opened := len(work.pull_requests):
         price = _price(opened, work.pull_request_costs, earlier.pull_requests * report.is_comparable)
-        said.append(f"opened {words.count(opened, 'pull request')}{price}")
+        said.append(f"opened {words.count(opened, 'pull request')}{'' if said and prices_one else price}")
     # Where agents hardly commit, people do it for them, and the count says nothing of the work.
     if work.commits >= FEWEST_TO_COMPARE and len(said) < 2:
         said.append(f"made {words.count(work.commits, 'commit')} themselves (people's commits are not counted)")
@@ -53,7 +55,8 @@ def _price(count: int, costs: list[float], earlier: list[float]) -> str:
         return f" for {total}{' in all' * (count > 1)}" if len(costs) == count else ""
     now, before = median(costs), median(earlier) if min(len(costs), len(earlier)) >= FEWEST_TO_COMPARE else None
     decimals = words.decimals_for(now, before or 0)
-    was = "" if before is None else f" (was {words.usd(before, decimals)} for the {len(earlier):,} before)"
+    count_before = f" for the {len(earlier)} before" if len(earlier) < _MANY else ""
+    was = "" if before is None else f" (was {words.usd(before, decimals)}{count_before})"
     return f" at a median of {words.usd(now, decimals)}{was}"
 
 
@@ -75,8 +78,8 @@ def dearest_work(report: Report) -> str:
     return f"{which} was {words.clipped(dearest.branch, 40)}, at {cost}."
 
 
-def bought_in_brief(report: Report) -> Section | None:
-    bought = bought_sentence(report)
+def bought_in_brief(report: Report, medium: Medium) -> Section | None:
+    bought = bought_sentence(report, prices_one=medium in MAIL)
     dearest = "" if report.bought.work.queue.items else dearest_work(report)
     return Section("What it bought", f"{bought}. {dearest}".strip(), obvious=True) if bought else None
 

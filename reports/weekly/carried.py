@@ -1,11 +1,11 @@
-"""What filled the contexts, as the mail's one bar and as the PDF's tables and charts."""
+"""What filled the contexts, as a sentence, tables and charts."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from seatmeter.reports.costs.contents import GROUPS, Content, cost_by_group, piece_name
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.blocks import Note, Segment, Shares
+from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.stacks import SHADES, StackedPair, paired_bars, stacked_area
 from seatmeter.reports.layout.table import Table
@@ -23,22 +23,19 @@ _MEANINGS = {
 }
 
 
-def carried_bar(report: Report) -> list[Segment]:
-    """Shares of the whole cost, which add up to 100."""
+def carried_shares(report: Report) -> list[tuple[str, int]]:
+    """Percentages of the whole cost, which add up to 100."""
     total, costs = report.comparison.team.after.cost_usd, cost_by_group(report.comparison.contents_after)
-    colours = _colours(costs, 4)
-    if len(colours) < 2:
+    names = [*_colours(costs, 4)]
+    if len(names) < 2:
         return []
-    parts = _parts(costs, colours, total)
-    shares = words.rounded_to_sum([100 * usd / total for usd in parts], 100, 0)
-    return [Segment(name, int(share), colours[name]) for name, share in zip(colours, shares, strict=True) if share > 0]
+    shares = words.rounded_to_sum([100 * usd / total for usd in _parts(costs, names, total)], 100, 0)
+    return [(name, int(share)) for name, share in zip(names, shares, strict=True) if share > 0]
 
 
 def carried_in_brief(report: Report) -> Section | None:
-    title, bar = "What you paid to carry", carried_bar(report)
-    sentence = f"{title}: {', '.join(f'{part.name} {part.percent}%' for part in bar)}."
-    note = carried_note(part.name for part in bar if part.name == "boot")
-    return Section(title, Shares(bar, note, sentence), obvious=True) if bar else None
+    said = ", ".join(f"{name} {percent}%" for name, percent in carried_shares(report))
+    return Section("", f"What you paid to carry: {said}.") if said else None
 
 
 def carried_note(groups: Iterable[str]) -> str:
@@ -46,8 +43,8 @@ def carried_note(groups: Iterable[str]) -> str:
 
 
 def seats_carried(report: Report) -> Section | None:
-    comparison, bar = report.comparison, carried_bar(report)
-    if not bar:
+    comparison, shares = report.comparison, carried_shares(report)
+    if not shares:
         return None
     colours, rows = _colours(cost_by_group(comparison.contents_after), 5), []
     for pair in comparison.top_seats(_MOST_SEATS):
@@ -57,7 +54,7 @@ def seats_carried(report: Report) -> Section | None:
         )
         rows.append(StackedPair(pair.name if comparison.seats[1:] else "", before, after))
     return Section(
-        f"What you paid to carry: {bar[0].name} took {bar[0].percent}% of the cost",
+        "What you paid to carry: {} took {}% of the cost".format(*shares[0]),
         paired_bars(rows, colours, comparison.decimals),
         Note(
             f"Each is charged for entering the context, and for every later step that sends it again. "

@@ -55,10 +55,13 @@ def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, m
 
 
 def followed_up_section(changed: Changed, weeks_back: int, medium: Medium) -> Section:
-    """A mail has room for the two that moved most, or for one that did not move."""
-    shown = changed.followed_up
+    """A mail has room for the one that moved most."""
+    # Where the seats that had most of a finding were away, or hardly worked, what is left of it shows nothing.
+    shown = [
+        each for each in changed.followed_up if each.before_usd >= _LEAST_USD and each.expected_usd >= _LEAST_USD / 2
+    ]
     if medium in MAIL | BRIEF:
-        shown = [each for each in shown if each.has_moved][:_MOST_IN_BRIEF] or shown[:1]
+        shown = [each for each in shown if each.has_moved][:1] or shown[:1]
     whose = "Last week's" if weeks_back == 1 else "Earlier"
     return Section("", f"{whose} advice: {'; '.join(each.phrase for each in shown)}." if shown else None)
 

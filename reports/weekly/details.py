@@ -38,11 +38,10 @@ _REBUILD_CAUSES = {
 class Details:
     report: Report
 
-    @property
-    def halves(self) -> list[Section | None]:
-        """The sections that are half a page wide."""
+    def halves(self, in_full: bool) -> list[Section | None]:
+        """The sections that are half a page wide. The tables by kind, position and size are only given in full."""
         steps = [Section("", table.without("Steps before")) for table in step_for_step(self.report.comparison)]
-        if self.report.comparison.team.after.steps < _FEWEST_STEPS_TO_SLICE:
+        if not in_full or self.report.comparison.team.after.steps < _FEWEST_STEPS_TO_SLICE:
             steps = []
         return [
             dearest_pieces(self.report),

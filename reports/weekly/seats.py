@@ -9,7 +9,7 @@ from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.sentences import Story
 
-_IN_THE_MAIL = 6
+_IN_THE_MAIL = 5
 _IN_THE_PDF = 14
 _BLOCKS = "▁▂▃▄▅▆▇█"
 
@@ -24,13 +24,11 @@ def mail_seats(report: Report) -> Table | None:
             _name(report, pair),
             words.cost(pair.after, report.comparison.decimals),
             _change(report, pair),
-            words.number(pair.after.steps),
-            words.tokens(pair.after.context_per_step),
             _blocks(report.trend.costs(pair.members)) if report.trend.active_weeks > 2 else "",
         ]
         for pair in with_others(seats, _IN_THE_MAIL, Pair.sum_of)
     ]
-    columns = ["Seat", "Cost", "Change", "Steps", "Context", "8 weeks"]
+    columns = ["Seat", "Cost", "Change", "8 weeks"]
     return Table(columns, rows, muted=["8 weeks"]).without_empty_columns()
 
 

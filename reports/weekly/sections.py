@@ -52,11 +52,11 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
     return shown_in(
         medium,
         (EVERYWHERE, lambda: Section("", *map(Alert, caveats.alerts), headline, Lede(story.lede), *basis)),
-        (MAIL | DOCUMENTS, lambda: Section("", Tiles(story.tiles if medium in DOCUMENTS else story.mail_tiles))),
+        (MAIL | DOCUMENTS, lambda: _tiles(story, medium)),
         (EVERYWHERE, lambda: _causes(story, medium)),
         (FULL, lambda: Section("", seat_causes(story))),
-        (FULL | MAIL, lambda: carried_in_brief(report)),
-        (FULL | MAIL, lambda: bought_in_brief(report)),
+        (FULL, lambda: carried_in_brief(report)),
+        (FULL | MAIL, lambda: bought_in_brief(report, medium)),
         (BRIEF | FULL | MAIL, lambda: _changed(report, medium)),
         (FULL | MAIL, lambda: changes_in_brief(report.changes)),
         (EVERYWHERE, lambda: findings_section(report, medium)),
@@ -71,7 +71,7 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (DOCUMENTS, lambda: in_pairs(weeks_section(report), days_section(report))),
         (with_steps, lambda: seats_section(report)),
         (PAGE, lambda: seats_sessions(report)),
-        (with_steps, lambda: Section("", seat_causes(story))),
+        (with_steps & PAGE, lambda: Section("", seat_causes(story))),
         (with_steps, lambda: seats_carried(report)),
         (with_steps & PDF, lambda: dearest_context(report)),
         (with_steps, lambda: bought_section(report)),
@@ -80,8 +80,8 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (DOCUMENTS, lambda: settings_sections(report)),
         (in_detail, details.what_if),
         (in_detail, details.effort),
-        (in_detail, lambda: in_pairs(*details.halves)),
-        (in_detail, lambda: listings_section(report)),
+        (in_detail, lambda: in_pairs(*details.halves(in_full=medium is PAGE))),
+        (in_detail & PAGE, lambda: listings_section(report)),
         (DOCUMENTS, lambda: gaps_section(caveats.gaps, caveats.notes)),
         (DOCUMENTS, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
         (MAIL, lambda: Section("", story.page_url and Link(_LOOK_FURTHER, story.page_url))),
@@ -91,6 +91,12 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         ),
         (FULL, lambda: Section("", caveats.small_print)),
     )
+
+
+def _tiles(story: Story, medium: Medium) -> Section:
+    """As plain text most of them would only repeat the headline and its lede, so just the allowance is given."""
+    tiles = story.tiles[4:] if medium is PLAIN_MAIL else story.tiles if medium in DOCUMENTS else story.mail_tiles
+    return Section("", Tiles(tiles))
 
 
 def _changed(report: Report, medium: Medium) -> list[Section]:

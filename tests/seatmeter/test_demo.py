@@ -28,7 +28,7 @@ def demo(tmp_path_factory):
     return SimpleNamespace(run=run, printed=out, folder=folder, out=folder / "out")
 
 
-def test_the_demo_tells_its_story_in_six_pages_and_leaves_the_users_own_data_alone(demo):
+def test_the_demo_tells_its_story_in_five_pages_and_leaves_the_users_own_data_alone(demo):
     report = json.loads((demo.out / "report.json").read_text())
     mail = email.message_from_bytes((demo.out / "digest.eml").read_bytes(), policy=email.policy.default)
     pages = subprocess.run(["pdftotext", demo.out / "report.pdf", "-"], capture_output=True, text=True).stdout
@@ -36,7 +36,7 @@ def test_the_demo_tells_its_story_in_six_pages_and_leaves_the_users_own_data_alo
     assert mail["Subject"].endswith("contexts got shorter") and report["total"]["steps"] > report["previous"]["steps"]
     assert (len(report["seats"]), len(report["machines"]), len(report["trend"])) == (8, 3, 8)
     assert "cheaper since" in " ".join(mail.get_body(["plain"]).get_content().split())
-    assert report["allowance"][0]["used_percent"] > 0 and pages.count("\f") <= 6
+    assert report["allowance"][0]["used_percent"] > 0 and pages.count("\f") <= 5
     assert len(mail.get_body(["html"]).get_content().encode()) < 80_000
     [change], compared = report["changes"], json.loads(demo.run("compare", "--format", "json"))
     assert set(change) == set(compared) - {"seats"} | {"headline", "is_last"}

@@ -63,6 +63,7 @@ def test_the_demo_shows_what_it_showed_before(tmp_path, monkeypatch, capsys):
         "mail.txt": f"{mail['Subject']}\n\n{mail.get_body(['plain']).get_content()}".replace("\r", ""),
         "charts.svg": "\n".join(re.findall(r"<svg.*?</svg>", pages.call_args.kwargs["string"], re.DOTALL)) + "\n",
     }
+    assert len(shown["mail.txt"].split()) <= 300
     home = tmp_path / "home" / "demo"
     monkeypatch.setenv("SEATMETER_HOME", str(home))
     with private_cluster(home / "postgres"):

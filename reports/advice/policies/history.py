@@ -47,7 +47,7 @@ class Compact(Remedy):
     def evidence(self, who: str, savings: Savings) -> str:
         count, largest = len(savings.contexts), words.tokens(savings.most_tokens)
         grew = f"{count:,} sessions grow to as much as" if count > 1 else "a session grow to"
-        return f"{who} let {grew} {largest} tokens without compacting."
+        return f"{who} had {grew} {largest} tokens without compacting."
 
 
 class NoIdle(Remedy):

@@ -100,12 +100,12 @@ def test_the_action_is_for_the_right_client_and_the_command_shows_the_evidence(t
 
     grow(CodexAgent(team, 0))
     [finding] = advice(team, alone=True).findings
-    assert finding.evidence.startswith("You let a session grow")
+    assert finding.evidence.startswith("You had a session grow")
     assert finding.action == "Set `model_auto_compact_token_limit = 200000` at the top of ~/.codex/config.toml."
 
     grow(ClaudeAgent(team, 0))
     [finding] = advice(team).findings
-    assert finding.action == "Paste the settings from the full report."
+    assert finding.action == "Use the report's “Settings to paste”."
     assert '"autoCompactWindow": 233000' in "".join(paste.text for paste in advice(team).pastes)
     command = shlex.split(finding.command)[1:]
     assert sum(row["usd"] for row in team.json(*command)["rows"]) == approx(finding.usd)

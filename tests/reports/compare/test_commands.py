@@ -99,7 +99,7 @@ def test_long_after_the_periods_no_seat_is_too_early_or_gone_for_good(team):
     text = team.run("compare", "--at", AT, "--details", now="2027-03-01").out
 
     assert "too early" not in text and text.count("too little data") == 2
-    assert "(gone)" not in text and "away (no work)" in text
+    assert "(gone)" not in text and "away (no steps)" in text
 
 
 def test_a_single_day_is_named_once(team):

@@ -65,7 +65,7 @@ def test_a_dear_seat_that_ends_is_named_and_is_no_improvement(team):
     result = compare(team)
 
     assert result["verdict"] == "no_clear_change"
-    assert moved(result)["ended_seat"].startswith("dear did no work after")
+    assert moved(result)["ended_seat"].startswith("dear took no steps after")
 
 
 def test_removing_idle_wake_ups_alone_is_an_improvement(team):

@@ -46,7 +46,7 @@ def test_seats_that_came_and_went_have_their_own_lines_and_one_week_off_is_not_n
     assert lines(comparison) == [
         ("+$23.00", "New and returning seats (ann +$16.00, cy +$7.00)"),
         ("−$19.00", "Fewer steps in the other seats (bob: from 34 to 14)"),
-        ("−$3.00", "di did no work"),
+        ("−$3.00", "di took no steps"),
     ]
     assert comparison.team.bridge.steps == pytest.approx(1)
 

@@ -20,7 +20,6 @@ BLOCKS = [
     blocks.Bullets([NAME]),
     blocks.Terms([("Seat", NAME)]),
     blocks.Tiles([blocks.Tile("$1", NAME)]),
-    blocks.Shares([blocks.Segment(NAME, 100, "#000")], "", NAME),
     blocks.Causes([blocks.Bar(NAME, "+$1", 0, 100)]),
     blocks.Findings([blocks.Advice("$1", "new", NAME, "Act.", "", "", "seatmeter what-if")]),
     Table(["Seat"], [[NAME]]),

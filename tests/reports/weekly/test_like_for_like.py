@@ -68,8 +68,8 @@ def test_with_too_little_left_the_week_is_incomplete_and_no_fall_is_claimed(team
 
     (team.folder / "off").rename(laptop)
     corrected = Story(figures(team)[1].report, is_corrected=True)
-    assert corrected.subject == "Corrected: Agents cost $1.00 last week, down 95%: one seat did no work"
-    assert corrected.lede.startswith("remote did no work.")
+    assert corrected.subject == "Corrected: Agents cost $1.00 last week, down 95%: one seat was inactive"
+    assert corrected.lede.startswith("remote took no steps.")
     assert weekly_letter(corrected).lines[0].startswith("This replaces the earlier mail")
 
 

@@ -58,7 +58,7 @@ def check_the_waterfall(story, team):
             assert all(part * whole > 0 for part in parts) and abs(sum(parts)) <= abs(whole) + 1e-9, bar
             if re.search(r"^(More|Dearer|Higher|New)|dearer|joined|came back|took more", bar.label):
                 assert whole > 0, bar
-            if re.search(r"^(Less|Fewer|Cheaper|Lower)|cheaper|no work|took fewer", bar.label):
+            if re.search(r"^(Less|Fewer|Cheaper|Lower)|cheaper|no steps|took fewer", bar.label):
                 assert whole < 0, bar
             if bar.label.split()[1] in ("steps", "history"):
                 for before, after in re.findall(r"from (\d+)k? to (\d+)k?", bar.detail):

@@ -10,7 +10,7 @@ import pytest
 from seatmeter.job.opening import open_installation
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.bought import bought_section, bought_sentence, dearest_work
-from seatmeter.reports.weekly.carried import carried_bar, dearest_context
+from seatmeter.reports.weekly.carried import carried_shares, dearest_context
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
 from seatmeter.reports.weekly.output import weekly_letter, weekly_pages
@@ -50,7 +50,7 @@ def test_the_report_says_which_history_grew_and_what_it_cost_to_carry(team, monk
     assert "from 24k to 65k tokens, mostly files read" in [bar.detail for bar in Story(found).waterfall()]
     # The boot is written once at $10 a million and read nine times at $0.50. Nine files are written, and read 36 times.
     boot, files = 0.2 + 9 * 0.01, 9 * 0.1 + 36 * 0.005
-    assert [(part.name, part.percent) for part in carried_bar(found)] == [("files read", 79), ("boot", 21)]
+    assert carried_shares(found) == [("files read", 79), ("boot", 21)]
     rows = document(Story(found))["contents"]
     assert [(row["source"], row["cost_usd"]) for row in rows[:2]] == [
         ("tool_result", pytest.approx(files, rel=0.01)),
