@@ -28,7 +28,8 @@ BLOCKS = [
 
 
 def test_every_kind_of_block_is_tried_here():
-    assert set(get_args(blocks.Block)) <= set(map(type, BLOCKS))
+    """Only the page has drawers, and only a mail has a link. Their own tests try those."""
+    assert set(get_args(blocks.Block)) - {blocks.Drawers, blocks.Link} <= set(map(type, BLOCKS))
 
 
 @pytest.mark.parametrize("block", BLOCKS, ids=lambda block: type(block).__name__)
