@@ -16,6 +16,7 @@ def refresh(installation: Installation) -> None:
     if not installation.is_hub:
         return
     if installation.db.execute("select from waiting_sender limit 1").rowcount:
+        # This needs SQLAlchemy, which is slow to import.
         from seatmeter.etl.push.admission import admit_pushes
 
         admit_pushes(installation.db, installation.conninfo, installation.now)

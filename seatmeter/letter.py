@@ -1,11 +1,14 @@
 """A letter, which reports write and channels deliver, and its bytes as a mail."""
 
+import email.policy
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid, parseaddr
+from html import escape
 
 
 @dataclass(frozen=True)
@@ -31,16 +34,11 @@ _NOBODY = Envelope("Seatmeter <seatmeter@localhost>", [])
 
 
 def plain_letter(subject: str, *paragraphs: str) -> Letter:
-    from html import escape
-
     html = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
     return Letter(subject, "\n\n".join(paragraphs) + "\n", html, lines=paragraphs)
 
 
 def compose(letter: Letter, envelope: Envelope | None, now: datetime, message_id: str | None = None) -> bytes:
-    import email.policy
-    from email.message import EmailMessage
-
     # Seven bits pass through every relay unchanged.
     message = EmailMessage(email.policy.SMTP.clone(cte_type="7bit"))
     # A mail reader would decode a name that is spelled like an encoded word.

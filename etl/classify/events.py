@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from seatmeter.etl.classify import openrig
+from seatmeter.etl.rows.columns import LARGEST_INTEGER
 from seatmeter.etl.rows.tables import Event
 
 _ID = r"qitem-(?=[A-Za-z-]{0,40}\d)[A-Za-z0-9]{1,40}(?:-[A-Za-z0-9]{1,40})?"
@@ -17,7 +18,6 @@ _IN_A_RESULT = re.compile(rf"(qitemId|handedOffFrom)\W{{1,20}}({_ID})")
 _BROADCAST = re.compile(r"""\bbroadcast\s((?:'[^']*+'|"(?:[^"\\]++|\\.)*+"|[^\n;&|'"])*+)""", re.DOTALL)
 # A list is left out, since a seat that polls would repeat the whole queue each time.
 _SHOW_AN_ITEM = frozenset(f"$rig queue {verb}" for verb in ("claim", "handoff", "handoff-and-complete", "show"))
-_MOST_CHARS = 2**31 - 1
 
 
 def of_prompt(key: int, at: datetime, trigger: str, prompt: str) -> Event:
@@ -25,7 +25,7 @@ def of_prompt(key: int, at: datetime, trigger: str, prompt: str) -> Event:
     if trigger in ("script", "watchdog") and openrig.is_upkeep(prompt[:20_000]):
         return Event(key, at, trigger, is_upkeep=True)
     item = _ITEM.search(prompt, 0, 1000)
-    chars = min(len(prompt.strip()), _MOST_CHARS) if trigger == "human" else 0
+    chars = min(len(prompt.strip()), LARGEST_INTEGER) if trigger == "human" else 0
     return Event(key, at, trigger, chars, queue_item=item[0] if item else "")
 
 

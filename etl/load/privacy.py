@@ -123,6 +123,7 @@ class Privacy:
 def forget_stored_names(db: Connection, machine: str, privacy: Privacy) -> list[str]:
     """Removes the names that were stored before their folders became private. Returns those folders."""
     if folders := _private_folders(db, "stored_folder", "transcript_file", [machine], privacy):
+        # This needs SQLAlchemy, which is slow to import.
         from seatmeter.etl.load.forgetting import forget_folders
 
         forget_folders(db, machine, folders, BUILT_IN_AGENTS)

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import msgspec
 from msgspec.structs import replace
 
+from seatmeter.etl.load.compressed import unpacked
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.names import key
 from seatmeter.etl.rows.positions import UNFINISHED, ReadPosition
@@ -91,8 +92,6 @@ class FileReader:
             yield 1
             return
         if compressed := is_compressed(entry.path):
-            from seatmeter.etl.load.compressed import unpacked
-
             file = unpacked(file, entry.path)
 
         def pause() -> None:

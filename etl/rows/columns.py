@@ -31,6 +31,9 @@ class Width(NamedTuple):
     type: Literal["smallint", "bigint"]
 
 
+# What a whole number's column can hold, unless it has a Width.
+LARGEST_INTEGER = 2**31 - 1
+
 HOLDS_NO_NAME = "holds no name"
 # In a private folder, the text is kept only if it names one of the clients' built-in agents.
 AGENT_TYPE = "agent type"

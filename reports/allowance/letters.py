@@ -1,22 +1,18 @@
 """The warnings, as letters for mail and chat."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from seatmeter.letter import Letter
+from seatmeter.reports.allowance.audit import Audit
 from seatmeter.reports.layout.blocks import Alert, Footer, Headline
 from seatmeter.reports.layout.render import as_letter
 from seatmeter.reports.layout.section import HTML_MAIL, MAIL, PLAIN_MAIL, Medium, Section, sentences, shown_in
 from seatmeter.reports.layout.table import Table
 
-# A runaway's letter has no need of the audit, whose import is slow.
-if TYPE_CHECKING:
-    from seatmeter.reports.allowance.audit import Audit
-
 _OUTSIDE_POINTS_THAT_MATTER = 5
 
 
-def allowance_letter(audit: "Audit") -> Letter:
+def allowance_letter(audit: Audit) -> Letter:
     says, has_seats = audit.says, len(audit.parts.seats) > 1
     outside = says.outside if (audit.unexplained_percent or 0) >= _OUTSIDE_POINTS_THAT_MATTER else ""
     # The forecast's subject says when it runs out, so chat begins with how much is used.

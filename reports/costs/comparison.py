@@ -1,6 +1,6 @@
 """Two periods side by side. A weekly report is one case of it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -12,7 +12,6 @@ from seatmeter.reports.costs.breakdown import Breakdown, read_breakdown
 from seatmeter.reports.costs.bridge import BRIDGE_TITLES, Bridge
 from seatmeter.reports.costs.causes import CAME_OR_WENT, Cause, find_causes
 from seatmeter.reports.costs.contents import Content, contents_in
-from seatmeter.reports.costs.history import changed_history
 from seatmeter.reports.costs.pairs import Pair, SeatTotals
 from seatmeter.reports.costs.rates import ModelUse, RateChange, rate_changes
 from seatmeter.reports.costs.waterfall import waterfall
@@ -39,7 +38,7 @@ class Comparison:
 
     @cached_property
     def causes(self) -> list[Cause]:
-        history = changed_history(self.seats, self.contents_before, self.contents_after)
+        history = _changed_history(self.seats, self.contents_before, self.contents_after)
         steps_were = what_the_steps_were(self.breakdown, self.steady)
         return [
             replace(cause, evidence=steps_were + cause.evidence) if cause.cause == "steps" else cause
@@ -119,3 +118,24 @@ def compare_costs(db: Connection, before: Period, after: Period, seat: str | Non
 
 def _totals(side: dict[str, Any] | None) -> SeatTotals:
     return SeatTotals(**{figure.name: side[figure.name] for figure in fields(SeatTotals)}) if side else SeatTotals()
+
+
+def _changed_history(seats: Sequence[Pair], before: Sequence[Content], after: Sequence[Content]) -> dict[str, str]:
+    """By seat, a phrase such as "mostly files read", or "led by boot and prompts"."""
+    steady = {seat.name: seat for seat in seats if seat.is_steady}
+    changes: dict[str, Counter[str]] = defaultdict(Counter)
+    for contents, side, sign in ((before, "before", -1), (after, "after", 1)):
+        for content in contents:
+            if seat := steady.get(content.seat):
+                changes[seat.name][content.group] += sign * content.carried_tokens / getattr(seat, side).steps
+    phrases = {}
+    for name, by_group in changes.items():
+        whole = sum(by_group.values()) or 1
+        shares = sorted(
+            ((tokens / whole, group) for group, tokens in by_group.items() if group != "other"), reverse=True
+        )
+        if shares and shares[0][0] > 0.5:
+            phrases[name] = f"mostly {shares[0][1]}"
+        elif groups := [group for share, group in shares[:2] if share > 0.15]:
+            phrases[name] = f"led by {words.listed(groups)}"
+    return phrases

@@ -1,5 +1,7 @@
 """Prints HTML to PDF, here or in a process of its own."""
 
+import ctypes.util
+import gc
 import os
 import subprocess
 import sys
@@ -47,9 +49,6 @@ def printer_process() -> Iterator[Printer]:
 
 
 def _serve() -> None:
-    import ctypes.util
-    import gc
-
     gc.disable()
     if sys.platform == "linux":
         # WeasyPrint tries Windows' names for each library first, and each miss would run ldconfig, gcc and ld.

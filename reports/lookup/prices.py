@@ -1,18 +1,19 @@
 """`prices`: the rates in use, and the models without one."""
 
 from collections.abc import Sequence
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from importlib.metadata import version
 from typing import NamedTuple
 
 from psycopg.rows import class_row
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.formats import print_as
 from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import heading, say, show_table
+
+_BY_HAND = "under [prices] or [aliases] in the settings"
 
 
 class ModelRates(NamedTuple):
@@ -110,3 +111,13 @@ def _table(models: Sequence[ModelRates]) -> Table:
 def _rate(rate: float | None) -> str:
     """Cents, and one more digit where a rate needs it."""
     return f"{rate:.3f}".removesuffix("0")
+
+
+def price_remedy(db: Connection, now: datetime) -> str:
+    """One or two sentences, to follow the names of the unpriced models."""
+    last = db.execute("select attempted_at, error from price_list").fetchone()
+    if last and last.error:
+        return f"The newest price list could not be fetched: {last.error}. Try `seatmeter prices update` again."
+    if last and timedelta() <= now - last.attempted_at < timedelta(days=1):
+        return f"The newest price list does not help, so add the rates {_BY_HAND}."
+    return f"Run `seatmeter prices update` to fetch the newest price list, or add the rates {_BY_HAND}."

@@ -20,11 +20,11 @@ from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.costs.gaps import Gap, as_gaps, other_gaps
 from seatmeter.reports.costs.holdings import Holding, held_by
 from seatmeter.reports.costs.left_out import LeftOut, read_left_out
-from seatmeter.reports.costs.price_remedy import price_remedy
 from seatmeter.reports.costs.sessions import SessionCost, dearest_sessions, sessions_of
 from seatmeter.reports.costs.subagents import Subagents
 from seatmeter.reports.costs.unlogged import Unlogged, unlogged_in
 from seatmeter.reports.costs.work import EarlierCosts, NamedCost, Work, cost_by, earlier_costs, work_in
+from seatmeter.reports.lookup.prices import price_remedy
 from seatmeter.reports.periods import Period, day_label, week_of
 from seatmeter.reports.weekly.behind import Behind, read_behind
 from seatmeter.reports.weekly.changed import Changed

@@ -2,6 +2,7 @@
 
 import enum
 import os
+import ssl
 import sys
 import time
 import zlib
@@ -105,8 +106,6 @@ def _open(options: dict[str, Any]) -> Connection:
 
 def _trust_public_authorities() -> None:
     """libpq trusts only ~/.postgresql/root.crt. The variable also reaches pg_dump, and the URL can overrule it."""
-    import ssl
-
     if not os.path.exists(os.path.expanduser("~/.postgresql/root.crt")):
         os.environ.setdefault("PGSSLROOTCERT", ssl.get_default_verify_paths().cafile or "system")
 

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from seatmeter.delivery.channel import Channel
+from seatmeter.delivery.chat.configured import chat_channel
 from seatmeter.delivery.mail.channel import MailChannel
 from seatmeter.delivery.mail.configured import mail_channel, own_channel
 from seatmeter.errors import Misuse
@@ -36,8 +37,6 @@ def open_channels(settings: Settings, home: Home) -> Channels:
     for name in channel_names(settings):
         try:
             if name == "chat":
-                from seatmeter.delivery.chat.configured import chat_channel
-
                 channels.usable.append(chat_channel(settings.chat or ChatSettings(), home))
             elif settings.mail:
                 channels.usable.append(mail := mail_channel(settings.mail, home))

@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, sql_file
 from seatmeter.delivery.channel import NOUNS
-from seatmeter.delivery.queries import query
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Delivery:
 
 
 def recent_deliveries(db: Connection) -> list[Delivery]:
-    return [Delivery(**row._asdict()) for row in query(db, "recent_deliveries")]
+    return [Delivery(**row._asdict()) for row in db.execute(sql_file("delivery/recent_deliveries"))]
 
 
 def delivery_problems(deliveries: Sequence[Delivery], channels: Collection[str]) -> list[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from seatmeter.db.database import Connection, one
+from psycopg import Cursor
+
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.delivery.channel import Channel, Parcel, SendResult, pack
 from seatmeter.delivery.mail.channel import MailChannel
-from seatmeter.delivery.queries import query
 from seatmeter.delivery.receipts import Receipt, Receipts
 from seatmeter.letter import Envelope, Letter, new_message_id
 
@@ -49,7 +50,7 @@ class SendAttempt(NamedTuple):
 
 
 def find_letter(db: Connection, kind: LetterKind, key: str, person: str = "") -> StoredLetter | None:
-    row = query(db, "find_letter", kind=kind.value, key=key, person=person).fetchone()
+    row = _query(db, "find_letter", kind=kind.value, key=key, person=person).fetchone()
     return row and StoredLetter(
         row.id, row.message_id, LetterBasis(row.steps, row.complete), row.premature, row.reached_someone
     )
@@ -90,15 +91,15 @@ class Outbox:
             message_id = stored.message_id if stored else new_message_id(self.envelope)
             parcel = pack(letter, self.envelope, self.now, message_id)
             columns = {**vars(parcel), **basis._asdict(), "lines": list(parcel.lines), "message_id": message_id}
-            [row] = query(
+            [row] = _query(
                 self.db, "store_letter", kind=kind.value, key=key, person=self.person, now=self.now, **columns
             )
             self._follow_settings(row.id)
 
     def deliver_week(self, last_monday: date) -> Iterator[SendAttempt]:
         """Sends the latest week's letter, even if it was dropped before. Other weeks' letters are dropped."""
-        current = query(self.db, "current_week", monday=last_monday.isoformat(), person=self.person).fetchone()
-        query(self.db, "drop_other_weeks", id=current and current.id, person=self.person)
+        current = _query(self.db, "current_week", monday=last_monday.isoformat(), person=self.person).fetchone()
+        _query(self.db, "drop_other_weeks", id=current and current.id, person=self.person)
         if current:
             yield from self._deliver(current.id)
         for own in self.personal:
@@ -106,19 +107,19 @@ class Outbox:
 
     def deliver_others(self) -> Iterator[SendAttempt]:
         kinds = [LetterKind.warning.value, LetterKind.notice.value]
-        for row in query(self.db, "waiting_letters", kinds=kinds, person=self.person):
+        for row in _query(self.db, "waiting_letters", kinds=kinds, person=self.person):
             yield from self._deliver(row.id)
         for own in self.personal:
             yield from own.deliver_others()
 
     def drop_other_people(self, people: Collection[str]) -> None:
-        query(self.db, "drop_other_people", people=list(people))
+        _query(self.db, "drop_other_people", people=list(people))
 
     def settled_warnings(self) -> set[str]:
-        return {row.key for row in query(self.db, "settled_warnings", now=self.now)}
+        return {row.key for row in _query(self.db, "settled_warnings", now=self.now)}
 
     def drop_other_warnings(self, keys: Collection[str]) -> None:
-        query(self.db, "drop_other_warnings", keys=list(keys))
+        _query(self.db, "drop_other_warnings", keys=list(keys))
 
     def _replace_premature(self, stored: StoredLetter, key: str, basis: LetterBasis) -> StoredLetter | None:
         """A letter that went too early counts as the week's only if it was based on the same steps."""
@@ -132,12 +133,12 @@ class Outbox:
 
     def _follow_settings(self, letter_id: int) -> None:
         for channel in self.channels:
-            query(self.db, "follow_settings", id=letter_id, channel=channel.name, addresses=list(channel.addresses))
+            _query(self.db, "follow_settings", id=letter_id, channel=channel.name, addresses=list(channel.addresses))
 
     def _deliver(self, letter_id: int) -> Iterator[SendAttempt]:
         self._follow_settings(letter_id)
         for channel in self.channels:
-            if waiting := query(self.db, "waiting_addresses", id=letter_id, channel=channel.name).fetchall():
+            if waiting := _query(self.db, "waiting_addresses", id=letter_id, channel=channel.name).fetchall():
                 letter = one(self.db, "select * from outbox where id = %s", [letter_id])
                 result = self._send(letter, channel, self._without_receipt(letter, waiting))
                 yield SendAttempt(LetterKind(letter.kind), letter.subject, channel.name, result)
@@ -184,4 +185,8 @@ class Outbox:
     ) -> None:
         for address, reason in reasons.items():
             columns = {"state": state, "reason": reason, "at": at, "unconfirmed": int(unconfirmed)}
-            query(self.db, "record_attempt", id=letter_id, address=address, **columns)
+            _query(self.db, "record_attempt", id=letter_id, address=address, **columns)
+
+
+def _query(db: Connection, name: str, **parameters: Any) -> Cursor[Any]:
+    return db.execute(sql_file(f"delivery/{name}"), parameters)

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from seatmeter.db.database import Connection, one
-from seatmeter.delivery.queries import query
+from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.errors import Failure
 
 _MOST_KEPT = 10_000
@@ -40,7 +39,7 @@ class RunEntry:
 
 def recent_runs(db: Connection, most: int = 5) -> list[Run]:
     """The latest first, in the order that they began, whatever their clocks said."""
-    return [Run(**row._asdict()) for row in query(db, "recent_runs", most=most)]
+    return [Run(**row._asdict()) for row in db.execute(sql_file("delivery/recent_runs"), {"most": most})]
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
+import tzlocal
+from msgspec.inspect import type_info
 
 from seatmeter.errors import Misuse
 from seatmeter.settings.model import Settings
@@ -56,8 +58,6 @@ def load_settings(path: Path) -> Settings:
 
 def team_zone(settings: Settings) -> ZoneInfo:
     if settings.timezone is None:
-        import tzlocal
-
         try:
             name = tzlocal.get_localzone_name() or "UTC"
         except (LookupError, ValueError):
@@ -118,8 +118,6 @@ def _explain(problem: str, path: str) -> str:
 
 def _keys_of(path: str) -> list[str]:
     """The keys that the table at this path takes."""
-    from msgspec.inspect import type_info
-
     kind: Any = type_info(Settings)
     if path:
         kind = next(field.type for field in kind.fields if re.match(rf"{field.name}\b", path))

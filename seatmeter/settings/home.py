@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+import platformdirs
+
 from seatmeter.errors import Misuse
 
 # It holds the demo's transcripts, and shows that a home is the demo's own.
@@ -21,8 +23,6 @@ class Home:
     def from_environment(cls) -> "Home":
         folder = os.environ.get("SEATMETER_HOME")
         if not folder:
-            import platformdirs
-
             folder = platformdirs.user_data_dir("seatmeter")
         home = cls(Path(folder).expanduser().absolute())
         # The made-up team must never reach the real team's server.

@@ -4,15 +4,16 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from seatmeter.etl.rows.columns import LARGEST_INTEGER
 from seatmeter.etl.rows.names import key
 from seatmeter.etl.rows.payers import LOCAL, LOCAL_MARK
 from seatmeter.etl.rows.tables import Sighting
 from seatmeter.etl.runtimes.codex.records import RunningTotal, TokenUsage
 from seatmeter.etl.runtimes.codex.state import OpenResponse, ParserState, RolloutThread
+from seatmeter.etl.runtimes.gathering import as_intake
 
 _FAST_TIERS = ("priority", "fast")
 _USUAL_TIERS = ("", "default", "auto", *_FAST_TIERS)
-_MOST_CHARS = 2**31 - 1
 
 
 def step_key(thread: RolloutThread, message_id: str) -> int:
@@ -72,10 +73,10 @@ def close_response(
         folder=state.place.folder,
         skill=state.skill,
         login=thread.login,
-        intake="\n".join([f"{min(chars, _MOST_CHARS)}\t{label}" for chars, label in response.intake]),
+        intake=as_intake(response.intake),
         actions=",".join(sorted(response.actions)),
-        reply_chars=min(response.reply_chars, _MOST_CHARS),
-        output_chars=min(response.output_chars, _MOST_CHARS),
+        reply_chars=min(response.reply_chars, LARGEST_INTEGER),
+        output_chars=min(response.output_chars, LARGEST_INTEGER),
         finished=True,
         implicit_cache=not written,
     )
@@ -86,6 +87,6 @@ def with_later_output(step: Sighting, actions: set[str], reply_chars: int, outpu
     return replace(
         step,
         actions=",".join(sorted(actions.union(filter(None, step.actions.split(","))))),
-        reply_chars=min(step.reply_chars + reply_chars, _MOST_CHARS),
-        output_chars=min(step.output_chars + output_chars, _MOST_CHARS),
+        reply_chars=min(step.reply_chars + reply_chars, LARGEST_INTEGER),
+        output_chars=min(step.output_chars + output_chars, LARGEST_INTEGER),
     )

@@ -10,6 +10,7 @@ from seatmeter.etl.classify import events, git, openrig, providers
 from seatmeter.etl.classify.mcp import result_label
 from seatmeter.etl.classify.shell import Shell, server_tool_in
 from seatmeter.etl.classify.work import pull_request_events, work_of
+from seatmeter.etl.rows.columns import LARGEST_INTEGER
 from seatmeter.etl.rows.evidence import Context, Evidence
 from seatmeter.etl.rows.names import clean, clean_label, is_one_word
 from seatmeter.etl.rows.payers import LOCAL, LOCAL_MARK
@@ -23,7 +24,6 @@ PROMPT, SUMMARY, OTHER = piece_label("prompt"), piece_label("summary"), piece_la
 # What a parser should count for an image: a text of about as many tokens.
 IMAGE_CHARS = 4000
 
-_MOST_CHARS = 2**31 - 1
 _MOST_ACTIONS = 200
 _MOST_FURTHER_CALLS = 100
 # Each release adds new types of record, so a few of them prove nothing.
@@ -93,8 +93,8 @@ class Conversation:
             self._sighting(response),
             intake=as_intake(state.intake),
             actions=",".join(actions[:_MOST_ACTIONS]),
-            reply_chars=min(response.reply_chars, _MOST_CHARS),
-            output_chars=min(output_chars, _MOST_CHARS),
+            reply_chars=min(response.reply_chars, LARGEST_INTEGER),
+            output_chars=min(output_chars, LARGEST_INTEGER),
         )
         self._evidence.sightings.append(state.last_step)
         state.intake, state.further_calls = [], 0

@@ -38,6 +38,7 @@ class Missing(NamedTuple):
 @contextmanager
 def other_database(installation: Installation, cluster: Path, backup: Path | None = None) -> Iterator[Connection]:
     """Opens a private cluster, loaded with `backup` if one is given, and brings it to this database's format."""
+    # This needs SQLAlchemy, which is slow to import.
     from seatmeter.etl.push.admission import admit_pushes
 
     with private_cluster(cluster) as conninfo:

@@ -11,6 +11,7 @@ from seatmeter.db.upgrade.schema import holds_data
 from seatmeter.errors import Failure, Misuse
 from seatmeter.installation import Installation
 from seatmeter.job.history.backups import backup_folders
+from seatmeter.job.history.merging import merge, missing_history, other_database
 
 
 def settle_on_server(installation: Installation) -> None:
@@ -40,8 +41,6 @@ def move_history(installation: Installation, *, is_asked: bool) -> str | None:
 
     A server with history of its own may be another team's, and a merge cannot be undone. So that has to be asked for.
     """
-    from seatmeter.job.history.merging import merge, missing_history, other_database
-
     db, cluster, added = installation.db, installation.home.cluster, None
     try:
         with other_database(installation, cluster) as private:

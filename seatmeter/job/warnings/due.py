@@ -6,6 +6,7 @@ from functools import partial
 from seatmeter.etl.refresh import snapshot
 from seatmeter.installation import Installation
 from seatmeter.job.warnings.own import DueWarning
+from seatmeter.job.warnings.windows import window_warnings
 from seatmeter.reports.allowance.account import accounts_that_can_run_out
 from seatmeter.reports.now.runaway import (
     ActiveContext,
@@ -23,9 +24,6 @@ def due_warnings(installation: Installation, told: Container[str] = ()) -> list[
     alerts, now = installation.settings.alerts, installation.now
     warnings = _runaway_warnings(installation, told) if alerts.runaway else []
     if alerts.allowance and (accounts := accounts_that_can_run_out(installation.db, now)):
-        # The forecast needs NumPy, which is slow to import.
-        from seatmeter.job.warnings.windows import window_warnings
-
         with snapshot(installation) as db:
             for account in accounts:
                 warnings += window_warnings(db, account, told, now, installation.zone)

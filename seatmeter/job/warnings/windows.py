@@ -7,8 +7,11 @@ from functools import partial
 from seatmeter.db.database import Connection
 from seatmeter.job.warnings.own import DueWarning
 from seatmeter.reports.allowance.account import Account
+from seatmeter.reports.allowance.audit import prepare_audits
 from seatmeter.reports.allowance.estimate.forecast import NEARLY_USED_PERCENT
 from seatmeter.reports.allowance.estimate.standing import Standing, find_standing
+from seatmeter.reports.allowance.letters import allowance_letter
+from seatmeter.reports.allowance.sharing import own_allowance_letter
 
 
 def window_warnings(
@@ -18,10 +21,6 @@ def window_warnings(
     standing = find_standing(db, account, now, now, zone)
     untold = [key for key in _keys(db, standing, _kinds_that_hold(standing), now) if key not in told]
     if untold:
-        from seatmeter.reports.allowance.audit import prepare_audits
-        from seatmeter.reports.allowance.letters import allowance_letter
-        from seatmeter.reports.allowance.sharing import own_allowance_letter
-
         [audit] = prepare_audits(db, [standing], now, zone)
         return [DueWarning(untold[0], allowance_letter(audit), partial(own_allowance_letter, audit))]
     return []

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
-from seatmeter.db.database import one, stored_value
+from seatmeter.db.database import one, sql_file, stored_value
 from seatmeter.delivery.outbox import LetterBasis, LetterKind, find_letter
-from seatmeter.delivery.queries import query
 from seatmeter.installation import Installation
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.periods import Period, last_complete_week, week_of
@@ -83,7 +82,7 @@ def _by_the_calendar(installation: Installation, sends: bool) -> Due | None:
     current, last = week_of(now, zone), last_complete_week(now, zone)
     before_last = last_complete_week(last.start, zone)
 
-    issued = query(db, "latest_issued", monday=monday_of(last, zone)).fetchone()
+    issued = db.execute(sql_file("delivery/latest_issued"), {"monday": monday_of(last, zone)}).fetchone()
     if issued is None:
         first_step_at = one(db, "select min(at) as at from step where at < %s", [now]).at
         if first_step_at is None:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from seatmeter.db.database import one, store_value, stored_value
+from seatmeter.db.database import one, sql_file, store_value, stored_value
 from seatmeter.delivery.outbox import LetterBasis, LetterKind, Outbox, find_letter
 from seatmeter.delivery.pages import publish
-from seatmeter.delivery.queries import query
 from seatmeter.installation import Installation
 from seatmeter.job.run_log import RunEntry
 from seatmeter.job.weekly.due import (
@@ -34,7 +33,7 @@ from seatmeter.reports.weekly.sentences import Story
 
 def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> Report | None:
     """Returns the report that it wrote for a week with work, if it wrote one."""
-    query(installation.db, "forget_premature", now=installation.now)
+    installation.db.execute(sql_file("delivery/forget_premature"), {"now": installation.now})
     due = next_report(installation, bool(outbox.channels))
     last_week = last_complete_week(installation.now, installation.zone)
     if due is None:
@@ -64,10 +63,10 @@ def _correction(installation: Installation, week: Period) -> Report | None:
     """The week's report, if late steps have moved its figures. Those of a machine that is still left out move none."""
     if not needs_correction(installation, week):
         return None
-    report = build_for_everyone(installation, week)
-    letter = {"key": monday_of(week, installation.zone).isoformat(), "subject": Story(report).subject}
-    steps = report.comparison.team.after.steps
-    is_the_same = report.is_narrowed and query(installation.db, "accept_late_steps", steps=steps, **letter).rowcount
+    db, report = installation.db, build_for_everyone(installation, week)
+    key, steps = monday_of(week, installation.zone).isoformat(), report.comparison.team.after.steps
+    letter = {"key": key, "subject": Story(report).subject, "steps": steps}
+    is_the_same = report.is_narrowed and db.execute(sql_file("delivery/accept_late_steps"), letter).rowcount
     return None if is_the_same else report
 
 
