@@ -100,10 +100,12 @@ make_venv() {
 }
 
 install_python_packages() {
-    local pins recipe
+    local pins recipe compile=--compile
+    # The tests compile what they import, which is a small part of what is installed.
+    [[ $1 != requirements-dev.txt ]] || compile=--no-compile
     say "installing the Python packages in $1"
     rm -f "$ready/requirements.txt" "$ready/$1"
-    (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$1" -e .) ||
+    (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check $compile -r "$1" -e .) ||
         fail "pip could not install the packages. Mend what it reports above, then run this again."
     for pins in requirements.txt "$1"; do
         read_recipe "$pins"

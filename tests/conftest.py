@@ -1,6 +1,7 @@
 """A real Postgres for each test process, and a team with a database of its own for each test."""
 
 import copy
+import gc
 import os
 import re
 import uuid
@@ -11,6 +12,18 @@ from psycopg.conninfo import make_conninfo
 
 from seatmeter.db.cluster.private import private_cluster
 from tests.team import Server, Team
+
+# As in `seatmeter.__main__`, which a command that runs inside a test does not pass through.
+gc.set_threshold(50_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a fixture go to one worker, so that it is made once. The demo takes longest, and starts."""
+    items.sort(key=lambda item: "demo" not in item.fixturenames)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("demo" if "demo" in item.fixturenames else item.path.stem))
 
 
 def use_scratch_homes(monkeypatch, folder):

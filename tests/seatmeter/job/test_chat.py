@@ -16,7 +16,7 @@ def worked(team, written):
 
 
 def titles(chat):
-    return [payload["attachments"][0]["title"] for _, payload in chat.posts]
+    return [payload["text"].splitlines()[0] for _, payload in chat.posts]
 
 
 def test_urls_come_from_the_settings_a_file_and_a_variable_and_need_no_mail(team, chat):
