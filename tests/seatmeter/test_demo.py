@@ -1,31 +1,9 @@
 import email
 import email.policy
 import json
-import os
 import subprocess
-from types import SimpleNamespace
 
 import pytest
-
-from tests.team import COMMAND
-
-NOW = "2026-12-23T12:00"
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    scratch = {"HOME": str(folder), "CLAUDE_CONFIG_DIR": str(folder / "claude"), "TZ": "Europe/Berlin"}
-
-    def run(*arguments, **environment):
-        environment = os.environ | scratch | {"SEATMETER_HOME": str(folder / "home" / "demo")} | environment
-        done = subprocess.run([*COMMAND, "--now", NOW, *arguments], env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    unused = f"host={folder}/no-such-server"
-    out = run("demo", "--out", folder / "out", SEATMETER_HOME=str(folder / "home"), SEATMETER_DATABASE_URL=unused)
-    return SimpleNamespace(run=run, printed=out, folder=folder, out=folder / "out")
 
 
 def test_the_demo_tells_its_story_in_five_pages_and_leaves_the_users_own_data_alone(demo):
@@ -42,7 +20,6 @@ def test_the_demo_tells_its_story_in_five_pages_and_leaves_the_users_own_data_al
     assert set(change) == set(compared) - {"seats"} | {"headline", "is_last"}
     assert (change["verdict"], change["bridge"]) == ("cheaper", pytest.approx(compared["bridge"]))
 
-    # One test, so that the demo is made once however the tests are shared out.
     demo.run("report", "--week", "2026-11-18", "--out", demo.folder / "early")
     early = json.loads((demo.folder / "early" / "report.json").read_text())
     assert (early["findings"][0]["kind"], early["findings"][0]["seat"]) == ("context", "coordinator")

@@ -10,12 +10,10 @@ import tomllib
 from pathlib import Path
 from unittest import mock
 
-import pytest
 from msgspec.inspect import type_info
 from typer.main import get_command
 
 from seatmeter.cli import main as cli
-from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect
 from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.reports.advice.policies.registry import POLICIES
@@ -44,27 +42,16 @@ def blocks(language, text):
     return [textwrap.dedent(block) for block in re.findall(rf"(?ms)^ *```{language}\n(.*?)^ *```", text)]
 
 
-def test_each_console_block_shows_what_the_demo_prints(tmp_path, monkeypatch, capsys):
-    home = tmp_path / "home" / "demo"
-
-    def run(command):
-        with pytest.raises(SystemExit) as exit:
-            cli.run(["--now", NOW, *shlex.split(command)])
-        printed = capsys.readouterr()
-        assert not exit.value.code, (command, printed)
-        return printed.out
-
+def test_each_console_block_shows_what_the_demo_prints(demo, monkeypatch):
     def refreshed(block):
         command, _, count = block[1].partition(" | head -")
-        lines = run(command).splitlines(keepends=True)[: int(count) if count else None]
+        lines = demo.run(*shlex.split(command)).splitlines(keepends=True)[: int(count) if count else None]
         return f"```console\n$ seatmeter {block[1]}\n{''.join(lines)}```"
 
-    run("demo")
-    monkeypatch.setenv("SEATMETER_HOME", str(home))
     # The path is replaced before lines are wrapped, since its length decides where they break.
-    fill = textwrap.fill
+    fill, home = textwrap.fill, demo.home
     monkeypatch.setattr(textwrap, "fill", lambda text, *a, **k: fill(text.replace(str(home), SHOWN_HOME), *a, **k))
-    with private_cluster(home / "postgres") as conninfo, connect(conninfo) as db:
+    with connect(demo.conninfo) as db:
         db.execute("update run set seconds = 5")
         pages = {
             page: re.sub(r"(?s)```console\n\$ seatmeter ([^\n]*)\n.*?```", refreshed, page.read_text("utf-8"))
@@ -74,7 +61,7 @@ def test_each_console_block_shows_what_the_demo_prints(tmp_path, monkeypatch, ca
         assert [query for query in queries if not db.execute(query).fetchall()] == []
 
     for page, text in pages.items():
-        assert str(tmp_path) not in text
+        assert str(demo.folder) not in text
         if os.environ.get("UPDATE_SNAPSHOTS") and text != page.read_text("utf-8"):
             page.write_text(text, "utf-8")
         assert page.read_text("utf-8") == text, page.name

@@ -6,16 +6,8 @@ import json
 import os
 import re
 from pathlib import Path
-from unittest import mock
-
-import pytest
-import weasyprint
-
-from seatmeter.cli import main as cli
-from seatmeter.db.cluster.private import private_cluster
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
-NOW = "2026-12-23T12:00"
 COMMANDS = {
     "explain": "explain",
     "explain-early": "explain --week 2026-11-18",
@@ -46,28 +38,15 @@ def row_by_row(report):
     return "{\n" + ",\n".join(f'"{key}": {lines(value)}' for key, value in report.items()) + "\n}\n"
 
 
-def test_the_demo_shows_what_it_showed_before(tmp_path, monkeypatch, capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            cli.run(["--now", NOW, *map(str, arguments)])
-        printed = capsys.readouterr()
-        assert not exit.value.code, printed.err
-        return printed.out
-
-    monkeypatch.setenv("COLUMNS", "80")
-    with mock.patch("weasyprint.HTML", wraps=weasyprint.HTML) as pages:
-        run("demo", "--out", tmp_path / "out")
-    mail = email.message_from_bytes((tmp_path / "out" / "digest.eml").read_bytes(), policy=email.policy.default)
+def test_the_demo_shows_what_it_showed_before(demo):
+    mail = email.message_from_bytes((demo.out / "digest.eml").read_bytes(), policy=email.policy.default)
     shown = {
-        "report.json": row_by_row(json.loads((tmp_path / "out" / "report.json").read_text())),
+        "report.json": row_by_row(json.loads((demo.out / "report.json").read_text())),
         "mail.txt": f"{mail['Subject']}\n\n{mail.get_body(['plain']).get_content()}".replace("\r", ""),
-        "charts.svg": "\n".join(re.findall(r"<svg.*?</svg>", pages.call_args.kwargs["string"], re.DOTALL)) + "\n",
+        "charts.svg": "\n".join(re.findall(r"<svg.*?</svg>", demo.pages, re.DOTALL)) + "\n",
     }
     assert len(shown["mail.txt"].split()) <= 300
-    home = tmp_path / "home" / "demo"
-    monkeypatch.setenv("SEATMETER_HOME", str(home))
-    with private_cluster(home / "postgres"):
-        shown |= {f"{name}.txt": run(*command.split()) for name, command in COMMANDS.items()}
+    shown |= {f"{name}.txt": demo.run(*command.split()) for name, command in COMMANDS.items()}
 
     if os.environ.get("UPDATE_SNAPSHOTS"):
         for name, text in shown.items():
