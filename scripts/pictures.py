@@ -36,7 +36,7 @@ def draw_mail(scratch: Path) -> None:
 
 
 def draw_pages(scratch: Path) -> None:
-    without_footers = ["pdftoppm", "-png", "-r", "96", "-H", "1060"]
+    without_footers = ["pdftoppm", "-png", "-r", "96", "-H", "1060", "-l", "3"]
     subprocess.run([*without_footers, scratch / "report.pdf", scratch / "page"], check=True)
 
 

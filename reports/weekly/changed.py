@@ -14,7 +14,7 @@ from seatmeter.reports.layout.blocks import Note
 from seatmeter.reports.layout.section import BRIEF, MAIL, Medium, Section
 from seatmeter.reports.periods import Period, day_label
 
-_LEAST_USD = 5
+_LEAST_USD, _LEAST_USD_IN_FULL = 5, 1
 _MOST_IN_BRIEF, _MOST_IN_FULL = 2, 6
 
 
@@ -41,9 +41,10 @@ class Changed:
 
 
 def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, medium: Medium) -> Section:
-    """A mail and the short answer have only what is worth $5 a week."""
+    """A mail and the short answer have only what is worth $5 a week. The others have $1, and every new model."""
     in_full, groups = medium not in MAIL | BRIEF, alike(changed.noticed)
-    groups = [group for group in groups if in_full or abs(usd_a_week(group)) >= _LEAST_USD]
+    least = _LEAST_USD_IN_FULL if in_full else _LEAST_USD
+    groups = [each for each in groups if abs(usd_a_week(each)) >= least or (in_full and each[0].kind == "model")]
     most = _MOST_IN_FULL if in_full else _MOST_IN_BRIEF
     rest = f"`seatmeter change list` has {words.count(len(groups) - most, 'more change')}." if groups[most:] else ""
     return Section(
