@@ -5,9 +5,9 @@ from datetime import UTC
 from pathlib import Path
 
 from benchmarks.real_weeks import loaded
+from seatmeter.job.weekly.issuing import record
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.figures import weekly_report
-from seatmeter.reports.weekly.issued import record
 
 
 def print_findings(db):

@@ -58,3 +58,9 @@ def day_label(local: date) -> str:
 def weekday_label(local: date) -> str:
     """Mon Dec 21."""
     return f"{local:%a} {day_label(local)}"
+
+
+def moment_label(moment: datetime, zone: tzinfo) -> str:
+    """Mon Dec 21 08:00."""
+    local = moment.astimezone(zone)
+    return f"{weekday_label(local)} {local:%H:%M}"

@@ -8,7 +8,7 @@ from seatmeter.reports.allowance.account import Account
 from seatmeter.reports.allowance.meters import Meter
 from seatmeter.reports.allowance.overruns import Overruns
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.moments import moment_label
+from seatmeter.reports.periods import moment_label
 
 _LIMITS = {
     "five_hour": "The five-hour limit",

@@ -9,7 +9,7 @@ from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.allowance.limit_sentences import hit_sentences, lost_sentences, meter_sentence, paid_sentence
 from seatmeter.reports.allowance.meters import length_names
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.moments import moment_label
+from seatmeter.reports.periods import moment_label
 
 _BILLING = {"token": "billed by the token, which draws on no allowance", "local": "on local models, which cost nothing"}
 

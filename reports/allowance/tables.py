@@ -7,9 +7,8 @@ from datetime import date, datetime
 from seatmeter.reports.allowance.figures import AuditFigures
 from seatmeter.reports.allowance.parts import WindowPart, WindowParts
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.table import Table, with_others
-from seatmeter.reports.periods import weekday_label
+from seatmeter.reports.periods import moment_label, weekday_label
 
 
 @dataclass(frozen=True)

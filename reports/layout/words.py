@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Protocol
 
 MINUS = "−"
@@ -119,6 +120,15 @@ def duration(seconds: float | None) -> str:
     if seconds < 90:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def ago(moment: datetime | None, now: datetime) -> str:
+    if moment is None:
+        return "never"
+    age = now - moment
+    if age.total_seconds() < 90:
+        return "just now"
+    return f"{count(age.days, 'day') if age.days >= 2 else duration(age.total_seconds())} ago"
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:

@@ -9,7 +9,7 @@ from seatmeter.db.database import Connection, sql_file
 from seatmeter.errors import Misuse
 from seatmeter.reports.costs.scope import FILTERS, Scope
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.moments import moment_label
+from seatmeter.reports.periods import moment_label
 
 _NAMES: dict[str, LiteralString] = {
     "seat": "select seat as name from daily_tokens",

@@ -8,9 +8,9 @@ from seatmeter.reports.costs.queue import SeatInChains
 from seatmeter.reports.costs.work import FEWEST_TO_COMPARE, PullRequest
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Note
-from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.section import MAIL, Medium, Section, in_pairs
 from seatmeter.reports.layout.table import Table, with_others
+from seatmeter.reports.periods import moment_label
 from seatmeter.reports.weekly.figures import Report
 
 _MOST_ROWS = 6

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Card, Causes, Drawer, Drawers, Findings, Note
-from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.section import Section
 from seatmeter.reports.layout.stacks import small_stack
 from seatmeter.reports.layout.table import Table
+from seatmeter.reports.periods import moment_label
 from seatmeter.reports.weekly.behind import MOST_SEATS, OpenSession, Picks
 from seatmeter.reports.weekly.figures import Report
 

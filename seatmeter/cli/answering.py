@@ -12,7 +12,7 @@ from seatmeter.db.database import one, sql_file
 from seatmeter.errors import OUTSTANDING
 from seatmeter.installation import Installation
 from seatmeter.job.opening import open_installation
-from seatmeter.reports.layout.moments import ago
+from seatmeter.reports.layout.words import ago
 
 _FRESH_FOR = timedelta(hours=1)
 

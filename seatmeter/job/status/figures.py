@@ -18,11 +18,10 @@ from seatmeter.job.run_log import Run, recent_runs
 from seatmeter.job.status.problems import gap_notes, machine_problems, never_synced, run_problems, spent_allowances
 from seatmeter.job.weekly.due import next_report
 from seatmeter.reports.costs.coverage import Unseen, unseen
-from seatmeter.reports.layout.moments import moment_label
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.lookup.prices import price_remedy
 from seatmeter.reports.lookup.seats import unused_seat_rules
-from seatmeter.reports.periods import Period, week_of
+from seatmeter.reports.periods import Period, moment_label, week_of
 from seatmeter.reports.weekly.trend import span_of
 
 _LATE_REPORT = timedelta(hours=2)

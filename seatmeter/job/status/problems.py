@@ -9,8 +9,7 @@ from seatmeter.installation import Installation
 from seatmeter.job.run_log import Run
 from seatmeter.reports.allowance.account import accounts_that_can_run_out
 from seatmeter.reports.costs.coverage import DEPARTURES, Unseen
-from seatmeter.reports.layout.moments import ago
-from seatmeter.reports.layout.words import count
+from seatmeter.reports.layout.words import ago, count
 
 # Long enough for a crontab that runs once a day.
 _LONGEST_BETWEEN_RUNS = timedelta(hours=25)

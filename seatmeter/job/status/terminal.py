@@ -3,10 +3,10 @@
 from datetime import tzinfo
 
 from seatmeter.job.status.figures import Status
-from seatmeter.reports.layout.moments import ago, moment_label
 from seatmeter.reports.layout.table import Table
 from seatmeter.reports.layout.terminal import heading, say, show_table
-from seatmeter.reports.layout.words import count, duration, listed, number
+from seatmeter.reports.layout.words import ago, count, duration, listed, number
+from seatmeter.reports.periods import moment_label
 
 _MOST_FILES = 10
 

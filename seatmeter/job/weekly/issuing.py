@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from seatmeter.db.database import one, sql_file, store_value, stored_value
+import msgspec
+from psycopg.types.json import Jsonb
+
+from seatmeter.db.database import Connection, one, sql_file, store_value, stored_value
 from seatmeter.delivery.outbox import LetterBasis, LetterKind, Outbox, find_letter
 from seatmeter.delivery.pages import publish
 from seatmeter.installation import Installation
@@ -22,12 +25,12 @@ from seatmeter.job.weekly.due import (
 )
 from seatmeter.job.weekly.reporting import build, build_for_everyone, latest_week_with_work
 from seatmeter.letter import Letter
-from seatmeter.reports.layout.moments import moment_label
+from seatmeter.reports.advice.followed_up import measure
+from seatmeter.reports.layout.export import plain
 from seatmeter.reports.layout.words import listed
-from seatmeter.reports.periods import Period, last_complete_week
+from seatmeter.reports.periods import Period, last_complete_week, moment_label
 from seatmeter.reports.weekly import output
 from seatmeter.reports.weekly.figures import Report
-from seatmeter.reports.weekly.issued import record
 from seatmeter.reports.weekly.sentences import Story
 
 
@@ -154,3 +157,32 @@ def report_folder(installation: Installation, week: Period, reader: str = "") ->
     """One reader's folder lies inside the team's."""
     folder = installation.home.reports / monday_of(week, installation.zone).isoformat()
     return folder / ("for-" + re.sub(r"[^\w.-]", "_", reader)[:60]) if reader else folder
+
+
+def record(db: Connection, report: Report) -> None:
+    """Notes the report as issued, with the figures that later reports look back on."""
+    week, total = report.week, report.comparison.team.after
+    findings = [
+        (finding, seat)
+        for each in (report, *report.people.values())
+        for finding in each.findings
+        for seat in finding.seats
+    ]
+    measured = measure(report.advice.what_if, sorted({(finding.policy, seat) for finding, seat in findings}))
+    figures = {
+        "findings": sorted({(finding.kind, seat) for finding, seat in findings}),
+        "given": sorted({(finding.policy, seat) for finding, seat in findings if not finding.is_reminder}),
+        "measured": [list(each) for each in measured],
+        "lasting": msgspec.to_builtins([each.shift for each in report.changed.lasting]),
+        "weeks": {str(monday): [t.cost_usd, t.steps] for monday, t in report.trend.totals().items()},
+    }
+    row = {
+        "week_start": week.start.astimezone(report.zone).date(),
+        "starts_at": week.start,
+        "ends_at": week.end,
+        "issued_at": report.now,
+        "cost_usd": total.cost_usd,
+        "steps": total.steps,
+        "figures": Jsonb(plain(figures, report.zone)),
+    }
+    db.execute(sql_file("reports/record_issued"), row)

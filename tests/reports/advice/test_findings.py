@@ -7,10 +7,10 @@ from datetime import UTC
 import pytest
 from pytest import approx
 
+from seatmeter.job.weekly.issuing import record
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.advice import reminder_line
 from seatmeter.reports.weekly.figures import weekly_report
-from seatmeter.reports.weekly.issued import record
 from tests.lines import prompt, step
 from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry, work
 from tests.reports.advice.worked import NEXT_WEEK, QUEUE, WATCHDOG, WEEK, advice, context, savings

@@ -4,10 +4,10 @@ from datetime import UTC
 
 import pytest
 
+from seatmeter.job.weekly.issuing import record
 from seatmeter.reports.advice.followed_up import FollowedUp, Measured
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.figures import weekly_report
-from seatmeter.reports.weekly.issued import record
 from seatmeter.reports.weekly.output import weekly_letter
 from seatmeter.reports.weekly.sentences import Story
 from tests.reports.compare.weeks import CHANGE, work

@@ -9,13 +9,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from seatmeter.job.weekly.issuing import record
 from seatmeter.letter import Envelope, Letter, compose
 from seatmeter.reports.layout.export import plain
 from seatmeter.reports.layout.printer import print_pdf
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.document import document
 from seatmeter.reports.weekly.figures import weekly_report
-from seatmeter.reports.weekly.issued import record
 from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, compaction, prompt, seat, step, tool_result
 from tests.scenarios import write_team_example
