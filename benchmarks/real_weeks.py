@@ -8,15 +8,16 @@ from unittest import mock
 
 from seatmeter.job.opening import open_installation
 from seatmeter.job.sync.syncing import sync_machines
+from tests.scratch import impersonal_environment
 
 
 @contextmanager
 def loaded(folders):
     """An installation in which each folder is a machine, with an account of its own name."""
-    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, SEATMETER_HOME=home, HOME=home):
-        prefixes = ("SEATMETER_DATABASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_", "PI_", "OPENRIG_")
-        for name in [name for name in os.environ if name.startswith(prefixes)]:
-            del os.environ[name]
+    with (
+        tempfile.TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, impersonal_environment(), clear=True, SEATMETER_HOME=home, HOME=home),
+    ):
         machines = [f'[machines.{f.name}]\npath = "{f.resolve()}"\naccount = "{f.name}"\n' for f in folders]
         Path(home, "seatmeter.toml").write_text('timezone = "UTC"\n' + "".join(machines))
         with open_installation(None) as installation:

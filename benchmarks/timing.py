@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seatmeter.errors import OUTSTANDING
+from tests.scratch import impersonal_environment
 
 SEATMETER = str(Path(sys.executable).with_name("seatmeter"))
 CHECKOUT = Path(__file__).parents[1]
@@ -60,7 +61,7 @@ def read_options(description: str, parts: Sequence[str]) -> Options:
 
 def timed(command: Sequence[object], home: Path, client: Path | None = None, code: Path = CHECKOUT) -> Timing:
     """`code` is the checkout that Seatmeter runs from."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(("SEATMETER", "XDG_", "PI_", "OPENRIG_"))}
+    environment = impersonal_environment()
     return timed_in(environment | scratch_homes(home, client) | {"PYTHONPATH": str(code)}, command)
 
 

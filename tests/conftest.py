@@ -11,6 +11,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from seatmeter.db.cluster.private import private_cluster
+from tests.scratch import PERSONAL
 from tests.team import Server, Team
 
 # As in `seatmeter.__main__`, which a command that runs inside a test does not pass through.
@@ -28,8 +29,7 @@ def pytest_collection_modifyitems(items):
 
 def use_scratch_homes(monkeypatch, folder):
     """Nothing in the developer's environment may lead a test to their files, their chat or their proxy."""
-    prefixes = ("SEATMETER_", "XDG_", "PI_", "OPENRIG_", "SSH_AUTH_SOCK")
-    for name in [name for name in os.environ if name.startswith(prefixes)]:
+    for name in [name for name in os.environ if name.startswith(PERSONAL)]:
         monkeypatch.delenv(name)
     (folder / "user").mkdir()
     monkeypatch.setenv("HOME", str(folder / "user"))

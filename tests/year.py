@@ -27,6 +27,7 @@ from seatmeter.db.database import connect
 from seatmeter.reports.weekly import output
 from tests.mailserver import mail_server
 from tests.ordinary_team import DAY, START, WEEK, Person, SimulatedMachine, ordinary_people
+from tests.scratch import impersonal_environment
 
 HOUR = timedelta(hours=1)
 
@@ -306,7 +307,7 @@ class Simulation:
 
 def simulate(folder, plan, seed):
     scratch = {name: str(folder / "unused") for name in ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(("SEATMETER", "XDG_", "PI_", "OPENRIG_"))}
+    environment = impersonal_environment()
     with (
         mock.patch.dict(os.environ, environment | scratch | {"SEATMETER_HOME": str(folder / "home")}, clear=True),
         mock.patch.object(output, "write_report", partial(output.write_report, printer=lambda html: b"%PDF-")),
