@@ -39,11 +39,12 @@ def assert_usage_is_as_released(team, by, name):
     assert "starts fresh" in team.run("change", "list").out and "typed" in team.run("meter", "list").out
 
 
-def test_format_0011_opens_whole_and_a_users_views_on_ours_survive(empty):
-    load_frozen(empty, "0011")
+@pytest.mark.parametrize("format", ["0011", "0021"])
+def test_a_format_opens_whole_and_a_users_views_on_ours_survive(empty, format):
+    load_frozen(empty, format)
     views = "select sum(cost_usd)::real as usd, (select sum(steps) from public.my_weeks) from public.my_contents"
     [before] = empty.sql(views)
-    assert_usage_is_as_released(empty, "week,seat,runtime,branch", "format-0011.csv")
+    assert_usage_is_as_released(empty, "week,seat,runtime,branch", f"format-{format}.csv")
     assert empty.sql(views) == [before] and all(before)
 
 
