@@ -20,7 +20,7 @@ CHROMIUM = (
 
 def run_demo(scratch: Path) -> None:
     folders = {name: str(scratch / name) for name in ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "SEATMETER_HOME")}
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SEATMETER_", "XDG_", "PI_", "OPENRIG_"))}
+    inherited = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
     demo = [sys.executable, "-m", "seatmeter", "--now", "2026-12-23T12:00", "demo", "--out", str(scratch)]
     subprocess.run(demo, env=inherited | folders | {"TZ": "UTC"}, check=True)
 

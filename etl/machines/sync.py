@@ -144,6 +144,7 @@ class Sync:
         if not isinstance(source, LocalSource):
             return self._load_remote(Loader(db, name, prefix, machine.private), source, jobs)
         if size >= _BYTES_WORTH_WORKERS and len(jobs) > 1 and cores() > 1:
+            # Most syncs need no workers, and would pay for the import of multiprocessing.
             from seatmeter.etl.load.workers import load_in_parallel
 
             conninfo = make_conninfo(self.conninfo, application_name=db.info.parameter_status("application_name"))

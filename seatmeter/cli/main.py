@@ -52,6 +52,7 @@ def make_app(modules: Iterable[str] = COMMANDS) -> typer.Typer:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        # At the top, this import would delay the private cluster's start.
         from importlib.metadata import version
 
         print(f"seatmeter {version('seatmeter')}")

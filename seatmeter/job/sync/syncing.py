@@ -67,6 +67,7 @@ def _sync_hub(installation: Installation, progress: ProgressBar) -> tuple[list[S
     settle_first_syncs(db)
     notes += named_elsewhere(installation)
     if installation.settings.seats:
+        # This needs Rich, which a sync from cron does without.
         from seatmeter.reports.lookup.seats import unused_seat_rules
 
         notes += unused_seat_rules(db)
