@@ -185,7 +185,8 @@ class Sentences:
             return how and f"To see how much of the allowance that is, run `seatmeter meter PERCENT{option}` with {how}"
         if audit.reset_known:
             return ""
-        return f'For a forecast, add reset = "Thu 13:00", with your own time, under [accounts.{owner.name}].'
+        table = f"[accounts.{words.toml_key(owner.name)}]"
+        return f'For a forecast, add reset = "Thu 13:00", with your own time, under {table}.'
 
     @property
     def look_at(self) -> str:

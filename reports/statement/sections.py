@@ -75,7 +75,8 @@ def remarks(statement: Statement) -> Iterator[str]:
     plans = statement.plans
     if unknown := [plan.account.name for plan in plans if plan.paid.cost_without_fee_usd]:
         yield (
-            f"No fee is set for {words.listed(unknown)}. Add `plan_usd_a_month` under `[accounts.{unknown[0]}]`"
+            f"No fee is set for {words.listed(unknown)}. "
+            f"Add `plan_usd_a_month` under `[accounts.{words.toml_key(unknown[0])}]`"
             f"{' and the others' * bool(unknown[1:])} in the settings."
         )
     for plan in [plan for plan in plans if plan.paid.fee_usd and plan.account.unknown_machines[1:]][:1]:
