@@ -40,7 +40,8 @@ def unread_folders(installation: Installation) -> list[UnreadFolder]:
     return [
         UnreadFolder(own, folder, _note(folder, own, local[own]))
         for folder in folders
-        if not any(reads_folder(origin, folder) for origin in local.values())
+        if os.path.isdir(folder)
+        and not any(reads_folder(origin, folder) for origin in local.values())
         and any(glob.glob(pattern, root_dir=folder) for pattern in signs)
         and not os.path.exists(os.path.join(folder, _MARKER))
     ]

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from copy import copy
 from importlib import import_module
 from typing import Annotated
 
@@ -35,7 +36,8 @@ COMMANDS = {
 _WAITED_FOR = ("query", "explain", "now", "load")
 
 
-def make_app(modules: Iterable[str] = COMMANDS) -> typer.Typer:
+def make_app(modules: Iterable[str] = COMMANDS, only: str = "") -> typer.Typer:
+    """Typer builds every command that it is given, so a module's other commands are left out beside `only`."""
     app = typer.Typer(
         help="Where a team's coding agents spent the week's money and allowance, and why.",
         callback=_options,
@@ -46,7 +48,10 @@ def make_app(modules: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for module in modules:
-        app.add_typer(import_module(f"seatmeter.cli.{module}").app)
+        part = copy(import_module(f"seatmeter.cli.{module}").app)
+        asked = [command for command in part.registered_commands if command.callback.__name__ == only]
+        part.registered_commands = asked or part.registered_commands
+        app.add_typer(part)
     return app
 
 
@@ -78,7 +83,7 @@ def run(arguments: list[str] | None = None) -> None:
         with ExitStack() as stack:
             if modules and modules[0] in _WAITED_FOR:
                 _start_database_early(stack, modules[0])
-            make_app(modules or COMMANDS)(words, prog_name="seatmeter")
+            make_app(modules or COMMANDS, "".join(command))(words, prog_name="seatmeter")
     except Failure as failure:
         print(failure, file=sys.stderr)
         sys.exit(failure.exit_status)

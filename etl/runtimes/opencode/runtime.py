@@ -7,10 +7,8 @@ from pathlib import Path
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
-from seatmeter.etl.runtimes.conversation.state import state_without_names
 from seatmeter.etl.runtimes.opencode.client import CLIENT
 from seatmeter.etl.runtimes.opencode.database import SessionDatabase
-from seatmeter.etl.runtimes.opencode.parser import SessionParser
 from seatmeter.etl.runtimes.runtime import Database, Parser, Runtime, TeamRules
 
 _DATA = "~/.local/share"
@@ -45,7 +43,12 @@ class Opencode(Runtime):
         return not path.endswith(".db")
 
     def state_without_names(self, state: str) -> str:
+        from seatmeter.etl.runtimes.conversation.state import state_without_names
+
         return state_without_names(state)
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
+        # Every command imports this module, and few need the parser.
+        from seatmeter.etl.runtimes.opencode.parser import SessionParser
+
         return SessionParser(position, evidence, rules)

@@ -7,9 +7,7 @@ from pathlib import Path
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
-from seatmeter.etl.runtimes.conversation.state import state_without_names
 from seatmeter.etl.runtimes.pi.client import CLIENT
-from seatmeter.etl.runtimes.pi.parser import SessionParser
 from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
 _FOLDER, _OPENRIG = "~/.pi/agent", "~/.openrig"
@@ -44,7 +42,12 @@ class Pi(Runtime):
         return "Z_" in path and path.endswith((".jsonl", ".jsonl.gz")) and bool(_NAMED_FOR_A_TIME.search(path))
 
     def state_without_names(self, state: str) -> str:
+        from seatmeter.etl.runtimes.conversation.state import state_without_names
+
         return state_without_names(state)
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
+        # Every command imports this module, and few need the parser.
+        from seatmeter.etl.runtimes.pi.parser import SessionParser
+
         return SessionParser(position, evidence, rules)

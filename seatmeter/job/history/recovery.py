@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from seatmeter.db.backups.backup import format_of
 from seatmeter.db.backups.restore import restore
@@ -10,14 +11,15 @@ from seatmeter.db.cluster import datadir
 from seatmeter.db.cluster.file_locks import exclusively
 from seatmeter.db.cluster.private import set_aside
 from seatmeter.db.database import one, sql_file, store_value, stored_value
-from seatmeter.delivery.outbox import LetterKind, Outbox
 from seatmeter.errors import Failure
 from seatmeter.installation import Installation
 from seatmeter.job.history.backups import backup_folders
 from seatmeter.job.run_log import RunEntry
-from seatmeter.letter import plain_letter
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
+
+if TYPE_CHECKING:
+    from seatmeter.delivery.outbox import Outbox
 
 # What a recovery has to tell the team. It is stored until a run passes it on.
 _NEWS = "recovery_news"
@@ -74,6 +76,10 @@ def has_just_recovered(installation: Installation) -> bool:
 def pass_on_recovery(installation: Installation, outbox: "Outbox", entry: RunEntry) -> None:
     """Tells the team, whichever command it was that restored the database."""
     if news := stored_value(installation.db, _NEWS):
+        # Every command imports this module, and the mail libraries would slow the short ones.
+        from seatmeter.delivery.outbox import LetterKind
+        from seatmeter.letter import plain_letter
+
         letter = plain_letter(
             "Seatmeter restored its database from a backup",
             *news.splitlines(),
