@@ -18,11 +18,17 @@ select
     own.is_upkeep,
     own.queue_item
 from (
-    select context_key, at, kind, max(chars) as chars, bool_or(is_upkeep) as is_upkeep, max(queue_item) as queue_item
+    select batch.context_key, events.*
     from batch_context as batch
-    join event using (context_key)
-    where at > batch.after and kind not in ('compaction', 'handoff', 'broadcast')
-    group by context_key, at, kind
+    -- As a plain join this can become a scan of all history's events, for each batch.
+    cross join lateral (
+        select at, kind, max(chars) as chars, bool_or(is_upkeep) as is_upkeep, max(queue_item) as queue_item
+        from event
+        where context_key = batch.context_key and at > batch.after and kind not in ('compaction', 'handoff', 'broadcast')
+        group by at, kind
+    ) as events
 ) as own
 -- A full join can only be hashed. A nested loop would be quadratic.
-full join batch_timer_prompt as timer using (context_key, at);
+full join batch_timer_prompt as timer using (context_key, at)
+-- Without this, the search for a broadcast is planned and run again for each use of `kind`.
+offset 0;
