@@ -9,9 +9,10 @@ _OPENS_PULL_REQUEST = frozenset({"$gh pr create", "$glab mr create"})
 _TOOLS_THAT_OPEN_ONE = ("create_pull_request", "create_merge_request")
 _CHECK_ONE_OUT = frozenset({"$gh pr checkout", "$glab mr checkout"})
 _NO_NEW_COMMIT = re.compile(r"\bcommit\b[^\n;&|]{0,200}? --(?:amend|dry-run|help)\b")
-# An output can lie inside JSON, where a line starts after a quote or an escaped newline.
-_LINE = r'(?:^|"|\\n)'
-_COMMITTED = re.compile(rf"{_LINE}\[[^\s\]]{{1,200}}(?: HEAD| \(root-commit\))? ([0-9a-f]{{7,40}})] ", re.MULTILINE)
+# An output can lie inside JSON, where a line starts after a quote or an escaped newline. The first line is given a
+# newline too, since a search for ^ would stop at every character.
+_LINE = r'(?:\n|"|\\n)'
+_COMMITTED = re.compile(rf"{_LINE}\[[^\s\]]{{1,200}}(?: HEAD| \(root-commit\))? ([0-9a-f]{{7,40}})] ")
 _NAMED_BRANCH = re.compile(
     rf"{_LINE}(?:\[([^\s\]]{{1,200}})(?: \(root-commit\))? [0-9a-f]{{7,40}}] "
     r"""|(?:Switched to (?:a new |and reset )?branch|Already on) '([^\s']{1,200})'"""
@@ -38,7 +39,7 @@ def names_branch(line: str, actions: Set[str]) -> bool:
 
 def branch_in(output: str) -> str | None:
     """The last branch that Git names, for the clients that log none."""
-    named = _NAMED_BRANCH.findall(output, 0, 20_000)
+    named = _NAMED_BRANCH.findall("\n" + output[:20_000])
     return clean("".join(named[-1])) if named else None
 
 
@@ -66,12 +67,12 @@ def commits(line: str, actions: Set[str]) -> bool:
 
 def commits_in(output: str) -> list[str]:
     """The hashes of the commits that Git reports."""
-    return _COMMITTED.findall(output)
+    return _COMMITTED.findall("\n" + output)
 
 
 def did_commit(output: str, failed: bool) -> bool:
     """Git's own word comes first, since a line can fail after its commit, as when the push is refused."""
-    return not failed or bool(_COMMITTED.search(output))
+    return not failed or bool(commits_in(output))
 
 
 def opens_pull_request(actions: Set[str]) -> bool:
@@ -107,6 +108,6 @@ def checked_out(pull_request: str, output: str, remote: str = "") -> str | None:
     """The whole name of what `checks_out` gave, if Git's output or the checkout's remote supplies the repository."""
     if not pull_request.startswith("#"):
         return clean(pull_request)
-    fetched = _FETCHED_FROM.search(output, 0, 20_000)
+    fetched = _FETCHED_FROM.search("\n" + output[:20_000])
     repository = fetched[1] if fetched else remote
     return clean(repository + pull_request) if repository else None

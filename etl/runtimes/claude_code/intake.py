@@ -19,6 +19,8 @@ _MOST_PIECES = 200
 _MOST_SKILLS = 40
 # A plugin's skills, which have a colon, ignore the setting. Hiding workflow-authoring moves its whole text into a tool.
 _HIDEABLE = re.compile(r"(?!workflow-authoring$)[\w.-]{1,64}")
+# A pattern that starts with plain text is found many times quicker than one that starts with ^.
+_BULLET = re.compile(r"- (?<=^- )", re.MULTILINE)
 _WORTH_CLEARING = 1000
 _ID_END = -10
 # What the model gets for these is no text of the line, so each counts as a text of about as many tokens.
@@ -188,7 +190,7 @@ def _listed_skills(listing: Attachment) -> list[tuple[str, int]]:
     """The longest entries that a setting can hide, with their lengths."""
     text = listing.content and _TEXT.decode(listing.content)
     names = {name for name in listing.names or () if _HIDEABLE.fullmatch(name)}
-    entries = re.split(r"^- ", text, flags=re.MULTILINE) if isinstance(text, str) else []
+    entries = _BULLET.split(text) if isinstance(text, str) else []
     lengths = Counter({entry.partition(": ")[0]: len(entry) + 2 for entry in entries})
     return [(name, length) for name, length in lengths.most_common() if name in names][:_MOST_SKILLS]
 

@@ -32,7 +32,10 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _WORKDIR = re.compile(rf"""\bworkdir"?: ?({_STRING})""")
 _SKILL_FILE = re.compile(r"/skills/(?:[^\s'\"]{0,200}/)?([\w.-]{1,80})/SKILL\.md")
 
-_EXIT_CODE = re.compile(r'(?:^Process exited with code |^Exit code: |"exit_code": ?)(-?\d+)', re.MULTILINE)
+# The search skips ahead to "code", and only then looks at what stands before it.
+_EXIT_CODE = re.compile(
+    r'code(?:(?<=^Process exited with code) |(?<=^Exit code): |(?<="exit_code)": ?)(-?\d+)', re.MULTILINE
+)
 _STILL_RUNNING = re.compile(
     r'(?:^(?:Process|Script) running with (?:session|cell) ID |"session_id": ?)(\d{1,20})', re.MULTILINE
 )

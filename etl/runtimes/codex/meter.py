@@ -73,7 +73,7 @@ def limit_hit(at: datetime, latest: dict[str, MeterValue]) -> MeterValue:
 
 def _limit_type(window: LimitWindow) -> str:
     minutes = window.window_minutes or 0
-    return _LIMIT_TYPES.get(minutes, f"{minutes}_minute" if 0 < minutes <= _LONGEST_MINUTES else "unknown")
+    return _LIMIT_TYPES.get(minutes) or (f"{minutes}_minute" if 0 < minutes <= _LONGEST_MINUTES else "unknown")
 
 
 def _reset(window: LimitWindow, at: datetime) -> datetime | None:

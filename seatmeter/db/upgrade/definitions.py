@@ -80,7 +80,10 @@ def remade(db: Connection, definitions: Definitions, *, is_new: bool) -> Iterato
     yield
 
     for name in _in_order_of_use(definitions):
-        kept += _define(db, name, definitions[name].text)
+        if is_new:
+            db.execute(definitions[name].text.encode())
+        else:
+            kept += _define(db, name, definitions[name].text)
     for name in kept:
         _pass_calls_on(db, name)
     for grant in _query(db, "grants_for_readers", existing=existing):
