@@ -6,8 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from jinja2.sandbox import SandboxedEnvironment
-
 from seatmeter.client import Client
 from seatmeter.reports.advice.savings import Savings
 from seatmeter.reports.advice.setting_text import Settings, in_a_sentence
@@ -75,6 +73,9 @@ class Policy(ABC):
 
     def settings(self, client: Client, savings: Savings) -> Settings:
         """What the action puts into that client's settings file, if anything."""
+        # A run with nothing due loads the policies too, and should not wait for Jinja.
+        from jinja2.sandbox import SandboxedEnvironment
+
         template = SandboxedEnvironment().from_string(client.settings.get(self.name, "{}"))
         text = template.render(parameters=self.parameters, names=sorted(savings.names), **self.blanks(savings))
         return dict(json.loads(text))
