@@ -29,6 +29,7 @@ class Server:
     def __init__(self, conninfo):
         self.conninfo = conninfo
         self.admin = connect(conninfo)
+        self.finished = None
         # The tests that crash a server have one of their own.
         self.admin.execute("alter system set fsync = off")
         self.admin.execute("select pg_reload_conf()")
@@ -42,7 +43,10 @@ class Server:
         return name
 
     def drop(self, name):
-        self.admin.execute(f"drop database {name} with (force)")
+        """Each is dropped one turn late. Postgres naps for a tenth of a second if a session is still ending."""
+        if self.finished:
+            self.admin.execute(f"drop database {self.finished} with (force)")
+        self.finished = name
 
 
 class Result(NamedTuple):

@@ -47,10 +47,11 @@ def work(machine):
 
 
 def report(team):
-    """Its figures, and the words of its PDF and mail."""
+    """Its figures, and the words of its PDF, page and mail."""
     out = team.folder / "out"
     team.run("report", "--out", out, now=NOW)
     pages = subprocess.check_output(["pdftotext", out / "report.pdf", "-"], text=True)
+    pages += (out / "report.html").read_text("utf-8")
     mail = message_from_bytes((out / "digest.eml").read_bytes(), policy=policy.default).get_body(["plain"])
     return json.loads((out / "report.json").read_text()), " ".join((pages + mail.get_content()).split())
 
@@ -74,7 +75,7 @@ def test_every_command_works_with_a_toy_runtime_and_speaks_of_no_other_client(te
     said |= {f"{command} as JSON": json.dumps(team.json(*command.split(), now=NOW)) for command in ANSWERS}
     figures, said["report"] = report(team)
 
-    not_about_history = {"demo", "init", "psql", "statusline", "schedule", "restore", "merge"}
+    not_about_history = {"demo", "init", "psql", "statusline", "schedule", "restore", "merge", "invite", "join"}
     assert {name for names in COMMANDS.values() for name in names} - not_about_history == {c.split()[0] for c in said}
     assert figures["total"]["cost_usd"] == pytest.approx(WEEK_USD)
     assert figures["what_if"]["total"]["compact_usd"] > 10 and figures["findings"] == []

@@ -11,6 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_s
 
 from seatmeter.etl.transform.derive import derive, mark_everything
 from tests.lines import compaction, prompt, seat, step
+from tests.rounds import rounds
 from tests.team import Team
 
 SESSIONS = ("s1", "s2", "s3")
@@ -137,7 +138,7 @@ def test_the_figures_match_a_simple_model_and_deriving_again_changes_nothing(ser
     run_state_machine_as_test(
         lambda: Files(server, tmp_path_factory.mktemp("files")),
         settings=settings(
-            max_examples=20,
+            max_examples=rounds(10),
             stateful_step_count=25,
             deadline=None,
             suppress_health_check=list(HealthCheck),

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from seatmeter.demo import write_team
+from tests.rounds import rounds
 from tests.team import COMMAND
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/environ").exists(), reason="finds processes through /proc")
@@ -71,9 +72,10 @@ def clean(tmp_path_factory):
 def test_after_kill_9_at_random_points_the_next_sync_equals_a_clean_load(clean, tmp_path, victim):
     claude, figures, seconds = clean
     hub = Hub(tmp_path / "home", claude)
-    for _ in range(6):
+    for _ in range(rounds(4)):
         process = hub.start("sync")
-        time.sleep(random.uniform(0.1, 0.6) * seconds)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(random.uniform(0.1, 0.6) * seconds)
         process.kill() if victim == "sync" else hub.kill_postgres()
         # Workers hold the pipes too, so this returns only once they are gone.
         assert b"Traceback" not in process.communicate(timeout=60)[1]

@@ -8,7 +8,7 @@ from pytest import approx
 
 from seatmeter.reports.allowance.estimate.forecast import forecast
 from seatmeter.reports.allowance.estimate.ledger import meter_ledger
-from seatmeter.reports.allowance.estimate.readings import MeterReading
+from seatmeter.reports.allowance.estimate.readings import WEEK, MeterReading
 from seatmeter.reports.allowance.estimate.spend import Spend
 from seatmeter.reports.allowance.estimate.windows import lay_out, split_at_early_resets
 from tests.meter import hour
@@ -23,6 +23,7 @@ readings = st.builds(
     st.none() | st.sampled_from([0, 100, 168, 168.01, 218, 336]).map(hour),
     st.integers(1, 3),
     st.none() | st.integers(SINCE, NOW).map(hour),
+    st.just(WEEK),
 )
 
 

@@ -9,6 +9,7 @@ from seatmeter.reports.costs.bridge import BRIDGE_TITLES
 from seatmeter.reports.costs.comparison import compare_costs
 from seatmeter.reports.periods import week_of
 from tests.lines import MONDAY, seat, step
+from tests.rounds import rounds
 
 AFTER = week_of(MONDAY, UTC)
 BEFORE = AFTER.shifted(-7, UTC)
@@ -37,7 +38,7 @@ def printed(text):
     return float(text.replace("−", "-").replace("$", "").replace(",", "") or 0)
 
 
-@settings(max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=rounds(20), deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(STEPS, STEPS)
 def test_on_random_weeks_the_parts_sum_to_the_difference_and_swapping_flips_them(team, before, after):
     team.db.execute("delete from sighting; delete from step")

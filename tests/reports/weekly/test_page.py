@@ -41,7 +41,7 @@ def week(team):
     team.write("old.jsonl", *session("old", MARKUP, -WEEK, 5, **odd))
     team.write("away.jsonl", *session("away", "tester", -WEEK, 8))
     team.write("short.jsonl", *session("short", MARKUP, 0, 3, **odd))
-    team.write("long.jsonl", *session("long", MARKUP, 100, 40, **odd))
+    team.write("long.jsonl", *session("long", MARKUP, 100, 80, **odd))
     return report(team)
 
 
@@ -54,7 +54,7 @@ def test_a_rise_opens_this_weeks_sessions_and_a_fall_those_of_the_week_before(we
     assert behind.findings[0].picks[0].session_id == "long"
 
     long = behind.sessions[week.comparison.after, "long"]
-    assert sum(long.holdings[-1].tokens.values()) == pytest.approx(410_000)
+    assert sum(long.holdings[-1].tokens.values()) == pytest.approx(810_000)
     assert long.contents.most_common(1)[0][0] == "Read: whole file"
     assert long.contents.total() == pytest.approx(long.session.cost_usd)
 

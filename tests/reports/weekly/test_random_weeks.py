@@ -11,8 +11,9 @@ from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.figures import weekly_report
 from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, seat, step
+from tests.rounds import rounds
 
-WEEKS = 60
+WEEKS = rounds(30)
 MODELS = ["claude-opus-4-8", "claude-opus-4-8", "claude-sonnet-4-6", "claude-haiku-4-5"]
 AMOUNT = r"[+−]\$[\d,.]*\d"
 PER_STEP = ("mix", "context", "rebuilds", "new_input", "output", *RATE_CAUSES)
@@ -67,7 +68,7 @@ def check_the_waterfall(story, team):
 
 def check_the_lede(story, comparison):
     """What it says of steps and of their cost is true, and the causes and the tiles point the same way."""
-    said = re.search(r"took (.*) steps, and each step cost (.*)\.", story.lede)
+    said = re.search(r"took (?!no steps)(.*) steps, and each step cost (.*)\.", story.lede)
     assert bool(said) == (comparison.step_cost_change is not None)
     if said:
         usd = {cause.cause: cause.usd for cause in comparison.causes}

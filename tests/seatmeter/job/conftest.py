@@ -23,8 +23,16 @@ def written(monkeypatch):
         names.append(folder.name)
         return Letter("Corrected " * corrected + folder.name, "text", "<p>html</p>", lines=["a line"])
 
+    # The command comes first: if it were imported while the stand-in is in place, it would keep that for good.
+    monkeypatch.setattr("seatmeter.cli.report.write_report", write_report)
     monkeypatch.setattr(files, "write_report", write_report)
     return names
+
+
+@pytest.fixture
+def no_backups(monkeypatch):
+    """As with `enabled = false` under [backup]. A day's backup takes as long as the rest of its run."""
+    monkeypatch.setattr("seatmeter.job.history.backups._takes_backups", lambda installation: False)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from tests import lines
 from tests.meter import THURSDAY, hour, seen, typed, work
 
-pytestmark = pytest.mark.usefixtures("written")
+pytestmark = pytest.mark.usefixtures("written", "no_backups")
 
 
 def warnings(post):

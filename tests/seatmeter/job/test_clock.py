@@ -4,6 +4,8 @@ import pytest
 
 from tests.lines import step
 
+pytestmark = pytest.mark.usefixtures("no_backups")
+
 
 @pytest.fixture(autouse=True)
 def worked(team, written):

@@ -10,7 +10,7 @@ from seatmeter.reports.periods import week_of
 from seatmeter.settings.times import Weekly
 from tests.lines import step
 
-pytestmark = pytest.mark.usefixtures("written")
+pytestmark = pytest.mark.usefixtures("written", "no_backups")
 
 
 @pytest.fixture

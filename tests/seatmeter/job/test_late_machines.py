@@ -22,6 +22,9 @@ class Laptop:
         self.shut.rename(self.open)
 
 
+pytestmark = pytest.mark.usefixtures("no_backups")
+
+
 @pytest.fixture
 def laptops(team, post, written):
     team.write("s1.jsonl", step("2026-12-15T10:00:00Z"))

@@ -7,6 +7,8 @@ from tests.mailserver import mail_server
 MONDAY, TUESDAY = "2026-12-21T08:00", "2026-12-22T08:00"
 ANN, BOB = "ann@example.com", "bob@example.com"
 
+pytestmark = pytest.mark.usefixtures("no_backups")
+
 
 @pytest.fixture(autouse=True)
 def worked(team, written):

@@ -3,7 +3,7 @@ import pytest
 from tests import lines
 from tests.meter import hour, idle_wake_ups, work
 
-pytestmark = pytest.mark.usefixtures("written")
+pytestmark = pytest.mark.usefixtures("written", "no_backups")
 
 
 def alerts(post):

@@ -5,6 +5,8 @@ from tests.lines import step
 BUDGET = '[accounts.team]\nreset = "Mon 00:00"\nweekly_budget_usd = 96'
 TUESDAY = "2026-12-15T00:00"
 
+pytestmark = pytest.mark.usefixtures("no_backups")
+
 
 @pytest.fixture(autouse=True)
 def a_quarter_gone_in_a_day(team, post, written):
