@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from seatmeter.db.database import Connection, sql_file
-from seatmeter.reports.advice.findings import Finding, describe, seats_of
+from seatmeter.reports.advice.findings import Finding, describe
 from seatmeter.reports.advice.levers import effort_answer, model_line
 from seatmeter.reports.advice.pastes import Paste, pastes_for
 from seatmeter.reports.advice.ranking import LEAST_USD, best_claims
@@ -58,11 +58,6 @@ def read_advice(
         what_if,
         read_subagents(db, period, seats),
     )
-
-
-def findings_of(what_if: WhatIf) -> set[tuple[str, str]]:
-    """The kind and seat of the findings that a report on the replayed period would have had."""
-    return {(claim.remedy.kind, seat) for claim in best_claims(what_if) for seat in seats_of(claim)}
 
 
 def _worn_out(db: Connection, period: Period, zone: tzinfo) -> set[tuple[str, str]]:

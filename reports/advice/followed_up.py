@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from seatmeter.reports.advice.findings import seats_of
 from seatmeter.reports.advice.policies.policy import Remedy
-from seatmeter.reports.advice.ranking import best_claims
 from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.layout import words
 
@@ -78,11 +76,6 @@ def measure(what_if: WhatIf, findings: Iterable[tuple[str, str]]) -> list[Measur
         Measured(policy, seat, max(usd.get(seat, {}).get(f"{policy}_usd", 0), 0), steps[seat])
         for policy, seat in findings
     ]
-
-
-def measure_findings(what_if: WhatIf) -> list[Measured]:
-    """For the findings that a report on the replayed period would have had."""
-    return measure(what_if, ((claim.remedy.name, seat) for claim in best_claims(what_if) for seat in seats_of(claim)))
 
 
 def follow_up(earlier: Sequence[Measured], what_if: WhatIf) -> list[FollowedUp]:

@@ -1,6 +1,6 @@
 """A period's own steps, replayed under each policy and priced."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from psycopg.rows import class_row
 
 from seatmeter.client import Client
-from seatmeter.db.database import Connection
+from seatmeter.db.database import Connection, one
 from seatmeter.reports.advice.policies.history import LessOutput
 from seatmeter.reports.advice.policies.policy import Parameters, Policy
 from seatmeter.reports.advice.policies.registry import POLICIES
@@ -115,22 +115,17 @@ def assumptions_of(policies: Collection[Policy]) -> list[str]:
     return [_PRICED_ALONE, *(policy.full_assumption for policy in policies)]
 
 
-def replay(
-    db: Connection,
-    period: Period,
-    parameters: Parameters,
-    seat: str | None = None,
-    policies: Iterable[type[Policy]] = POLICIES,
-) -> WhatIf:
-    """The fewer the policies, the quicker."""
-    arguments = vars(parameters) | {"since": period.start, "until": period.end, "names": [p.name for p in policies]}
+def replay(db: Connection, period: Period, parameters: Parameters, seat: str | None = None) -> WhatIf:
+    arguments = vars(parameters) | {"since": period.start, "until": period.end, "names": [p.name for p in POLICIES]}
     costs = db.execute("select * from context_costs(%(since)s, %(until)s)", arguments).fetchall()
     named = ", ".join(f"{name} => %({name})s" for name in vars(parameters))
     # This query holds many sorts and hash tables at once, which would take Postgres past 300 MB. It is no slower so.
+    usual = one(db, "show work_mem").work_mem
     db.execute("select set_config('work_mem', '12MB', true)")
     rows = db.cursor(row_factory=class_row(Saving)).execute(
         f"select * from savings(%(since)s, %(until)s, {named}) where policy = any(%(names)s::text[])", arguments
     )
+    db.execute("select set_config('work_mem', %s, true)", [usual])
     team = _gathered(parameters, costs, Savings(rows.fetchall()), read_clients(db))
     return team if seat is None else team.of_seats([seat])
 

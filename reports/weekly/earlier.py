@@ -32,10 +32,9 @@ class Restatement:
         )
 
 
-def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]] | None:
-    """The kind and seat of the last report's findings, or None if no earlier one was issued."""
-    figures = last_issued(db, week)
-    return {(kind, seat) for kind, seat in figures["findings"]} if figures else None
+def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]]:
+    """The kind and seat of the findings of the last report that was issued."""
+    return {(kind, seat) for kind, seat in last_issued(db, week).get("findings", [])}
 
 
 def lasting_shifts(db: Connection, week: Period) -> list[Shift]:

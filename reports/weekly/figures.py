@@ -1,21 +1,24 @@
 """The weekly report's one set of figures, from which PDF, mail, chat, JSON and terminal are laid out."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from functools import cached_property
 
 from seatmeter.db.database import Connection, one, sql_file
-from seatmeter.reports.advice.figures import Advice, findings_of, read_advice
+from seatmeter.db.side_by_side import SideBySide
+from seatmeter.reports.advice.figures import Advice, read_advice
 from seatmeter.reports.advice.findings import Finding
-from seatmeter.reports.advice.followed_up import follow_up, measure_findings
-from seatmeter.reports.advice.what_if import WhatIf
+from seatmeter.reports.advice.followed_up import follow_up
+from seatmeter.reports.advice.policies.policy import Parameters
+from seatmeter.reports.advice.what_if import WhatIf, replay
 from seatmeter.reports.allowance.audit import Audit, weekly_audits
 from seatmeter.reports.compare.follow_up import FollowUp, follow_ups
 from seatmeter.reports.compare.log import Change, changes_between
 from seatmeter.reports.compare.noticed.figures import Setups
 from seatmeter.reports.compare.noticed.running_total import lasting_changes
-from seatmeter.reports.costs.comparison import Comparison
+from seatmeter.reports.costs.breakdown import read_breakdown
+from seatmeter.reports.costs.comparison import Comparison, compare_costs
+from seatmeter.reports.costs.contents import Content, contents_in, pieces_kept
 from seatmeter.reports.costs.coverage import unseen
 from seatmeter.reports.costs.gaps import Gap, as_gaps, other_gaps
 from seatmeter.reports.costs.holdings import Holding, held_by
@@ -36,7 +39,6 @@ from seatmeter.reports.weekly.earlier import (
     restatements,
 )
 from seatmeter.reports.weekly.medians import PerStep
-from seatmeter.reports.weekly.shared import shared_figures
 from seatmeter.reports.weekly.trend import Trend, read_trend, span_of
 
 SESSIONS = 5
@@ -91,8 +93,7 @@ class Report:
     fees_usd: float | None = None
     # Only the page needs it.
     behind: Behind | None = None
-    # Only the team's report has these. The first stands in for an earlier report, where none was issued.
-    remedies_before: WhatIf | None = None
+    # Only the team's report has this.
     people: dict[str, "Report"] = field(default_factory=dict)
     # Only a report on some seats has these.
     only_seats: frozenset[str] | None = None
@@ -102,8 +103,7 @@ class Report:
     @cached_property
     def like_for_like(self) -> Comparison:
         """The two periods without what is left out: the only fair basis for a change."""
-        whole = self.comparison
-        return whole.of_seats(self.left_out.kept(whole.team.members)) if self.left_out else whole
+        return _without(self.left_out, self.comparison)
 
     @property
     def unseen(self) -> list[Gap]:
@@ -198,52 +198,80 @@ def weekly_report(
 ) -> Report:
     """A week that has not ended is set against the same stretch of the week before.
 
-    Most of the queries use one core each, so a second connection to the same snapshot takes some of them.
-    The terminal shows no allowance or chart, so those are not read for it.
+    `second_db` sees the same snapshot, and takes half of the work. What the terminal does not show is not read for it.
     """
     after = Period(week.start, min(week.end, now))
     before = _period_before(db, after, zone)
     stored = one(db, sql_file("reports/stored_steps"))
-    other = second_db or db
-    earlier = earlier_findings(db, week)
-    shared = shared_figures(db, other, before, after, replays_before=earlier is None)
-    comparison = shared.comparison
-    if shared.remedies_before:
-        earlier = findings_of(shared.remedies_before)
-    with ThreadPoolExecutor(1) as aside:
-        advice = aside.submit(read_advice, other, after, shared.what_if, zone, earlier or set(), stored.is_alone)
-        setups = Setups.read(db, after, zone)
-        changes = aside.submit(follow_ups, other, week, now, zone, setups)
-        left_out = read_left_out(db, before, after, now, zone)
-        measured = measure_findings(shared.remedies_before) if shared.remedies_before else measured_findings(db, before)
-        followed_up = follow_up([each for each in measured if each.seat not in left_out.seats], shared.what_if)
-        trend = read_trend(db, comparison, zone)
-        report = Report(
-            week=week,
-            now=now,
-            zone=zone,
-            comparison=comparison,
-            remedies_before=shared.remedies_before,
-            left_out=left_out,
-            trend=trend,
-            is_trend_whole=_is_whole(db, span_of(after, zone), stored.first_step_at, now, zone),
-            bought=_bought(db, after, zone),
-            dearest_context=None if for_terminal else read_dearest_context(db, after, shared.what_if),
-            unlogged=unlogged_in(db, after),
-            gaps=other_gaps(db, comparison),
-            price_remedy=price_remedy(db, now),
-            restatements=restatements(db, week, trend, zone),
-            logged_changes=changes_between(db, span_of(week, zone)),
-            allowance=[] if for_terminal else weekly_audits(db, week, now, zone),
-            changed=Changed(setups.new(), lasting_changes(setups, lasting_shifts(db, week)), followed_up),
-            advice=advice.result(),
-            changes=changes.result(),
-            fees_usd=one(db, sql_file("statement/fees"), vars(after)).usd,
-            **stored._asdict(),
+    left_out, earlier = read_left_out(db, before, after, now, zone), earlier_findings(db, week)
+    measured = [each for each in measured_findings(db, before) if each.seat not in left_out.seats]
+    with SideBySide(db, *filter(None, [second_db])) as both:
+        from_pieces = both.read(_from_pieces, after)
+        changes = both.read(_changes, week, after, now, zone)
+        contents_before = both.read(contents_in, before)
+        costs = both.read(compare_costs, before, after)
+        breakdown = both.read(read_breakdown, before, after, None)
+        contents, what_if = from_pieces.result()
+        advice = both.read(read_advice, after, what_if, zone, earlier, stored.is_alone)
+        allowance = None if for_terminal else both.read(weekly_audits, week, now, zone)
+        comparison = replace(
+            costs.result(),
+            breakdown=breakdown.result(),
+            contents_before=contents_before.result(),
+            contents_after=contents,
         )
-    if for_terminal:
-        return report
-    return replace(report, behind=read_behind(db, comparison, report.like_for_like, report.advice))
+        behind = (
+            None
+            if for_terminal
+            else both.read(read_behind, comparison, _without(left_out, comparison), advice.result())
+        )
+        bought = both.read(_bought, after, zone, for_terminal)
+        dearest_context = None if for_terminal else both.read(read_dearest_context, after, what_if)
+        unlogged = both.read(unlogged_in, after)
+    changed, followed_changes = changes.result()
+    trend = read_trend(db, comparison, zone)
+    return Report(
+        week=week,
+        now=now,
+        zone=zone,
+        comparison=comparison,
+        left_out=left_out,
+        trend=trend,
+        is_trend_whole=_is_whole(db, span_of(after, zone), stored.first_step_at, now, zone),
+        bought=bought.result(),
+        dearest_context=dearest_context.result() if dearest_context else None,
+        unlogged=unlogged.result(),
+        gaps=other_gaps(db, comparison),
+        price_remedy=price_remedy(db, now),
+        restatements=restatements(db, week, trend, zone),
+        logged_changes=changes_between(db, span_of(week, zone)),
+        allowance=allowance.result() if allowance else [],
+        changed=replace(changed, followed_up=follow_up(measured, what_if)),
+        advice=advice.result(),
+        changes=followed_changes,
+        fees_usd=one(db, sql_file("statement/fees"), vars(after)).usd,
+        behind=behind.result() if behind else None,
+        **stored._asdict(),
+    )
+
+
+def _from_pieces(db: Connection, period: Period) -> tuple[list[Content], WhatIf]:
+    """All that reads the whole period's pieces belongs in here, so that they are worked out once."""
+    with pieces_kept(db, period):
+        return contents_in(db, period), replay(db, period, Parameters())
+
+
+def _changes(
+    db: Connection, week: Period, so_far: Period, now: datetime, zone: tzinfo
+) -> tuple[Changed, list[FollowUp]]:
+    """Those that were noticed, and those that were logged. The setups take much memory, which is freed on return."""
+    setups = Setups.read(db, so_far, zone)
+    changed = Changed(setups.new(), lasting_changes(setups, lasting_shifts(db, week)), [])
+    return changed, follow_ups(db, week, now, zone, setups)
+
+
+def _without(left_out: LeftOut, whole: Comparison) -> Comparison:
+    return whole.of_seats(left_out.kept(whole.team.members)) if left_out else whole
 
 
 def _period_before(db: Connection, after: Period, zone: tzinfo) -> Period:
@@ -261,14 +289,14 @@ def _is_whole(db: Connection, period: Period, first_step_at: datetime | None, no
     return start < period.end and not unseen(db, Period(start, period.end), now, zone, compared=period)
 
 
-def _bought(db: Connection, period: Period, zone: tzinfo) -> Bought:
+def _bought(db: Connection, period: Period, zone: tzinfo, for_terminal: bool) -> Bought:
     work = work_in(db, period)
     return Bought(
         work,
         earlier_costs(db, work, period, zone),
         cost_by(db, period, "branch"),
-        cost_by(db, period, "skill"),
-        dearest_sessions(db, period, SESSIONS),
+        [] if for_terminal else cost_by(db, period, "skill"),
+        [] if for_terminal else dearest_sessions(db, period, SESSIONS),
     )
 
 

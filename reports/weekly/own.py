@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import cache
 
 from seatmeter.db.database import Connection
-from seatmeter.reports.advice.figures import findings_of, read_advice
-from seatmeter.reports.advice.followed_up import follow_up, measure_findings
+from seatmeter.reports.advice.figures import read_advice
+from seatmeter.reports.advice.followed_up import follow_up
 from seatmeter.reports.advice.policies.boot import LeanBoot
 from seatmeter.reports.advice.what_if import WhatIf
 from seatmeter.reports.allowance.sharing import is_own, shared_account_line
@@ -53,11 +53,8 @@ class OwnReports:
     def report(self, owned: Owned) -> Report:
         db, team, period, seats = self.db, self.team, self.period, owned.seats
         comparison, what_if = team.comparison.of_seats(seats, "In all"), _own_what_if(team.advice.what_if, seats)
-        earlier, measured, seen = self.earlier, self.measured, team.left_out.kept(seats)
-        if team.remedies_before:
-            before = _own_what_if(team.remedies_before, seats)
-            earlier, measured = findings_of(before), measure_findings(before)
-        followed_up = follow_up([each for each in measured if each.seat in seen], what_if)
+        seen = team.left_out.kept(seats)
+        followed_up = follow_up([each for each in self.measured if each.seat in seen], what_if)
         is_alone = not comparison.seats[1:]
         placeholder_usd = sum(self.placeholders.get(seat, 0) for seat in sorted(seats))
         report = Report(
@@ -73,7 +70,7 @@ class OwnReports:
             comparison=comparison,
             left_out=team.left_out.of_owner(owned),
             trend=team.trend.of_seats(seats),
-            advice=read_advice(db, period, what_if, team.zone, earlier or set(), is_alone, seats),
+            advice=read_advice(db, period, what_if, team.zone, self.earlier, is_alone, seats),
             bought=self._bought(seats),
             dearest_context=None if self.for_terminal else read_dearest_context(db, period, what_if),
             unlogged=replace(counted_by_client(db, Scope.of(period), seats), placeholder_usd=placeholder_usd),

@@ -13,9 +13,12 @@ from seatmeter.db.cluster.file_locks import exclusively
 from seatmeter.demo import Truth, write_team
 from seatmeter.demo.readings import write_readings
 from seatmeter.errors import Failure
+from seatmeter.installation import Installation
 from seatmeter.job import run as job
 from seatmeter.job.opening import open_installation
-from seatmeter.job.weekly.issuing import report_folder
+from seatmeter.job.weekly.due import on_time
+from seatmeter.job.weekly.issuing import record, report_folder
+from seatmeter.job.weekly.reporting import build
 from seatmeter.reports.compare.log import add_change
 from seatmeter.reports.layout.terminal import say
 from seatmeter.reports.periods import last_complete_week
@@ -41,7 +44,7 @@ def run_demo(now: str | None, out: Path | None) -> int:
         with open_installation(moment.isoformat(), home) as installation:
             if change := truth.change:
                 add_change(installation.db, change.text, change.at, _short(change.seat), logged_at=change.at)
-            status = job.run(installation)
+            status = job.run(installation, once_synced=_issue_the_week_before)
             folder = report_folder(installation, last_complete_week(moment, zone))
         # At a terminal the job has printed the whole answer already.
         if not sys.stdout.isatty():
@@ -53,6 +56,13 @@ def run_demo(now: str | None, out: Path | None) -> int:
     print("Beside it, digest.eml is the mail and report.html the page. To look further:")
     print(f"  SEATMETER_HOME={shlex.quote(str(home.folder))} {_command()} explain")
     return status
+
+
+def _issue_the_week_before(installation: Installation) -> None:
+    """Gives the demo's report advice to follow up. Early on a Monday it cannot, or that report would not yet be due."""
+    week = last_complete_week(installation.now, installation.zone)
+    if on_time(installation, week).at <= installation.now:
+        record(installation.db, build(installation, week.shifted(-7, installation.zone), for_terminal=True))
 
 
 def _command() -> str:

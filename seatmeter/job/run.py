@@ -1,7 +1,7 @@
 """The main job: sync, then write, send and back up whatever is due."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from seatmeter.db.database import Lock, locked
@@ -29,13 +29,14 @@ from seatmeter.letter import plain_letter
 from seatmeter.reports.periods import last_complete_week, week_of
 
 
-def run(installation: Installation) -> int:
+def run(installation: Installation, once_synced: Callable[[Installation], None] = lambda installation: None) -> int:
     """Returns the exit status."""
     if not installation.is_hub:
         return 0 if sync_machines(installation) else OUTSTANDING
     with logged_run(installation.db, installation.now) as entry:
         if not sync_machines(installation):
             entry.add_trouble(OUTSTANDING, "a machine was not reached")
+        once_synced(installation)
         # A restored database lacks the runs since its backup, which would look like a jump.
         if clock_has_jumped(installation.db, entry.id, installation.now) and not has_just_recovered(installation):
             print("The clock has jumped since the last run. In case it is wrong, reports wait for the next run.")

@@ -50,15 +50,15 @@ def next_report(installation: Installation, sends: bool) -> Due | None:
     """None until there is a step to report on. `sends` says whether there is a channel."""
     due = _by_the_calendar(installation, sends)
     if due and sends and due.at <= installation.now and (awaited := _awaited_machines(installation, due.week)):
-        return replace(due, at=_on_time(installation, due.week).at + _WAIT_FOR_MACHINES, waits_for=awaited)
+        return replace(due, at=on_time(installation, due.week).at + _WAIT_FOR_MACHINES, waits_for=awaited)
     return due
 
 
 def needs_correction(installation: Installation, week: Period) -> bool:
     """Whether the week's letter missed enough steps for its figures to have moved, and no more are about to come."""
-    key, on_time = monday_of(week, installation.zone).isoformat(), _on_time(installation, week).at
+    key, due_at = monday_of(week, installation.zone).isoformat(), on_time(installation, week).at
     letter = find_letter(installation.db, LetterKind.week, key)
-    if not letter or letter.premature or letter.basis.steps is None or installation.now < on_time:
+    if not letter or letter.premature or letter.basis.steps is None or installation.now < due_at:
         return False
     if find_letter(installation.db, LetterKind.correction, key):
         return False
@@ -67,7 +67,7 @@ def needs_correction(installation: Installation, week: Period) -> bool:
         return False
     if letter.basis.complete:
         return not _awaited_machines(installation, week)
-    return basis.complete or installation.now >= on_time + _WAIT_FOR_THE_REST
+    return basis.complete or installation.now >= due_at + _WAIT_FOR_THE_REST
 
 
 def basis_of(installation: Installation, week: Period) -> LetterBasis:
@@ -88,26 +88,26 @@ def _by_the_calendar(installation: Installation, sends: bool) -> Due | None:
         if first_step_at is None:
             return None
         if first_step_at >= current.start:
-            return replace(_on_time(installation, current), previews=True)
+            return replace(on_time(installation, current), previews=True)
         previewed = stored_value(db, PREVIEWED_WEEK) == monday_of(last, zone).isoformat()
-        return _on_time(installation, last) if previewed else Due(last, now)
+        return on_time(installation, last) if previewed else Due(last, now)
 
     unsent = sends and not issued.queued
     if issued.week_start == monday_of(last, zone):
-        return Due(last, now) if unsent else _on_time(installation, current)
+        return Due(last, now) if unsent else on_time(installation, current)
     if issued.week_start < monday_of(before_last, zone):
-        return Due(last, _on_time(installation, before_last).at)
-    return Due(before_last, now) if unsent and now < _on_time(installation, last).at else _on_time(installation, last)
+        return Due(last, on_time(installation, before_last).at)
+    return Due(before_last, now) if unsent and now < on_time(installation, last).at else on_time(installation, last)
 
 
-def _on_time(installation: Installation, week: Period) -> Due:
+def on_time(installation: Installation, week: Period) -> Due:
     mail, chat = installation.settings.mail, installation.settings.chat
     send_at = mail.send_at if mail else (chat and chat.send_at) or DEFAULT_SEND_AT
     return Due(week, send_time(week, parse_weekly(send_at, "send_at"), installation.zone))
 
 
 def _awaited_machines(installation: Installation, week: Period) -> list[str]:
-    if installation.now >= _on_time(installation, week).at + _WAIT_FOR_MACHINES:
+    if installation.now >= on_time(installation, week).at + _WAIT_FOR_MACHINES:
         return []
     gaps = unseen(installation.db, week, installation.now, installation.zone)
     silent = [gap for gap in gaps if gap.cause == "silent" and not gap.is_retired]

@@ -66,7 +66,6 @@ def test_a_finding_continues_if_one_of_its_seats_had_it_the_week_before(team):
     def status(week, earlier):
         return advice(team, WEEK.shifted(7 * week, UTC), earlier).findings[0].status
 
-    assert (status(0, None), status(1, None)) == ("new", "continuing")
     assert (status(1, {("context", "tester")}), status(0, {("idle_wake_ups", "tester")})) == ("new", "continuing")
 
 

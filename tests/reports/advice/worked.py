@@ -6,9 +6,10 @@ $6.25 to write for five minutes, $5 uncached and $25 as output.
 
 from datetime import UTC
 
-from seatmeter.reports.advice.figures import findings_of, read_advice
+from seatmeter.reports.advice.figures import read_advice
+from seatmeter.reports.advice.policies.policy import Parameters
+from seatmeter.reports.advice.what_if import replay
 from seatmeter.reports.periods import week_of
-from seatmeter.reports.weekly.shared import shared_figures
 from tests.lines import MONDAY, prompt, seat, step
 
 WEEK = week_of(MONDAY, UTC)
@@ -36,9 +37,7 @@ def context(team, wake_ups, start=0, size=30_000, session="s1", name="tester", h
 
 def advice(team, week=WEEK, earlier=frozenset(), alone=False):
     team.run("sync")
-    shared = shared_figures(team.db, team.db, week.shifted(-7, UTC), week, earlier is None)
-    earlier = findings_of(shared.remedies_before) if earlier is None else earlier
-    return read_advice(team.db, week, shared.what_if, UTC, earlier, alone)
+    return read_advice(team.db, week, replay(team.db, week, Parameters()), UTC, earlier, alone)
 
 
 def savings(team, *options):

@@ -40,14 +40,13 @@ def test_an_issued_report_hands_on_its_findings_and_its_lasting_changes(team):
     def report(weeks):
         return weekly_report(team.db, week.shifted(7 * weeks, UTC), now, UTC, for_terminal=True)
 
-    replayed = report(0).changed
+    assert report(0).changed.followed_up == []
     record(team.db, report(-1))
     record(team.db, this := report(0))
     # Fast mode doubled the cost of 32 steps, each of which read 900,000 tokens and wrote 100.
     premium = pytest.approx(32 * (0.45 + 0.0025))
     [figures] = [each.as_json() for each in this.changed.followed_up if each.measure == "fast mode"]
     assert (figures["seats"], figures["before_usd"], figures["after_usd"]) == (["ann"], premium, 0)
-    assert this.changed.followed_up == replayed.followed_up
     assert this.changed.of_seats({"bob"}).noticed == []
     said, later = (" ".join(weekly_letter(Story(each)).text.split()) for each in (this, report(1)))
     assert "ann turned fast mode off on Monday. On the same steps, that saves $14 a week." in said

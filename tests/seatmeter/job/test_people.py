@@ -100,7 +100,7 @@ def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, 
     teams = (week / "report.json").read_text()
     for name in ["seat", "desk", "laptop", "account", "repository", "branch", "change", "model"]:
         assert f"zq{name}" in teams
-    assert all("lean_boot" in [row["policy"] for row in json.loads(teams)[key]] for key in ("findings", "followed_up"))
+    assert "lean_boot" in [row["policy"] for row in json.loads(teams)["findings"]]
     for file in ("report.json", "report.pdf", "report.html"):
         own = (week / "for-anna" / file).read_text()
         assert own == (team.folder / "before" / file).read_text() and "zq" not in own
@@ -115,6 +115,13 @@ def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, 
     assert page == (week / "for-anna" / "report.html").read_text() and "<a " not in page
     assert f'href="https://example.com/meter/{links["anna"]}"' in mail.get_body("html").get_content()
     assert "no seat matches 'Anna'" in team.run("explain", "--seat", "Anna", now=NOW, status=2).err
+
+    # Next week the team's report follows up the boot that was set against the colleague's, and hers does not.
+    team.write("a7.jsonl", *session("a7", "anna", 7.1, 3, 160_000, 100))
+    team.run("sync", now=NOW, status=3)
+    for seats, is_told in (([], True), (["--seat", "anna*"], False)):
+        report = json.loads(team.run("explain", "--week", "current", "--format", "json", *seats, now=NOW).out)
+        assert ("lean_boot" in [row["policy"] for row in report["followed_up"]]) == is_told
 
 
 @pytest.mark.parametrize(("machines", "said"), [("bcde", "The team's median $3.00"), ("bcdd", "")])
