@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from seatmeter.delivery.channel import Parcel, SendResult
-from seatmeter.delivery.mail import smtp
 from seatmeter.delivery.mail.smtp_server import SmtpServer
 from seatmeter.letter import Envelope, bare_address, readdress
 
@@ -25,6 +24,9 @@ class MailChannel:
 
     def send(self, parcel: Parcel, addresses: Sequence[str]) -> SendResult:
         """A name such as zoë@ needs SMTPUTF8 at every server on the way. The others get a copy that does not."""
+        # A run with nothing to send should not wait for smtplib and ssl.
+        from seatmeter.delivery.mail import smtp
+
         result, sender = SendResult(), self.envelope.sender
         plain = [recipient for recipient in self.envelope.recipients if _is_plain(recipient)]
         for group, named in (
