@@ -4,6 +4,8 @@ import copy
 import gc
 import os
 import re
+import shutil
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from psycopg.conninfo import make_conninfo
 from seatmeter.db.cluster.private import private_cluster
 from tests.scratch import PERSONAL
 from tests.team import Server, Team
+
+MEMORY = "/dev/shm"
 
 # As in `seatmeter.__main__`, which a command that runs inside a test does not pass through.
 gc.set_threshold(50_000)
@@ -55,7 +59,12 @@ def scratch_home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with private_cluster(tmp_path_factory.mktemp("server") / "postgres") as conninfo:
+    """It lives in memory where there is room, since each test's database is some 700 files to copy and remove."""
+    has_room = os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > 4 << 30
+    with (
+        tempfile.TemporaryDirectory(dir=MEMORY if has_room else tmp_path_factory.getbasetemp()) as folder,
+        private_cluster(Path(folder, "postgres")) as conninfo,
+    ):
         yield Server(conninfo)
 
 

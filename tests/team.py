@@ -115,3 +115,11 @@ class Team:
 
     def sql(self, query, *parameters):
         return self.db.execute(query, parameters or None).fetchall()
+
+    def do_without(self, *functions):
+        """Makes SQL functions return no rows, for tests that never read them. Planning them is half of a report."""
+        query = """select proname, pg_get_function_arguments(oid), pg_get_function_result(oid)
+            from pg_proc where oid = any(%s::regproc[])"""
+        for name, parameters, result in self.sql(query, list(functions)):
+            body = "language plpgsql stable as 'begin end'"
+            self.db.execute(f"create or replace function {name}({parameters}) returns {result} {body}")

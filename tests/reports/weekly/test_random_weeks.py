@@ -82,6 +82,7 @@ def check_the_lede(story, comparison):
 
 
 def test_on_random_weeks_every_sentence_agrees_with_the_figures(team):
+    team.do_without("savings")
     write_weeks(team, random.Random(14))
     now = MONDAY + timedelta(weeks=WEEKS)
     team.run("sync", now=now.isoformat())

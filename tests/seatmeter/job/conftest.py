@@ -13,8 +13,9 @@ from tests.mailserver import mail_server
 
 
 @pytest.fixture
-def written(monkeypatch):
+def written(team, monkeypatch):
     """The names of the folders that reports were written to."""
+    team.do_without("savings", "pieces_from_steps")
     names = []
 
     def write_report(report, folder, envelope, corrected=False, printer=None, link_to=None):
