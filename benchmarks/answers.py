@@ -129,7 +129,7 @@ def week(options: Options) -> None:
 
 
 def commit(options: Options) -> None:
-    """No report is issued in these homes, so the advice also has to be worked out for the week before."""
+    """No report is issued in these homes, so that commit also works out the advice for the week before."""
     scale, earlier = LARGE * options.size, options.scratch / COMMIT
     if not earlier.exists():
         files = subprocess.check_output(["git", "archive", f"--prefix={COMMIT}/", COMMIT], cwd=CHECKOUT)

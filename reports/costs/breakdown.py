@@ -98,12 +98,12 @@ class Breakdown:
         }
 
 
-def read_breakdown(db: Connection, before: Period, after: Period, seat: str | None) -> Breakdown:
+def read_breakdown(db: Connection, before: Period, after: Period, seat: str | None, with_sizes: bool = True) -> Breakdown:
     breakdown = Breakdown(defaultdict(list), {}, read_clients(db))
     for is_after, period in ((False, before), (True, after)):
         arguments = [period.start, period.end, seat]
         for row in db.execute("select * from breakdown(%s, %s, %s, each_seat => true)", arguments):
             breakdown.rows[row.dimension, row.seat].append((is_after, row))
-        for row in db.execute("select * from context_sizes(%s, %s, %s)", arguments):
+        for row in db.execute("select * from context_sizes(%s, %s, %s)", arguments) if with_sizes else ():
             breakdown.sizes[row.seat, is_after] = Sizes(row.median_tokens, row.p90_tokens)
     return breakdown

@@ -210,7 +210,7 @@ def weekly_report(
         changes = both.read(_changes, week, after, now, zone)
         contents_before = both.read(contents_in, before)
         costs = both.read(compare_costs, before, after)
-        breakdown = both.read(read_breakdown, before, after, None)
+        breakdown = both.read(read_breakdown, before, after, None, with_sizes=not for_terminal)
         contents, what_if = from_pieces.result()
         advice = both.read(read_advice, after, what_if, zone, earlier, stored.is_alone)
         allowance = None if for_terminal else both.read(weekly_audits, week, now, zone)

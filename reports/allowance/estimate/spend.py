@@ -46,8 +46,9 @@ def load_spend(db: Connection, account: Account, moments: Iterable[datetime]) ->
     times = np.union1d(exact, np.arange(np.ceil(min(exact) / 900) * 900, max(exact), 900))
     edges = [moment_at(seconds) for seconds in times]
     usd = np.zeros(len(times))
+    # There are thousands of edges, and writing them as text would take seven times as long.
     for row in db.execute(
-        "select * from allowance_spend(%s, %s, %s, %s, %s::timestamptz[], %s)",
+        "select * from allowance_spend(%s, %s, %s, %s, %b::timestamptz[], %s)",
         [account.machines, account.counts_fast_mode, edges[0], edges[-1], edges, account.name],
     ):
         usd[row.span] = row.cost_usd

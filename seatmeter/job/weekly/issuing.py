@@ -59,7 +59,7 @@ def print_latest_work(installation: Installation, report: Report | None) -> None
     """The headline, causes and findings of the latest week with work. `report` may be that week's already."""
     if week := latest_week_with_work(installation):
         print()
-        output.print_brief(report if report and report.week == week else build(installation, week))
+        output.print_brief(report if report and report.week == week else build(installation, week, for_terminal=True))
 
 
 def _correction(installation: Installation, week: Period) -> Report | None:
