@@ -1,6 +1,7 @@
 import email
 import email.policy
 import json
+import re
 import subprocess
 
 from tests.mailing import Post
@@ -56,7 +57,9 @@ def test_the_monday_mail_gives_one_change_in_a_sentence_and_names_the_other(team
     plain, html = bodies(email.message_from_bytes(digest, policy=email.policy.default))
 
     document = pdf_text(tmp_path / "out" / "report.pdf")
-    assert all("and there were 50% more of them." in text for text in (plain, html, document))
+    [figure] = re.findall(r"each working step cost \d+% less \(.*?\)", document)
+    assert f"{figure}, and there were 50% more of them." in document
+    assert all(f"{figure}. For this much work, that saves" in text for text in (plain, html))
     assert "The largest cause was less history per step (from 100k to 50k tokens" in document
     assert "Your other changes: “a new linter” (too early to tell)." in plain
     assert TEXT in plain and "<b>fresh" not in html

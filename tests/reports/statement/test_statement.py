@@ -91,6 +91,6 @@ def test_the_statement_is_mailed_once_on_the_first_and_only_to_whoever_pays(team
     assert "These dollars are API list prices. The plans cost $20 a month." in " ".join(
         weekly.get_body(["plain"]).get_content().split()
     )
-    assert statement["Subject"] == "You paid $20 for agents in December 2026"
+    assert statement["Subject"] == "You paid $20.00 for agents in December 2026"
     assert statement["Date"].datetime.minute == 0
     assert [part.get_filename() for part in statement.iter_attachments()] == ["statement.pdf"]
