@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 
 from seatmeter.reports.allowance.audit import Audit
+from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Alert, Bullets, Headline, Lede, Note, Statement
 from seatmeter.reports.layout.section import PDF, TERMINAL, Columns, Medium, Section, sentences, shown_in
+
+_MOST_IN_THE_PDF = 2
 
 
 def audit_sections(audit: Audit, medium: Medium) -> list[Section]:
@@ -35,10 +38,14 @@ def _statement(audit: Audit, text: str) -> Statement | str:
     return Statement(audit.says.headline, text) if has_news else text
 
 
-def allowance_in_full(audits: Sequence[Audit]) -> list[Section]:
-    """A tight allowance gets its chart, and the others a paragraph each."""
+def allowance_in_full(audits: Sequence[Audit], medium: Medium = PDF) -> list[Section]:
+    """A tight allowance gets its chart, and the others a paragraph each. The PDF has room for the tightest few."""
+    told, note = [audit for audit in audits if audit.is_worth_telling], None
+    if medium is PDF and (rest := len(told[_MOST_IN_THE_PDF:])):
+        told = sorted(told, key=lambda audit: (not audit.is_tight, -(audit.used_percent or 0)))[:_MOST_IN_THE_PDF]
+        note = Note(f"report.html has {words.count(rest, 'more account')}.")
     tight, others = [], []
-    for audit in (audit for audit in audits if audit.is_worth_telling):
+    for audit in told:
         says = audit.says
         history = sentences(says.ran_out_before, says.shift, *says.limits, *says.overruns(6), audit.question)
         if audit.is_tight:
@@ -46,4 +53,4 @@ def allowance_in_full(audits: Sequence[Audit]) -> list[Section]:
             tight.append(Section(says.headline, text, audit.chart(100), Note(sentences(says.worth, says.outside))))
         else:
             others.append(_statement(audit, sentences(says.outlook, history)))
-    return [*tight, Section("", *others)]
+    return [*tight, Section("", *others, note)]

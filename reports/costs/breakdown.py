@@ -98,7 +98,9 @@ class Breakdown:
         }
 
 
-def read_breakdown(db: Connection, before: Period, after: Period, seat: str | None, with_sizes: bool = True) -> Breakdown:
+def read_breakdown(
+    db: Connection, before: Period, after: Period, seat: str | None, with_sizes: bool = True
+) -> Breakdown:
     breakdown = Breakdown(defaultdict(list), {}, read_clients(db))
     for is_after, period in ((False, before), (True, after)):
         arguments = [period.start, period.end, seat]

@@ -76,7 +76,7 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (with_steps & PDF, lambda: dearest_context(report)),
         (with_steps, lambda: bought_section(report)),
         (with_steps & PDF, lambda: sessions_section(report)),
-        (DOCUMENTS, lambda: allowance_in_full(report.allowance)),
+        (DOCUMENTS, lambda: allowance_in_full(report.allowance, medium)),
         (DOCUMENTS, lambda: settings_sections(report)),
         (in_detail, details.what_if),
         (in_detail, details.effort),

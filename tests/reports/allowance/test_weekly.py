@@ -4,6 +4,7 @@ from seatmeter.job.opening import open_installation
 from seatmeter.reports.allowance.audit import weekly_audits
 from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_in_full
 from seatmeter.reports.layout.render import as_letter, as_pages
+from seatmeter.reports.layout.section import PAGE, PDF
 from seatmeter.reports.periods import week_of
 from tests.meter import THURSDAY, hour, typed, work
 
@@ -28,6 +29,9 @@ def test_monday_carries_the_running_window_and_an_old_week_its_own(team):
     assert (monday.period.start, monday.running) == (hour(0), True)
     assert (later.period.start, later.running, round(later.used_percent)) == (hour(0), False, 84)
     assert all("84% of the allowance was used" in " ".join(text.split()) for text in summaries([later]))
+    pdf, page = (as_pages("", allowance_in_full([monday] * 2 + [later] * 3, medium)) for medium in (PDF, PAGE))
+    assert (pdf.count("<svg"), page.count("<svg")) == (2, 3)
+    assert "84%" in pdf and "report.html has 3 more accounts." in pdf and "more accounts" not in page
 
 
 def test_a_window_that_began_on_the_weeks_last_day_gives_way_to_the_one_before(team):
