@@ -48,7 +48,7 @@ class Caveats:
         report, said = self.report, []
         if report.is_narrowed:
             said.append(f"{report.left_out.sentence('weeks', report.zone)}{self._with_the_rest}")
-        if report.weeks_back > 1:
+        if report.weeks_back > 1 and report.comparison.team.before.steps:
             said.append(f"No work was recorded in the week before, so this is set against {report.earlier_week}.")
         if self.short_history:
             said.append(self.short_history)

@@ -92,3 +92,11 @@ def test_files_that_begin_in_mid_week_make_no_incomplete_mail(team):
     second = team.json("explain", now=day(14.3))
     assert first["subject"] == "Agents cost $0.01 last week, counting from Wednesday"
     assert (second["subject"], second["change"]) == ("Agents cost $0.01 last week", None)
+
+
+def test_a_newcomer_is_not_set_against_a_week_before_they_began(team):
+    dollars(team, "studio", 3 * LAST_WEEK, 0)
+    team.write("new.jsonl", seat("newcomer", "new"), step(0, "new"))
+    team.run("sync", now="2026-12-21T09:00")
+    said = team.run("explain", "--seat", "newcomer", now="2026-12-21T09:00").out
+    assert "Your agents cost" in said and "set against" not in said
