@@ -5,6 +5,7 @@ import json
 import shutil
 from collections import defaultdict
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
@@ -134,6 +135,7 @@ class Files(RuleBasedStateMachine):
         assert {row[0]: tuple(row[1:]) for row in rows} == model(map(json.loads, self.seen))
 
 
+@pytest.mark.slow
 def test_the_figures_match_a_simple_model_and_deriving_again_changes_nothing(server, tmp_path_factory):
     run_state_machine_as_test(
         lambda: Files(server, tmp_path_factory.mktemp("files")),

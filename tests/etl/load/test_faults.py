@@ -69,6 +69,7 @@ def clean(tmp_path_factory):
 
 
 @pytest.mark.parametrize("victim", ["sync", "postgres"])
+@pytest.mark.slow
 def test_after_kill_9_at_random_points_the_next_sync_equals_a_clean_load(clean, tmp_path, victim):
     claude, figures, seconds = clean
     hub = Hub(tmp_path / "home", claude)
@@ -83,6 +84,7 @@ def test_after_kill_9_at_random_points_the_next_sync_equals_a_clean_load(clean, 
     assert hub.own_processes() == [] and not (hub.home / "postgres" / "data" / "postmaster.pid").exists()
 
 
+@pytest.mark.slow
 def test_two_first_syncs_at_once_equal_a_clean_load(clean, tmp_path):
     claude, figures, _ = clean
     hub = Hub(tmp_path / "home", claude)
@@ -91,6 +93,7 @@ def test_two_first_syncs_at_once_equal_a_clean_load(clean, tmp_path):
     assert hub.figures() == figures
 
 
+@pytest.mark.slow
 def test_a_full_disk_gets_a_message_and_the_next_sync_equals_a_clean_load(clean, tmp_path):
     claude, figures, _ = clean
     disk = tmp_path / "disk"

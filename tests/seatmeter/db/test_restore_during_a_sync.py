@@ -84,6 +84,7 @@ def test_a_laptops_temporary_view_does_not_block_a_restore(hub, laptop):
         assert "Restored" in hub.run("restore", hub.folder / "early.dump").out
 
 
+@pytest.mark.slow
 def test_a_laptops_temporary_view_does_not_block_an_upgrade(hub, laptop):
     changed = definitions.Definition("create or replace view own_project as select 1 as other", is_public=False)
     with connect(laptop.conninfo) as idle, connect(hub.env["SEATMETER_DATABASE_URL"]) as db:
@@ -92,6 +93,7 @@ def test_a_laptops_temporary_view_does_not_block_an_upgrade(hub, laptop):
     assert hub.sql("select other from own_project") == [(1,)]
 
 
+@pytest.mark.slow
 def test_a_hub_that_may_end_sessions_frees_its_tables_of_temporary_views(hub, laptop):
     hub.db.execute(f"grant pg_signal_backend to {hub.login}; delete from setting where name = 'definitions'")
     with connect(laptop.conninfo) as idle:
@@ -100,6 +102,7 @@ def test_a_hub_that_may_end_sessions_frees_its_tables_of_temporary_views(hub, la
         assert hub.sql("select from pg_views where viewname = 'mine'") == []
 
 
+@pytest.mark.slow
 def test_a_restore_gives_up_on_a_laptops_open_transaction(hub, laptop, monkeypatch):
     monkeypatch.setattr(restore, "_LOCK_TIMEOUT", "50ms")
     with connect(laptop.conninfo) as stuck, stuck.transaction():

@@ -88,18 +88,21 @@ def test_the_marker_is_in_every_prompt_reply_command_and_tool_output(root, truth
 
 
 @pytest.mark.parametrize("end", [END, datetime(2026, 10, 26, tzinfo=BERLIN), END.replace(hour=9)])
+@pytest.mark.slow
 def test_nothing_is_written_after_the_end(tmp_path, end):
     write_small(tmp_path, end=end, scale=0.5)
     times = [line["timestamp"] for line in lines_of(tmp_path, "*") if "timestamp" in line]
     assert datetime.fromisoformat(max(times)) < end
 
 
+@pytest.mark.slow
 def test_a_seed_always_gives_the_same_bytes(tmp_path):
     write_small(tmp_path / "a")
     write_small(tmp_path / "b")
     assert contents_of(tmp_path / "a") == contents_of(tmp_path / "b")
 
 
+@pytest.mark.slow
 def test_two_seeds_share_no_ids(tmp_path):
     steps = sum(claude_totals(write_small(tmp_path, seed=seed)).steps for seed in (1, 2))
     ids = messages_of(tmp_path)
@@ -107,6 +110,7 @@ def test_two_seeds_share_no_ids(tmp_path):
     assert all(re.fullmatch(r"msg_[A-Za-z0-9]{24}", message_id) for message_id in ids)
 
 
+@pytest.mark.slow
 def test_padding_adds_bytes_and_no_tokens(tmp_path):
     plain, padded = write_small(tmp_path / "a"), write_small(tmp_path / "b", padding=5000)
     before, after = (sum(map(len, contents_of(tmp_path / name).values())) for name in "ab")
@@ -114,6 +118,7 @@ def test_padding_adds_bytes_and_no_tokens(tmp_path):
     assert (after - before) / plain.total.steps == pytest.approx(5000, rel=0.25)
 
 
+@pytest.mark.slow
 def test_a_large_scale_multiplies_the_steps(tmp_path):
     truth = write_small(tmp_path, scale=2.5, end=datetime(2026, 12, 21, tzinfo=BERLIN))
     assert truth.total.steps == pytest.approx(2.5 * 4900, rel=0.1)

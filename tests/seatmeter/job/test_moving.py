@@ -58,6 +58,7 @@ def test_an_empty_server_gets_the_history_and_no_mail_goes_twice(server, team, p
     assert [subject[:20] for subject in post.subjects] == ["2026-12-14", "Seatmeter cannot run"]
 
 
+@pytest.mark.slow
 def test_a_servers_backup_is_not_restored_into_a_private_database_when_cron_lacks_the_variable(team, alone):
     team.run("run", now=NOW)
     assert len(automatic_backups(team.home / "backups")) == 1
@@ -81,6 +82,7 @@ def test_history_on_both_sides_stops_commands_until_it_is_merged(team, alone):
     assert "no private database" in team.run("merge", now=NOW, status=2).err
 
 
+@pytest.mark.slow
 def test_a_server_that_has_all_the_history_already_is_simply_used(team, alone):
     alone.run("sync", now=NOW)
     use_the_server_as_an_earlier_release_did(team)
@@ -88,6 +90,7 @@ def test_a_server_that_has_all_the_history_already_is_simply_used(team, alone):
     alone.run("sync", status=2)
 
 
+@pytest.mark.slow
 def test_a_private_database_that_cannot_be_opened_is_not_passed_over(team, alone):
     alone.run("sync", now=NOW)
     (team.home / "postgres/data/PG_VERSION").write_text("99\n")
@@ -105,6 +108,7 @@ def test_an_empty_server_is_not_used_while_a_backup_holds_history(server, team, 
         assert steps(team) == 3
 
 
+@pytest.mark.slow
 def test_a_laptop_that_ran_alone_pushes_and_is_told_how_to_hand_over_its_history(team, alone):
     alone.run("sync", now=NOW)
     alone.forget()
@@ -124,6 +128,7 @@ def test_a_laptop_that_ran_alone_pushes_and_is_told_how_to_hand_over_its_history
     assert (row["machine"], row["steps"]) == ("studio", 4)
 
 
+@pytest.mark.slow
 def test_the_demos_history_never_goes_to_a_server(team, alone):
     (team.home / "made-up-team").mkdir()
     alone.run("sync", now=NOW)

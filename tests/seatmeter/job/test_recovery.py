@@ -49,6 +49,7 @@ def test_a_backup_made_by_hand_is_preferred_to_an_earlier_automatic_one(team, pr
     assert "25%" in team.run("meter", "list").out
 
 
+@pytest.mark.slow
 def test_a_cluster_whose_postgres_is_gone_is_kept_and_replaced_only_if_there_is_a_backup(team, post, private):
     team.run("run", now="2026-12-21T08:00")
     (team.claude / "projects/-work/old.jsonl").unlink()
@@ -64,6 +65,7 @@ def test_a_cluster_whose_postgres_is_gone_is_kept_and_replaced_only_if_there_is_
     assert [subject[:20] for subject in post.subjects] == ["2026-12-14", "Seatmeter cannot run", RESTORED[:20]]
 
 
+@pytest.mark.slow
 def test_backups_on_another_disk_outlive_the_whole_home(team, post, private):
     disk, settings = team.folder / "disk", f'[backup]\nfolder = "{team.folder}/disk"'
     post.settings(settings)

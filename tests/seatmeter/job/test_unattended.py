@@ -1,7 +1,10 @@
+import pytest
+
 from tests.ordinary_team import Person
 from tests.year import Plan, simulate
 
 
+@pytest.mark.slow
 def test_three_weeks_of_trouble_lose_no_step_and_no_monday_and_claim_only_true_changes(tmp_path):
     """benchmarks/year.py does this for a year, with the whole team and absences long enough to lose transcripts."""
     plan = Plan(
