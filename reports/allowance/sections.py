@@ -8,6 +8,8 @@ from seatmeter.reports.layout.blocks import Alert, Bullets, Headline, Lede, Note
 from seatmeter.reports.layout.section import PDF, TERMINAL, Columns, Medium, Section, sentences, shown_in
 
 _MOST_IN_THE_PDF = 2
+# Each takes about 20 KB of the page.
+_MOST_CHARTS = 20
 
 
 def audit_sections(audit: Audit, medium: Medium) -> list[Section]:
@@ -48,7 +50,7 @@ def allowance_in_full(audits: Sequence[Audit], medium: Medium = PDF) -> list[Sec
     for audit in told:
         says = audit.says
         history = sentences(says.ran_out_before, says.shift, *says.limits, *says.overruns(6), audit.question)
-        if audit.is_tight:
+        if audit.is_tight and len(tight) < _MOST_CHARTS:
             text = sentences(says.outlook, says.pace, says.look_at, history)
             tight.append(Section(says.headline, text, audit.chart(100), Note(sentences(says.worth, says.outside))))
         else:

@@ -27,11 +27,14 @@ from seatmeter.job.weekly.reporting import build, build_for_everyone, latest_wee
 from seatmeter.letter import Letter
 from seatmeter.reports.advice.followed_up import measure
 from seatmeter.reports.layout.export import plain
+from seatmeter.reports.layout.printer import printer_process
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.periods import Period, last_complete_week, moment_label
 from seatmeter.reports.weekly import output
 from seatmeter.reports.weekly.figures import Report
 from seatmeter.reports.weekly.sentences import Story
+
+_MANY_STEPS = 50_000
 
 
 def issue_what_is_due(installation: Installation, outbox: Outbox, entry: RunEntry) -> Report | None:
@@ -116,7 +119,12 @@ def _own_letters(
 
 def _write(installation: Installation, report: Report, folder: Path, outbox: Outbox, corrected: bool) -> Letter:
     link_to = partial(publish, installation.settings.pages, installation.home)
-    return output.write_report(report, folder, outbox.envelope, corrected=corrected, link_to=link_to)
+    write = partial(output.write_report, report, folder, outbox.envelope, corrected=corrected, link_to=link_to)
+    if report.comparison.team.after.steps < _MANY_STEPS:
+        return write()
+    # A large week's figures and WeasyPrint would together take one process past 300 MB.
+    with printer_process() as printer:
+        return write(printer=printer)
 
 
 def _write_latest_work(installation: Installation) -> Report | None:

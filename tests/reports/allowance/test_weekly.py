@@ -30,6 +30,8 @@ def test_monday_carries_the_running_window_and_an_old_week_its_own(team):
     assert (later.period.start, later.running, round(later.used_percent)) == (hour(0), False, 84)
     assert all("84% of the allowance was used" in " ".join(text.split()) for text in summaries([later]))
     pdf, page = (as_pages("", allowance_in_full([monday] * 2 + [later] * 3, medium)) for medium in (PDF, PAGE))
+    crowded = as_pages("", allowance_in_full([monday, later] * 50, PAGE))
+    assert crowded.count("<svg") == 20
     assert (pdf.count("<svg"), page.count("<svg")) == (2, 3)
     assert "84%" in pdf and "report.html has 3 more accounts." in pdf and "more accounts" not in page
 
