@@ -46,7 +46,8 @@ def allowance_in_full(audits: Sequence[Audit], medium: Medium = PDF) -> list[Sec
     if medium is PDF and (rest := len(told[_MOST_IN_THE_PDF:])):
         told = sorted(told, key=lambda audit: (not audit.is_tight, -(audit.used_percent or 0)))[:_MOST_IN_THE_PDF]
         note = Note(f"report.html has {words.count(rest, 'more account')}.")
-    tight, others = [], []
+    tight: list[Section] = []
+    others = []
     for audit in told:
         says = audit.says
         history = sentences(says.ran_out_before, says.shift, *says.limits, *says.overruns(6), audit.question)
