@@ -63,6 +63,7 @@ def test_the_priced_steps_gain_columns_under_a_users_views_and_their_grants(used
     ) == [(False,)]
 
 
+@pytest.mark.slow
 def test_an_old_shape_is_kept_only_while_a_users_view_calls_it(used):
     kept = "select from pg_proc where proname ~ '_kept_'"
     schema.upgrade(used.db, from_files())

@@ -161,6 +161,7 @@ def test_rows_that_the_hub_cannot_use_are_dropped_and_stop_nothing(team, laptop,
     assert steps(team) == {"studio": 1, "laptop": 1}
 
 
+@pytest.mark.slow
 def test_no_lock_that_a_laptop_holds_stops_the_hub(team, laptop, monkeypatch):
     monkeypatch.setattr(database, "LONGEST_WAIT_SECONDS", 0)
     laptop.write("s2.jsonl", step(0, "s2"))

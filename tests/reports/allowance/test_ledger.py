@@ -2,6 +2,7 @@ from datetime import UTC, time
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -29,6 +30,7 @@ readings = st.builds(
 
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(st.lists(readings, max_size=14), st.lists(st.sampled_from([0, 0, 0.01, 1, 50]), min_size=8, max_size=8))
+@pytest.mark.slow
 def test_whatever_the_readings_the_windows_tile_and_the_parts_sum_to_the_meter(readings, paces):
     hours = np.arange(-400, NOW + 1)
     spend = Spend(hour(0).timestamp() + 3600.0 * hours, np.repeat(paces, 90)[: len(hours)].cumsum() * 1.0)

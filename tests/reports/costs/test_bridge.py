@@ -40,6 +40,7 @@ def printed(text):
 
 @settings(max_examples=rounds(20), deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(STEPS, STEPS)
+@pytest.mark.slow
 def test_on_random_weeks_the_parts_sum_to_the_difference_and_swapping_flips_them(team, before, after):
     team.db.execute("delete from sighting; delete from step")
     forward, backward = compare(team, before, after), compare_costs(team.db, AFTER, BEFORE)

@@ -81,6 +81,7 @@ def check_the_lede(story, comparison):
         assert not (unit > 0 and tile.startswith("−")) and not (unit < 0 and tile.startswith("+"))
 
 
+@pytest.mark.slow
 def test_on_random_weeks_every_sentence_agrees_with_the_figures(team):
     team.do_without("savings")
     write_weeks(team, random.Random(14))

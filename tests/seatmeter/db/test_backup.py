@@ -48,6 +48,7 @@ def test_a_backup_restored_into_an_empty_home_gives_the_same_figures(team, dump)
     assert figures(private) == figures(team)
 
 
+@pytest.mark.slow
 def test_restore_overwrites_data_only_when_asked_and_a_sync_then_catches_up(team, dump):
     then, now = figures(team), add_a_step(team)
     assert "--replace" in team.run("restore", dump, status=1).err

@@ -45,7 +45,13 @@ def laptop(hub):
 
 
 @pytest.mark.parametrize(
-    ("has_workers", "is_known"), [(False, True), (True, True), (False, False)], ids=["alone", "workers", "new machine"]
+    ("has_workers", "is_known"),
+    [
+        pytest.param(False, True, marks=pytest.mark.slow),
+        (True, True),
+        pytest.param(False, False, marks=pytest.mark.slow),
+    ],
+    ids=["alone", "workers", "new machine"],
 )
 def test_a_restore_during_a_laptops_sync_loses_no_step(hub, laptop, monkeypatch, has_workers, is_known):
     def work(minutes):
@@ -78,6 +84,7 @@ def test_a_restore_during_a_laptops_sync_loses_no_step(hub, laptop, monkeypatch,
     assert interrupted.status and "was restored" in interrupted.err
 
 
+@pytest.mark.slow
 def test_a_laptops_temporary_view_does_not_block_a_restore(hub, laptop):
     with connect(laptop.conninfo) as idle:
         idle.execute("create temp view mine as select * from own_machine")

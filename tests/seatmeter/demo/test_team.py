@@ -45,6 +45,7 @@ def truth(root):
     return write_team(root, end=END, weeks=3, marker="CANARY")
 
 
+@pytest.mark.slow
 def test_the_files_hold_the_true_totals(root, truth):
     usages = [message["usage"] for message in messages_of(root).values()]
     assert claude_totals(truth) == TrueTotals(len(usages), *(sum(usage[key] for usage in usages) for key in COUNTS))

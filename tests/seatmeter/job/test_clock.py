@@ -45,6 +45,7 @@ def test_a_hub_that_slept_through_a_holiday_mails_it_one_run_later(team, post):
 @pytest.mark.parametrize(
     ("between", "subject"), [(["22T08:00", "22T08:15"], "2026-12-21"), ([], "Corrected 2026-12-21")]
 )
+@pytest.mark.slow
 def test_a_week_that_was_mailed_too_early_is_mailed_again_on_its_monday(team, post, between, subject):
     run(team, "21T08:00", "28T08:00", "28T08:15", *between)
     team.write("s1.jsonl", step("2026-12-23T10:00:00Z"))

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
+
 from seatmeter.db.database import Lock, locked
 from seatmeter.job.schedule import RoundTimes
 from tests.lines import step
@@ -42,6 +44,7 @@ def wait_at_the_lock(team, *processes):
         team.sql("select pg_sleep(0.05)")
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_send_one_mail(team, post):
     team.write("s1.jsonl", step("2026-12-15T10:00:00Z"))
     with started(team, *MONDAY, "run") as first, started(team, *MONDAY, "run") as second:
@@ -53,6 +56,7 @@ def test_two_runs_at_once_send_one_mail(team, post):
     assert team.json("usage")["total"]["steps"] == 1
 
 
+@pytest.mark.slow
 def test_schedule_fires_again_reads_edited_settings_and_delivers(team, post):
     team.settings()
     with started(team, *MONDAY, "schedule", "--every", "0.01") as schedule:

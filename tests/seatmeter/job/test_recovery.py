@@ -23,6 +23,7 @@ def steps(team):
     return team.json("usage")["total"]["steps"]
 
 
+@pytest.mark.slow
 def test_a_lost_cluster_comes_back_whoever_opens_it_first_and_repeats_no_mail(team, post, private):
     team.run("run", now="2026-12-21T08:00")
     team.write("new.jsonl", step("2026-12-22T10:00:00Z", "s2"))

@@ -42,6 +42,7 @@ def copy_into(home, *folders):
 
 
 @each_folder
+@pytest.mark.slow
 def test_a_folder_gives_its_totals_when_its_files_are_cut_shuffled_and_split_between_machines(team, folder):
     random = Random(folder.name)
     homes = {name: team.folder / name for name in ("one", "two")}
