@@ -32,6 +32,8 @@ class Assignment:
     account_of: dict[Payer, str]
     # Those of them that have steps, the first used first.
     seen: Sequence[Payer]
+    # What each login, plan or meter is called where it is an account by itself and the settings give it no name.
+    own_names: Mapping[Payer, str]
     # The account of a machine that names none, and of a typed reading that names none.
     default: str
     # The accounts that the settings name.
@@ -55,29 +57,19 @@ def find_assignment(db: Connection, settings: Settings) -> Assignment:
     # Whatever dates a pinned laptop gives its steps, it is not the first to use another machine's login.
     in_turn = sorted(seen, key=lambda payer: payer.machine in pinned)
     found = Subscriptions(db, in_turn, {machine for machine, name in machines.items() if name})
-    account_of = _subscribed(in_turn, found, machines, settings.accounts, homes)
+    meters = _homes_of_meters(in_turn, found, machines, settings.accounts, homes)
+    own_names = _own_names(seen, meters)
+    account_of = _subscribed(in_turn, found, machines, settings.accounts, meters, own_names)
     account_of |= _not_subscribed(seen, settings.accounts, homes)
     account_of |= _pinned_apart(account_of, seen, homes, pinned)
     unknown = {p.place for p in seen if p.billing == "subscription" and not machines[p.machine]}
     unknown -= {payer.place for payer in found.holder}
-    return Assignment(_with_runtimes_apart(account_of, seen), seen, default, named, unknown)
+    return Assignment(_with_runtimes_apart(account_of, seen), seen, own_names, default, named, unknown)
 
 
 def usual_runtimes() -> dict[str, str]:
     """The runtime of each account that is a client's own where the settings name none."""
     return {each.client.default_account: each.name for each in RUNTIMES}
-
-
-def login_names(seen: Sequence[Payer]) -> dict[str, str]:
-    """The name of each login's account until the settings give it one. It has enough of the id to tell it apart."""
-    logins = {payer.login: payer.login.partition(MEMBER) for payer in seen if is_named(payer.login)}
-    starts = Counter(id[:_SHORT_ID] for id in {id for id, _, _ in logins.values()})
-    first_member = {id: member for id, _, member in reversed(logins.values()) if member}
-    names = {payer.login: payer.login for payer in seen if payer.login.startswith(METER_PREFIX)}
-    for login, (id, _, member) in logins.items():
-        name = _LOGIN_PREFIX + (id[:_SHORT_ID] if starts[id[:_SHORT_ID]] == 1 else id)
-        names[login] = f"{name}-{member[:_SHORT_ID]}" if member and member != first_member[id] else name
-    return names
 
 
 def _homes(seen: Sequence[Payer], machines: Machines, default: str) -> Homes:
@@ -95,35 +87,59 @@ def _homes(seen: Sequence[Payer], machines: Machines, default: str) -> Homes:
     return homes
 
 
-def _subscribed(
+def _homes_of_meters(
     seen: Sequence[Payer], found: Subscriptions, machines: Machines, accounts: Accounts, homes: Homes
+) -> Homes:
+    """Where a client logs its meter, the first machine has the usual account, and one with another meter its own."""
+    free = [payer for payer in seen if not machines[payer.machine] and not _has_budget(homes[payer.place], accounts)]
+    moved, usual = dict(homes), dict[str, str]()
+    for (runtime, machine), first in found.first_with_each_meter(free).items():
+        if first != usual.setdefault(runtime, machine):
+            moved[runtime, machine] = _for_runtime(first, runtime)
+    return moved
+
+
+def _own_names(seen: Sequence[Payer], homes: Homes) -> dict[Payer, str]:
+    """A login's name has enough of its id to tell it apart."""
+    logins = {payer: payer.login.partition(MEMBER) for payer in seen if is_named(payer.login)}
+    starts = Counter(id[:_SHORT_ID] for id in {id for id, _, _ in logins.values()})
+    first_member = {id: member for id, _, member in reversed(logins.values()) if member}
+    names = {payer: payer.login for payer in seen if payer.login.startswith(METER_PREFIX)}
+    names |= {payer: f"{homes[payer.place]}-{payer.login}" for payer in seen if payer.login.startswith(PLAN_PREFIX)}
+    for payer, (id, _, member) in logins.items():
+        name = _LOGIN_PREFIX + (id[:_SHORT_ID] if starts[id[:_SHORT_ID]] == 1 else id)
+        names[payer] = f"{name}-{member[:_SHORT_ID]}" if member and member != first_member[id] else name
+    return names
+
+
+def _subscribed(
+    seen: Sequence[Payer],
+    found: Subscriptions,
+    machines: Machines,
+    accounts: Accounts,
+    homes: Homes,
+    names: Mapping[Payer, str],
 ) -> dict[Payer, str]:
     """The first subscription takes its machine's account, so settings and typed readings keep their meaning."""
-    names, brought = login_names(seen), Counter[str]()
-    # A table under a login's own name is that login's.
-    listed = {payer: names[payer.login] for payer in seen if names.get(payer.login) in accounts}
+    brought = Counter[str]()
+    # A table under a login's or a plan's own name is that one's.
+    listed = {payer: name for payer, name in names.items() if name in accounts}
     listed |= {p: name for p in seen if p.billing == "subscription" and (name := _named_account(p.login, accounts))}
     name_of = {found.holder[payer]: name for payer, name in listed.items() if is_named(payer.login)}
     taken, first_here, account_of = set(name_of.values()), dict[tuple[str, str], str](), {}
-    first_metered: dict[str, str] = {}
     for payer in filter(found.holder.__contains__, seen):
         holder, home = found.holder[payer], homes[payer.place]
-        # Where clients log their meter, the first such machine has the usual account, and each later one its own.
-        is_metered = found.has_meter(payer) and not machines[payer.machine] and payer.place not in first_here
-        is_later = is_metered and first_metered.setdefault(payer.runtime, payer.machine) != payer.machine
         if holder not in name_of and payer not in listed:
             brought[payer.machine] += 1
-            of_machine = _for_runtime(payer.machine, payer.runtime)
-            if _has_budget(home, accounts):
-                name_of[holder] = home
-            elif is_later and of_machine not in taken:
-                name_of[holder] = of_machine
-            elif home not in taken and holder not in found.further:
+            if _has_budget(home, accounts) or (home not in taken and holder not in found.further):
                 name_of[holder] = home
             elif brought[payer.machine] > _MOST_LOGINS:
                 name_of[holder] = _for_runtime(_OTHER_LOGINS, payer.runtime)
+            elif holder in names and not holder.login.startswith(PLAN_PREFIX):
+                name_of[holder] = names[holder]
             else:
-                name_of[holder] = names.get(holder.login) or f"{first_here.get(payer.place, home)}-{holder.login}"
+                login = None if machines[payer.machine] else found.first_login.get(payer.place)
+                name_of[holder] = f"{name_of.get(login or holder, home)}-{holder.login}"
             taken.add(name_of[holder])
         account_of[payer] = listed.get(payer) or name_of[holder]
         if payer not in found.further:

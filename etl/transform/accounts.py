@@ -1,14 +1,14 @@
 """Works out the team's accounts from the settings and the transcripts, and stores them for the reports."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from psycopg import sql
 
 from seatmeter.db.database import Connection
 from seatmeter.etl.rows.payers import GATEWAY, KEY, METER_PREFIX, is_named
-from seatmeter.etl.transform.account_rules import Assignment, find_assignment, login_names, usual_runtimes
+from seatmeter.etl.transform.account_rules import Assignment, find_assignment, usual_runtimes
 from seatmeter.etl.transform.subscriptions import Payer, client_of
 from seatmeter.settings.allowance import DEFAULT_ACCOUNT, AccountSettings
 from seatmeter.settings.model import Settings
@@ -43,9 +43,8 @@ def assign_accounts(db: Connection, settings: Settings) -> None:
     machines_of = defaultdict(set)
     for payer, name in found.account_of.items():
         machines_of[name].add(payer.machine)
-    unnamed = login_names(found.seen)
     accounts = [
-        _account(settings, found, unnamed, name, place, payers_of[name], sorted(machines_of[name]))
+        _account(settings, found, name, place, payers_of[name], sorted(machines_of[name]))
         for place, name in enumerate(dict.fromkeys(names or [found.default]))
     ]
     with db.transaction():
@@ -65,7 +64,6 @@ def _billing(payer: Payer, account: str, settings: Settings) -> str:
 def _account(
     settings: Settings,
     found: Assignment,
-    unnamed: Mapping[str, str],
     name: str,
     place: int,
     seen: Sequence[Payer],
@@ -73,6 +71,7 @@ def _account(
 ) -> _AccountRow:
     own, usual = settings.accounts.get(name, AccountSettings()), usual_runtimes()
     logins = sorted({payer.login for payer in seen if is_named(payer.login) or payer.login.startswith(METER_PREFIX)})
+    own_names = {found.own_names[payer] for payer in seen if payer in found.own_names} - {*found.account_of.values()}
     billed = {_billing(payer, name, settings) for payer in seen}
     return _AccountRow(
         place,
@@ -80,8 +79,8 @@ def _account(
         runtime=seen[0].runtime if seen else usual.get(name, usual[DEFAULT_ACCOUNT]),
         machines=machines,
         logins=logins,
-        # A reading follows its account when the settings give that a name.
-        typed_names=[name, *(unnamed[login] for login in logins), *[""] * (name == found.default)],
+        # A reading follows its account when the settings give that a name, or when it joins another.
+        typed_names=[name, *sorted(own_names), *[""] * (name == found.default)],
         reset=own.reset,
         budget_usd=own.weekly_budget_usd,
         plan_usd_a_month=own.plan_usd_a_month,

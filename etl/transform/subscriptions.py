@@ -10,7 +10,8 @@ from seatmeter.db.database import Connection
 from seatmeter.etl.rows.payers import GATEWAY, KEY, LOCAL, MEMBER, METER_PREFIX, PLAN_PREFIX, is_named
 from seatmeter.etl.runtimes.registry import RUNTIMES
 
-_SAME_RESET_MINUTES = 2
+# Resets this many minutes apart are the same one.
+_NEAR = range(-2, 3)
 _NEARLY_A_WEEK = 167 * 60
 
 
@@ -47,7 +48,7 @@ class Subscriptions:
         self._db = db
         self.holder = _by_login([payer for payer in seen if is_named(payer.login)])
         self._saw: dict[tuple[str, int], list[Payer]] = defaultdict(list)
-        first_login = {payer.place: holder for payer, holder in reversed(self.holder.items())}
+        self.first_login = {payer.place: holder for payer, holder in reversed(self.holder.items())}
         unnamed = [p for p in seen if p.billing == "subscription" and p not in self.holder]
         for payer in self.holder if unnamed else ():
             self._note_resets(payer)
@@ -63,7 +64,7 @@ class Subscriptions:
             elif is_further:
                 self.holder[payer] = payer
             elif not is_settled:
-                login = first_login.get(payer.place)
+                login = self.first_login.get(payer.place)
                 if login and not self._ran_side_by_side(payer, login):
                     self.holder[payer] = login
                 elif self.has_meter(payer):
@@ -72,6 +73,21 @@ class Subscriptions:
 
     def has_meter(self, payer: Payer) -> bool:
         return client_of(payer.runtime).logs_meter and payer in self._resets
+
+    def first_with_each_meter(self, payers: Sequence[Payer]) -> dict[tuple[str, str], str]:
+        """For each of their machines that logs a meter, the first machine that shares half its resets, or itself."""
+        resets = defaultdict(set)
+        for payer in filter(self.has_meter, payers):
+            resets[payer.place].update(self._resets[payer])
+        first: dict[tuple[str, str], str] = {}
+        saw: dict[tuple[str, int], set[tuple[str, str]]] = defaultdict(set)
+        for (runtime, machine), own in resets.items():
+            in_common = Counter(o for minute in own for off in _NEAR for o in saw.get((runtime, minute + off), ()))
+            same = (first[o] for o in first if 2 * in_common[o] >= min(len(own), len(resets[o])))
+            first[runtime, machine] = next(same, machine)
+            for minute in own:
+                saw[runtime, minute].add((runtime, machine))
+        return first
 
     @cached_property
     def _resets(self) -> dict[Payer, list[int]]:
@@ -96,9 +112,8 @@ class Subscriptions:
     def _with_the_same_meter(self, payer: Payer, only_at_home: bool) -> Payer | None:
         """On one machine, one reset in common shows it. Across a team that can be chance, so half must agree."""
         own = self._resets_of(payer)
-        near = range(-_SAME_RESET_MINUTES, _SAME_RESET_MINUTES + 1)
         in_common = Counter(
-            o for minute in own for off in near for o in self._saw.get((payer.runtime, minute + off), ())
+            o for minute in own for off in _NEAR for o in self._saw.get((payer.runtime, minute + off), ())
         )
         for other, resets in in_common.most_common():
             if other.machine == payer.machine:

@@ -63,3 +63,22 @@ def test_a_table_under_a_logins_name_stays_that_logins():
     db = mock.Mock(**{"execute.side_effect": [seen, []]})
     own = Settings(accounts={"login-4f2a9c1e": AccountSettings(reset="Thu 13:00")})
     assert find_assignment(db, own).account_of[seen[0]] == "login-4f2a9c1e"
+
+
+def codex_accounts(resets, settings):
+    """`resets` gives each machine and login the day on which its meter resets."""
+    seen = [Payer("codex", *payer) for payer in resets]
+    meters = [SimpleNamespace(machine=m, login=login, resets_at=hour(24 * day)) for (m, login), day in resets.items()]
+    found = find_assignment(mock.Mock(**{"execute.side_effect": [seen, [], meters]}), settings)
+    return [found.account_of[payer] for payer in seen]
+
+
+def test_only_a_machine_that_shares_no_meter_with_the_first_gives_an_account_its_name():
+    resets = {("a", "ann"): 1, ("b", "bo"): 2, ("b", "ann"): 1, ("c", "cy"): 3}
+    assert codex_accounts(resets, Settings()) == ["codex", "login-bo", "codex", "c-codex"]
+
+
+def test_a_further_plan_is_named_after_its_machines_first_login():
+    own = Settings(accounts={"ann": AccountSettings(logins=["4f"])})
+    resets = {("a", "4f2a"): 1, ("a", "plan-pro"): 1, ("a", "plan-team"): 2}
+    assert codex_accounts(resets, own) == ["ann", "ann", "ann-plan-team"]

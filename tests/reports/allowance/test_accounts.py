@@ -195,6 +195,16 @@ def test_two_codex_plans_in_one_folder_are_two_accounts_and_one_plan_on_two_mach
     assert costs(team, hour(100)) == {"codex": 90}
 
 
+def test_a_plan_that_joins_an_account_brings_its_typed_readings_and_stays_apart_if_it_has_settings(team):
+    team.settings("[accounts.codex-plan-pro]")
+    codex_work(team, [80, 90], plan="plus")
+    codex_work(team, [4, 5], start=10_000, plan="pro")
+    assert costs(team, hour(100)) == {"codex-plan-pro": 30, "codex": 30}
+    team.run("meter", 20, "--account", "codex-plan-pro", now=hour(100))
+    team.settings("")
+    assert {name: found["used_percent"] for name, found in accounts(team, hour(100)).items()} == {"codex": 20}
+
+
 def test_an_account_that_lists_api_keys_never_mixes_the_two_clients(team):
     team.settings('[accounts.keys]\nlogins = ["key"]')
     use_a_key(team, "script")
