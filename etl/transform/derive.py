@@ -13,7 +13,7 @@ from psycopg.pq import TransactionStatus
 from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
 
 # Raise this when the same evidence would give other rows. The next command then derives all history again.
-DERIVE_VERSION = 3
+DERIVE_VERSION = 4
 
 _MARKS_TO_A_ROUND = 50_000
 _BATCH = 500

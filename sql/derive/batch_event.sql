@@ -1,5 +1,5 @@
 -- One row per trigger and claim of the batch. OpenRig types bare text into a seat, so a prompt is not a person's if it
--- keeps a timer's rhythm, or is as long as what a seat has just broadcast.
+-- keeps a timer's rhythm, or is as long as what a seat on the same machine has just broadcast.
 create or replace view batch_event as
 select
     context_key,
@@ -11,6 +11,7 @@ select
             select true from event as sent
             where sent.kind = 'broadcast' and sent.chars = own.chars
                 and sent.at between own.at - interval '1 minute' and own.at
+                and machine_of(sent.context_key) = machine_of(own.context_key)
             limit 1
         ) then 'agent_message'
         else 'human'

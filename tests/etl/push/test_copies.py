@@ -1,6 +1,6 @@
 """A laptop that holds a copy of another machine's session changes none of that session's figures."""
 
-from tests.lines import call, step, tool_result
+from tests.lines import call, prompt, step, tool_result
 
 
 def sync(*machines):
@@ -23,3 +23,13 @@ def test_a_commit_stays_with_the_machine_that_made_it_whatever_time_a_laptop_giv
     laptop.write("s2.jsonl", step(0, "s2", tools=[commit]), tool_result(1, "s2"))
     sync(team, laptop, team)
     assert team.sql("select machine from commits('-infinity', 'infinity')") == [("studio",)]
+
+
+def test_a_broadcast_is_heard_only_on_the_machine_that_it_was_sent_on(team, laptop):
+    broadcast = step(0, "s1", tools=[call("Bash", command="rig broadcast 'It shipped.'")])
+    laptop.write("s1.jsonl", broadcast)
+    laptop.write("s2.jsonl", prompt(5, "s2", "It shipped."), step(6, "s2"))
+    team.write("s3.jsonl", prompt(7, "s3", "Fix the tax"), step(8, "s3"))
+    sync(team, laptop, team)
+    woken = team.sql("select machine, trigger from charge where session_id <> 's1' order by at")
+    assert woken == [("laptop", "agent_message"), ("studio", "human")]
