@@ -14,7 +14,7 @@ begin atomic
         runtime,
         is_subagent,
         (array_agg(account order by at desc))[1] as account,
-        nullif(repository, 'unknown') as repository,
+        nullif((array_agg(repository order by at desc))[1], 'unknown') as repository,
         nullif((array_agg(branch order by at desc))[1], 'unknown') as branch,
         max(at) as last_step_at,
         (array_agg(context_tokens order by steps desc, at desc))[1] as context_tokens,
@@ -27,6 +27,6 @@ begin atomic
         mode() within group (order by trigger) filter (where idle) as idle_trigger
     -- A step at this very moment counts too.
     from charges(until - interval '1 hour' + interval '1 microsecond', until + interval '1 microsecond')
-    group by context, seat, machine, runtime, is_subagent, repository
+    group by context, seat, machine, runtime, is_subagent
     order by cost_usd desc, context;
 end;

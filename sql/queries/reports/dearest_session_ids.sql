@@ -1,8 +1,8 @@
 -- The dearest sessions that match, over whole days. Finding only their ids is several times quicker.
 -- A null filter lets all through.
 select session_id
-from daily_session
-left join project_repository using (machine, project, remote)
+from daily_session as d
+left join lateral repository_at(d.machine, d.project, d.remote, d.folder) as r on true
 where at >= %(since)s::timestamptz and at < %(until)s::timestamptz
     and (%(seat)s::text is null or seat = %(seat)s)
     and (%(seats)s::text[] is null or seat = any(%(seats)s))

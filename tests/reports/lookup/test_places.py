@@ -1,9 +1,11 @@
 """Each step belongs to the repository and branch in which it ran."""
 
+from datetime import timedelta
+
 import pytest
 
 from seatmeter.etl.classify import git
-from tests.lines import call, step, tool_result
+from tests.lines import MONDAY, call, step, tool_result
 from tests.rollouts import Rollout
 from tests.team import SHARED, needs_shared
 
@@ -110,3 +112,13 @@ def test_a_session_that_went_into_a_folder_loses_its_names_when_that_becomes_pri
     assert team.sql("select distinct repository from charge") == [("private",)]
     for table in ("sighting", "step", "context_fact", "transcript_file", "daily_tokens", "project_repository"):
         assert team.sql(f"select * from {table} as stored where stored::text ~ 'diary|secret'") == []
+
+
+def test_a_session_that_works_in_two_repositories_is_found_in_each_and_is_still_one_context(team):
+    shop, blog = {"gitBranch": "cart"}, {"cwd": "/work/blog", "gitBranch": "theme"}
+    team.write("s1.jsonl", step(0, output=400_000, **shop), step(60, output=800_000, **blog))
+    [context] = team.json("now", now=MONDAY + timedelta(minutes=5))["contexts"]
+    assert (context["repository"], context["branch"], context["cost_usd"]) == ("blog", "theme", 30)
+    for repository, usd in (("shop", 10), ("blog", 20)):
+        rows = team.json("sessions", "--repository", repository, "--limit", 5)["rows"]
+        assert [row["cost_usd"] for row in rows] == [usd]
