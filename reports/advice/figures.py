@@ -46,7 +46,7 @@ def read_advice(
 
     With `seats` it is one person's advice, so whatever is read here must keep to those.
     """
-    worn = _worn_out(db, period, zone)
+    worn = _worn_out(db, period, zone, with_people=seats is not None)
     claims = best_claims(what_if, worn)
     findings = describe(db, claims, period, zone, earlier, worn, alone, bool(seats) or not alone) if claims else []
     return Advice(
@@ -60,10 +60,10 @@ def read_advice(
     )
 
 
-def _worn_out(db: Connection, period: Period, zone: tzinfo) -> set[tuple[str, str]]:
+def _worn_out(db: Connection, period: Period, zone: tzinfo, with_people: bool) -> set[tuple[str, str]]:
     """The policy and seat of the findings that earlier reports have given often enough."""
-    span = [period.shifted(-7 * _REMEMBERED_WEEKS, zone).start, period.start]
-    times = Counter((row.policy, row.seat) for row in db.execute(sql_file("reports/given_findings"), span))
+    asked = [with_people, period.shifted(-7 * _REMEMBERED_WEEKS, zone).start, period.start]
+    times = Counter((row.policy, row.seat) for row in db.execute(sql_file("reports/given_findings"), asked))
     return {finding for finding, count in times.items() if count >= _MOST_TIMES}
 
 

@@ -32,9 +32,9 @@ class Restatement:
         )
 
 
-def earlier_findings(db: Connection, week: Period) -> set[tuple[str, str]]:
-    """The kind and seat of the findings of the last report that was issued."""
-    return {(kind, seat) for kind, seat in last_issued(db, week).get("findings", [])}
+def earlier_findings(db: Connection, week: Period, with_people: bool = False) -> set[tuple[str, str]]:
+    """The kind and seat of the findings of the last report that was issued. `with_people` adds each person's own."""
+    return {(kind, seat) for kind, seat in _advised(last_issued(db, week), with_people).get("findings", [])}
 
 
 def lasting_shifts(db: Connection, week: Period) -> list[Shift]:
@@ -42,10 +42,14 @@ def lasting_shifts(db: Connection, week: Period) -> list[Shift]:
     return msgspec.convert(last_issued(db, week).get("lasting", []), list[Shift])
 
 
-def measured_findings(db: Connection, earlier: Period) -> list[Measured]:
+def measured_findings(db: Connection, earlier: Period, with_people: bool = False) -> list[Measured]:
     """The findings of the report that was issued on that period's week."""
-    query = "select figures['measured'] as measured from issued_report where starts_at = %s"
-    return [Measured(*each) for row in db.execute(query, [earlier.start]) for each in row.measured or ()]
+    rows = db.execute("select figures from issued_report where starts_at = %s", [earlier.start])
+    return [Measured(*each) for row in rows for each in _advised(row.figures, with_people).get("measured", ())]
+
+
+def _advised(figures: dict[str, Any], with_people: bool) -> Any:
+    return figures.get("with_people", figures) if with_people else figures
 
 
 def last_issued(db: Connection, week: Period) -> dict[str, Any]:

@@ -44,8 +44,9 @@ class OwnReports:
         self.branches, self.skills = cost_by_seat(db, period, "branch"), cost_by_seat(db, period, "skill")
         self.placeholders = placeholders_by_seat(db, period)
         self.read_queue = cache(queue_in)
-        self.earlier = earlier_findings(db, team.week)
-        self.measured = [m for m in measured_findings(db, team.comparison.before) if m.policy != LeanBoot.name]
+        self.earlier = earlier_findings(db, team.week, with_people=True)
+        measured = measured_findings(db, team.comparison.before, with_people=True)
+        self.measured = [each for each in measured if each.policy != LeanBoot.name]
 
     def owned(self, patterns: Sequence[str]) -> Owned:
         return Owned.among(self.placed, patterns)

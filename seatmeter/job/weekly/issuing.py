@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from psycopg.types.json import Jsonb
@@ -25,6 +26,7 @@ from seatmeter.job.weekly.due import (
 )
 from seatmeter.job.weekly.reporting import build, build_for_everyone, latest_week_with_work
 from seatmeter.letter import Letter
+from seatmeter.reports.advice.findings import Finding
 from seatmeter.reports.advice.followed_up import measure
 from seatmeter.reports.layout.export import plain
 from seatmeter.reports.layout.printer import printer_process
@@ -170,22 +172,17 @@ def report_folder(installation: Installation, week: Period, reader: str = "") ->
 def record(db: Connection, report: Report) -> None:
     """Notes the report as issued, with the figures that later reports look back on."""
     week, total = report.week, report.comparison.team.after
-    findings = [
-        (finding, seat)
-        for each in (report, *report.people.values())
-        for finding in each.findings
-        for seat in finding.seats
-    ]
-    measured = measure(report.advice.what_if, sorted({(finding.policy, seat) for finding, seat in findings}))
     figures = {
-        "findings": sorted({(finding.kind, seat) for finding, seat in findings}),
-        "given": sorted({(finding.policy, seat) for finding, seat in findings if not finding.is_reminder}),
-        "measured": [list(each) for each in measured],
+        **_advised(report, report.findings),
         "lasting": msgspec.to_builtins([each.shift for each in report.changed.lasting]),
         "weeks": {str(monday): [t.cost_usd, t.steps] for monday, t in report.trend.totals().items()},
     }
+    if report.people:
+        # A person reads their own mail and the team's, but the team was never told what only a person was.
+        findings = [finding for each in (report, *report.people.values()) for finding in each.findings]
+        figures["with_people"] = _advised(report, findings)
     row = {
-        "week_start": week.start.astimezone(report.zone).date(),
+        "week_start": monday_of(week, report.zone),
         "starts_at": week.start,
         "ends_at": week.end,
         "issued_at": report.now,
@@ -194,3 +191,13 @@ def record(db: Connection, report: Report) -> None:
         "figures": Jsonb(plain(figures, report.zone)),
     }
     db.execute(sql_file("reports/record_issued"), row)
+
+
+def _advised(report: Report, findings: Sequence[Finding]) -> dict[str, Any]:
+    by_seat = [(finding, seat) for finding in findings for seat in finding.seats]
+    measured = measure(report.advice.what_if, sorted({(finding.policy, seat) for finding, seat in by_seat}))
+    return {
+        "findings": sorted({(finding.kind, seat) for finding, seat in by_seat}),
+        "given": sorted({(finding.policy, seat) for finding, seat in by_seat if not finding.is_reminder}),
+        "measured": [list(each) for each in measured],
+    }

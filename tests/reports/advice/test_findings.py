@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from dataclasses import replace
 from datetime import UTC
 
 import pytest
@@ -11,6 +12,7 @@ from seatmeter.job.weekly.issuing import record
 from seatmeter.reports.periods import week_of
 from seatmeter.reports.weekly.advice import reminder_line
 from seatmeter.reports.weekly.figures import weekly_report
+from seatmeter.reports.weekly.own import OwnReports
 from tests.lines import prompt, step
 from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry, work
 from tests.reports.advice.worked import NEXT_WEEK, QUEUE, WATCHDOG, WEEK, advice, context, savings
@@ -74,11 +76,23 @@ def test_a_finding_that_was_given_twice_shrinks_to_a_line_and_makes_room_for_the
         agent = ClaudeAgent(team, week * NEXT_WEEK, servers={"tracker": 26_000}, tools={"Workflow": 26_000})
         carry(agent, ("Read", 45_000), ("Bash", 40_000))
     team.run("sync")
+    reports = []
     for weeks in range(3):
         week = WEEK.shifted(7 * weeks, UTC)
         record(team.db, report := weekly_report(team.db, week, week.end, UTC))
+        reports.append(report)
         assert [finding.is_reminder for finding in report.findings] == ([False] * 3, [True] * 3 + [False])[weeks == 2]
     assert reminder_line(report).startswith("Advised twice before: large files read whole (up to $1")
+
+    # Had only a person's own mails given them, they would be old advice to that person, and new to the team.
+    team.db.execute("delete from issued_report")
+    for own in reports[:2]:
+        record(team.db, replace(own, advice=replace(own.advice, findings=[]), people={"anna": own}))
+    teams = weekly_report(team.db, week, week.end, UTC)
+    assert {(f.is_reminder, f.status) for f in teams.findings} == {(False, "new")} and not teams.changed.followed_up
+    people = OwnReports(team.db, teams, [], for_terminal=True)
+    own = people.report(people.owned(["*"]))
+    assert (own.findings[0].is_reminder, own.findings[0].status) == (True, "continuing") and own.changed.followed_up
 
 
 @needs_shared
