@@ -51,6 +51,11 @@ def last_complete_month(now: datetime, zone: tzinfo) -> Period:
     return month_of(month_of(now, zone).start - timedelta(1), zone)
 
 
+def month_key(month: Period, zone: tzinfo) -> str:
+    """2026-12."""
+    return f"{month.start.astimezone(zone):%Y-%m}"
+
+
 def day_label(local: date) -> str:
     return f"{local:%b} {local.day}"
 

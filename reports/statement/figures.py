@@ -10,7 +10,7 @@ from seatmeter.db.database import Connection, one, sql_file
 from seatmeter.reports.allowance.account import Account, read_accounts
 from seatmeter.reports.costs.coverage import Unseen, unseen
 from seatmeter.reports.costs.totals import Sums, is_priced_enough
-from seatmeter.reports.periods import Period
+from seatmeter.reports.periods import Period, month_key
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Statement:
 
     @property
     def name(self) -> str:
-        return f"{self.month.start.astimezone(self.zone):%Y-%m}"
+        return month_key(self.month, self.zone)
 
     @property
     def total(self) -> Paid:

@@ -74,10 +74,10 @@ class Outbox:
     @property
     def personal(self) -> list["Outbox"]:
         """Each person's outbox."""
-        return [
-            replace(self, channels=[mail], envelope=mail.envelope, people={}, person=name)
-            for name, mail in self.people.items()
-        ]
+        return [self.of_person(name, mail) for name, mail in self.people.items()]
+
+    def of_person(self, name: str, mail: MailChannel) -> "Outbox":
+        return replace(self, channels=[mail], envelope=mail.envelope, people={}, person=name)
 
     def queue(self, kind: LetterKind, key: str, letter: Letter, basis: LetterBasis | None = None) -> None:
         """Takes a key once. Until the letter has reached someone, a newer text replaces the older."""

@@ -19,7 +19,7 @@ from seatmeter.job.history.backups import back_up_if_due, backup_folders
 from seatmeter.job.history.recovery import has_just_recovered, pass_on_recovery
 from seatmeter.job.price_updates import update_prices_if_due
 from seatmeter.job.run_log import RunEntry, logged_run
-from seatmeter.job.statements import PAYER, payers_outbox, queue_statement_if_due
+from seatmeter.job.statements import PAYER, queue_statement_if_due
 from seatmeter.job.sync.syncing import sync_machines
 from seatmeter.job.warnings.due import due_warnings
 from seatmeter.job.warnings.own import queue_own_warnings
@@ -71,7 +71,7 @@ def _do_what_is_due(installation: Installation, entry: RunEntry) -> None:
             _queue_warnings(installation, outbox, channels)
             _note_attempts(outbox.deliver_others(), entry)
             if channels.payer:
-                queue_statement_if_due(installation, payers := payers_outbox(outbox, channels.payer))
+                queue_statement_if_due(installation, payers := outbox.of_person(PAYER, channels.payer))
                 _note_attempts(payers.deliver_others(), entry)
     except Exception:
         # A report that fails week after week must not stop the backups.

@@ -1,14 +1,13 @@
 """Mails last month's statement to whoever pays, once."""
 
-from dataclasses import replace
 from datetime import timedelta
 
-from seatmeter.delivery.mail.channel import MailChannel
+from seatmeter.db.database import store_value, stored_value
 from seatmeter.delivery.outbox import LetterKind, Outbox, find_letter
 from seatmeter.etl.refresh import snapshot
 from seatmeter.installation import Installation
 from seatmeter.reports.costs.coverage import unseen
-from seatmeter.reports.periods import last_complete_month
+from seatmeter.reports.periods import last_complete_month, month_key
 from seatmeter.reports.statement.figures import read_statement
 from seatmeter.reports.statement.output import statement_letter, write_statement
 
@@ -16,22 +15,24 @@ from seatmeter.reports.statement.output import statement_letter, write_statement
 PAYER = "mail.statement_to"
 # On the first of the month it goes in the morning, or by the evening if a laptop has not yet reported.
 _EARLIEST, _LATEST = timedelta(hours=8), timedelta(hours=17)
-
-
-def payers_outbox(outbox: Outbox, mail: MailChannel) -> Outbox:
-    return replace(outbox, channels=[mail], envelope=mail.envelope, people={}, person=PAYER)
+# The last day on which the month turned out to have nothing in it. Late work can still fill it, so each day tries once.
+_EMPTY_ON = "statement_empty_on"
 
 
 def queue_statement_if_due(installation: Installation, outbox: Outbox) -> None:
-    now, zone = installation.now, installation.zone
-    month = last_complete_month(now, zone)
-    name = f"{month.start.astimezone(zone):%Y-%m}"
-    if now < month.end + _EARLIEST or find_letter(installation.db, LetterKind.notice, f"statement {name}", PAYER):
+    db, now, zone = installation.db, installation.now, installation.zone
+    month, today = last_complete_month(now, zone), now.astimezone(zone).date().isoformat()
+    key = f"statement {month_key(month, zone)}"
+    if now < month.end + _EARLIEST or find_letter(db, LetterKind.notice, key, PAYER):
         return
-    if now < month.end + _LATEST and any(gap.is_only_away for gap in unseen(installation.db, month, now, zone)):
+    if stored_value(db, _EMPTY_ON) == today:
         return
-    with snapshot(installation) as db:
+    if now < month.end + _LATEST and any(gap.is_only_away for gap in unseen(db, month, now, zone)):
+        return
+    with snapshot(installation):
         statement = read_statement(db, month, now, zone)
     if statement.entries:
-        page = write_statement(statement, installation.home.reports / "statements" / name)
-        outbox.queue(LetterKind.notice, f"statement {name}", statement_letter(statement, page))
+        page = write_statement(statement, installation.home.reports / "statements" / statement.name)
+        outbox.queue(LetterKind.notice, key, statement_letter(statement, page))
+    else:
+        store_value(db, _EMPTY_ON, today)

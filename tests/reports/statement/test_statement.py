@@ -2,10 +2,13 @@
 
 import subprocess
 from datetime import UTC, datetime
+from unittest import mock
 
 import pytest
 from pytest import approx
 
+from seatmeter.job import statements
+from seatmeter.job.opening import open_installation
 from tests.lines import seat, step
 from tests.mailing import Post
 from tests.mailserver import mail_server
@@ -94,3 +97,12 @@ def test_the_statement_is_mailed_once_on_the_first_and_only_to_whoever_pays(team
     assert statement["Subject"] == "You paid $20.00 for agents in December 2026"
     assert statement["Date"].datetime.minute == 0
     assert [part.get_filename() for part in statement.iter_attachments()] == ["statement.pdf"]
+
+
+def test_a_month_with_nothing_in_it_is_looked_at_once_a_day(team):
+    reading = mock.patch.object(statements, "read_statement", wraps=statements.read_statement)
+    with mock.patch.dict("os.environ", team.env), reading as read:
+        for now in ("2027-01-04T12:00", "2027-01-04T12:15", "2027-01-05T12:00"):
+            with open_installation(now) as installation:
+                statements.queue_statement_if_due(installation, outbox=None)
+    assert read.call_count == 2
