@@ -7,7 +7,7 @@ from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Alert, Bullets, Headline, Lede, Note, Statement
 from seatmeter.reports.layout.section import PDF, TERMINAL, Columns, Medium, Section, sentences, shown_in
 
-_MOST_IN_THE_PDF = 2
+_MOST_IN_THE_MAIL, _MOST_IN_THE_PDF = 3, 2
 # Each takes about 20 KB of the page.
 _MOST_CHARTS = 20
 
@@ -31,7 +31,18 @@ def audit_sections(audit: Audit, medium: Medium) -> list[Section]:
 def allowance_in_brief(audits: Sequence[Audit]) -> Section:
     told = [audit for audit in audits if audit.is_worth_telling]
     title = "The budget" if len(told) == 1 and told[0].budget_usd else "The allowance"
-    return Section(title, *(_statement(audit, audit.says.in_brief) for audit in told), obvious=True)
+    told, note = _tightest(told, _MOST_IN_THE_MAIL)
+    return Section(title, *(_statement(audit, audit.says.in_brief) for audit in told), note, obvious=True)
+
+
+def _tightest(audits: list[Audit], most: int) -> tuple[list[Audit], Note | None]:
+    """With a note on the rest, if there are more than `most`."""
+    if not audits[most:]:
+        return audits, None
+    ranked = sorted(audits, key=lambda audit: (not audit.is_tight, -(audit.used_percent or 0)))
+    tight = sum(audit.is_tight for audit in ranked[most:])
+    also = f", {tight} of them tight too" if tight > 1 else ", and one is tight too" * tight
+    return ranked[:most], Note(f"report.html has {words.count(len(ranked) - most, 'more account')}{also}.")
 
 
 def _statement(audit: Audit, text: str) -> Statement | str:
@@ -43,9 +54,8 @@ def _statement(audit: Audit, text: str) -> Statement | str:
 def allowance_in_full(audits: Sequence[Audit], medium: Medium = PDF) -> list[Section]:
     """A tight allowance gets its chart, and the others a paragraph each. The PDF has room for the tightest few."""
     told, note = [audit for audit in audits if audit.is_worth_telling], None
-    if medium is PDF and (rest := len(told[_MOST_IN_THE_PDF:])):
-        told = sorted(told, key=lambda audit: (not audit.is_tight, -(audit.used_percent or 0)))[:_MOST_IN_THE_PDF]
-        note = Note(f"report.html has {words.count(rest, 'more account')}.")
+    if medium is PDF:
+        told, note = _tightest(told, _MOST_IN_THE_PDF)
     tight: list[Section] = []
     others = []
     for audit in told:

@@ -12,6 +12,7 @@ from seatmeter.reports.compare.story import CompareStory
 from seatmeter.reports.compare.tables import seats_table, totals_table, verdicts_table
 from seatmeter.reports.costs.gaps import gaps_section, list_prices
 from seatmeter.reports.costs.step_tables import step_for_step
+from seatmeter.reports.costs.waterfall import by_size
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Alert, Block, Bullets, Causes, Footer, Headline, Lede, Note
 from seatmeter.reports.layout.section import (
@@ -81,7 +82,7 @@ def changes_in_full(changes: Sequence[FollowUp], zone: tzinfo) -> list[Section]:
         sections.append(
             Section(
                 change.headline,
-                sentences(result.sentence, *_arithmetic(result, zone, 1)),
+                sentences(result.sentence, *_arithmetic(result, zone, 1, in_full=False)),
                 note,
                 _others(changes[3:], 12) if number == 3 else None,
             )
@@ -108,9 +109,9 @@ def _causes(story: CompareStory, medium: Medium) -> Section | None:
     if medium is PDF:
         return Section(f"{title} for {words.clipped(story.result.seat)}" if story.result.seat else title, Causes(bars))
     if medium in MAIL:
-        return Section(f"{title}, from {bars[0].amount}", Causes(bars[1:-1])) if bars else None
+        return Section(f"{title}, from {bars[0].amount}", Causes(by_size(bars))) if bars else None
     bars = [replace(bar, detail="") if bar.detail in story.verdict else bar for bar in bars]
-    return Section(title, Causes(bars if medium is FULL else bars[1:-1]))
+    return Section(title, Causes(bars if medium is FULL else by_size(bars)))
 
 
 def _more(figures: BeforeAfter) -> str:

@@ -42,10 +42,10 @@ def chores_table(breakdown: Breakdown, decimals: int) -> Table:
         [
             words.capitalised(CHORES[name]),
             words.number(after.steps),
-            words.number(before.steps or None),
             words.spent(after.cost_usd, decimals),
+            words.spent(before.cost_usd, decimals) if before.steps else "–",
         ]
         for name, before, after in breakdown.by("activity")
         if name in CHORES and after.steps
     ]
-    return Table(["Chore", "Steps", "Before", "Cost"], rows, muted=["Before"]).without_empty_columns()
+    return Table(["Chore", "Steps", "Cost", "Before"], rows, muted=["Before"]).without_empty_columns()

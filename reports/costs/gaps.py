@@ -71,15 +71,20 @@ def _tail(path: str) -> str:
 
 def _unseen_runs(db: Connection, period: Period, seats: Collection[str] | None) -> Iterator[Gap]:
     asked = vars(period) | {"seats": None if seats is None else list(seats)}
-    for row in db.execute(sql_file("reports/runs_without_transcript"), asked):
+    rows = db.execute(sql_file("reports/runs_without_transcript"), asked).fetchall()
+    # A run with no token count is taken to be like those that have one.
+    usual_usd = sum(row.usd for row in rows) / (sum(row.reported for row in rows if row.usd) or 1)
+    for row in rows:
         if row.reported:
-            used = f", and used at least {words.tokens(row.tokens)} tokens" if row.tokens else ""
+            used = f", and used at least {words.tokens(row.tokens)} tokens"
             worth = f", worth roughly {words.rough_usd(row.usd)}" if row.usd >= 0.005 else ""
             text = f"{row.machine}: {words.count(row.reported, 'subagent run')} left no transcript{used}{worth}."
             yield Gap("subagent_without_transcript", row.machine, text, row.reported, row.usd or None)
         if row.silent:
-            text = f"{row.machine}: {words.count(row.silent, 'subagent')} left neither steps nor a token count."
-            yield Gap("agent_without_trace", row.machine, text, row.silent)
+            usd = row.silent * usual_usd
+            worth = f" Going by the other runs, that is roughly {words.rough_usd(usd)}." if usd >= 0.005 else ""
+            text = f"{row.machine}: {words.count(row.silent, 'subagent')} left neither steps nor a token count.{worth}"
+            yield Gap("agent_without_trace", row.machine, text, row.silent, usd or None)
 
 
 def gaps_section(gaps: Sequence[Gap], notes: Sequence[str] = ()) -> Section:

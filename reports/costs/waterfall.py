@@ -21,6 +21,11 @@ def brief(bar: Bar) -> Bar:
     return replace(bar, detail=bar.detail.partition("; ")[0] if has_detail else "")
 
 
+def by_size(bars: Sequence[Bar]) -> list[Bar]:
+    """The causes alone, the largest first, for a list that shows no running total."""
+    return sorted(bars[1:-1], key=lambda bar: (bar.cause == "others", -bar.size))
+
+
 def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most: int) -> list[Bar]:
     """The cost before, the causes, and the cost after.
 
@@ -33,7 +38,7 @@ def waterfall(team: Pair, causes: Sequence[Cause], labels: tuple[str, str], most
     lines = [(cause, usd) for cause in shown if (usd := round(cause.usd, decimals))]
     # Rises come first where falls would take the running total below zero.
     if min(accumulate((usd for _, usd in lines), initial=before_usd)) < -(10**-decimals):
-        lines.sort(key=lambda line: line[1] < 0)
+        lines.sort(key=lambda line: (line[0].cause == "others", line[1] < 0))
     levels = list(accumulate((usd for _, usd in lines), initial=before_usd))
     scale = 100 / (max(*levels, after_usd) or 1)
     largest = max((abs(usd) for _, usd in lines), default=1)

@@ -7,7 +7,7 @@ from textwrap import indent
 from markupsafe import Markup
 
 from seatmeter.reports.layout import blocks
-from seatmeter.reports.layout.section import PLAIN_MAIL, TERMINAL, Columns, Medium, Section
+from seatmeter.reports.layout.section import PLAIN_MAIL, TERMINAL, Columns, Medium, Section, sentences
 from seatmeter.reports.layout.terminal import LONGEST_LINE, table_lines, width, wrapped
 
 _MAIL_WIDTH = 72
@@ -58,10 +58,14 @@ def _lines(section: Section, medium: Medium) -> Iterator[str]:
                 for number, advice in enumerate(block, 1):
                     saving = f"{number}. Up to {advice.saving} a week ({advice.status})"
                     if is_mail:
-                        yield from (f"  {saving}", fill(f"{advice.evidence} {advice.action}", "     "))
+                        yield from (
+                            f"  {saving}",
+                            fill(sentences(advice.evidence, advice.action, advice.remark), "     "),
+                        )
                     else:
-                        yield fill(f"{saving}: {advice.evidence} {advice.remark}", hang="   ")
-                        yield from (fill(advice.action, "   "), wrapped(advice.command, sys.maxsize, "   "))
+                        yield fill(f"{saving}: {advice.evidence}", hang="   ")
+                        yield fill(sentences(advice.action, advice.remark), "   ")
+                        yield wrapped(advice.command, sys.maxsize, "   ")
             case Columns(left, right):
                 yield as_text([*left, *right], medium)
             case table:

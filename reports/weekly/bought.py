@@ -85,7 +85,7 @@ def bought_in_brief(report: Report, medium: Medium) -> Section | None:
 
 
 def bought_section(report: Report) -> Section | list[Section] | None:
-    """With queue items the sentence is too long for a title, and a usual chain stands beside the pull requests."""
+    """With queue items, a usual chain stands beside the pull requests."""
     sentence = bought_sentence(report)
     if not report.bought.work.queue.items:
         return _work_section(report, sentence)
@@ -94,7 +94,7 @@ def bought_section(report: Report) -> Section | list[Section] | None:
     return [Section("What it bought", f"{sentence}."), *tables]
 
 
-def _work_section(report: Report, title: str | None) -> Section | None:
+def _work_section(report: Report, sentence: str | None) -> Section | None:
     branches = _branches(report)
     pull_requests = [
         _Row(_short(found), found.branch or "", found.steps, found.cost_usd, found.unpriced_steps)
@@ -104,18 +104,20 @@ def _work_section(report: Report, title: str | None) -> Section | None:
     if len(pull_requests) > 1:
         note = "A pull request costs what its branch had cost by the end of the week, earlier weeks included."
         if unknown := len(report.bought.work.pull_requests) - len(pull_requests):
-            note += f" The table and the median leave out {unknown:,} with no known branch."
-        if "(was " in (title or ""):
+            note += f" That leaves out {unknown:,} with no known branch."
+        if "(was " in (sentence or ""):
             note += " The earlier median is that of the four weeks before."
         table = _table(report, "Pull request", pull_requests)
-        return Section(title or "The dearest pull requests", table if title else table.without("Steps"), Note(note))
+        if sentence:
+            return Section("What it bought", f"{sentence}.", table, Note(note))
+        return Section("The dearest pull requests", table.without("Steps"), Note(note))
     if len(branches) > 1:
         share = words.percent(words.ratio(branches[0].cost_usd, report.comparison.team.after.cost_usd))
-        text = f"{title}. {dearest_work(report) if pull_requests else ''}" if title else ""
+        text = f"{sentence}. {dearest_work(report) if pull_requests else ''}" if sentence else ""
         unknown_rows = [row for row in _all_branches(report) if row.branch == "unknown"]
         table = _table(report, "Repository", branches, [_Row.sum_of(_NO_BRANCH, unknown_rows)] if unknown_rows else [])
         return Section(f"By branch: {words.clipped(branches[0].branch, 40)} took {share}", text, table)
-    return Section("", f"{title}. {dearest_work(report)}") if title else None
+    return Section("What it bought", f"{sentence}. {dearest_work(report)}") if sentence else None
 
 
 def _chain_section(report: Report) -> Section | None:

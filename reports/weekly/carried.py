@@ -1,5 +1,6 @@
 """What filled the contexts, as a sentence, tables and charts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -38,8 +39,10 @@ def carried_in_brief(report: Report) -> Section | None:
     return Section("", f"What you paid to carry: {said}.") if said else None
 
 
-def carried_note(groups: Iterable[str]) -> str:
-    return " ".join(_MEANINGS[group] for group in groups if group in _MEANINGS)
+def explained_in(text: str) -> str:
+    """What those of our terms mean that the text uses."""
+    used = " ".join(text.split())
+    return " ".join(meaning for term, meaning in _MEANINGS.items() if re.search(rf"\b{term}s?\b", used))
 
 
 def seats_carried(report: Report) -> Section | None:
@@ -58,7 +61,7 @@ def seats_carried(report: Report) -> Section | None:
         paired_bars(rows, colours, comparison.decimals),
         Note(
             f"Each is charged for entering the context, and for every later step that sends it again. "
-            f"{carried_note(colours)} The rest includes the writing of output."
+            f"{explained_in(', '.join(colours))} The rest includes the writing of output."
         ),
     )
 

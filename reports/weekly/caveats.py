@@ -114,11 +114,8 @@ class Caveats:
         counts: Counter[tuple[str, str]] = Counter()
         for gap in self.report.gaps:
             counts[_MISSING[gap.kind]] += gap.count
-        estimated = [gap for gap in self.report.gaps if gap.estimated_usd]
-        # A run with no token count is taken to be like the others.
-        each = sum(gap.estimated_usd or 0 for gap in estimated) / (sum(gap.count for gap in estimated) or 1)
         runs = _MISSING["subagent_without_transcript"]
-        usd = each * counts[runs]
+        usd = sum(gap.estimated_usd or 0 for gap in self.report.gaps)
         # The PDF lists runs that are too cheap to matter here.
         if 0 < usd < _WORTH_TELLING * self.report.comparison.team.after.cost_usd:
             del counts[runs]

@@ -1,5 +1,6 @@
 """What changed in how the seats are set up, what the changes that lasted came to, and what came of the advice."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
@@ -8,9 +9,9 @@ from typing import Any
 from seatmeter.reports.advice.followed_up import FollowedUp
 from seatmeter.reports.compare.noticed.figures import Noticed
 from seatmeter.reports.compare.noticed.running_total import Lasting
-from seatmeter.reports.compare.noticed.sentences import alike, told, usd_a_week
+from seatmeter.reports.compare.noticed.sentences import alike, name_of, told, usd_a_week
 from seatmeter.reports.layout import words
-from seatmeter.reports.layout.blocks import Note
+from seatmeter.reports.layout.blocks import Bullets, Note
 from seatmeter.reports.layout.section import BRIEF, MAIL, Medium, Section
 from seatmeter.reports.periods import Period, day_label
 
@@ -48,10 +49,11 @@ def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, m
     most = _MOST_IN_FULL if in_full else _MOST_IN_BRIEF
     rest = f"`seatmeter change list` has {words.count(len(groups) - most, 'more change')}." if groups[most:] else ""
     return Section(
-        "What changed",
+        "What changed" if groups else "Earlier changes",
         *(told(group, zone, week, alone, in_full) for group in groups[:most]),
         Note(rest),
         _running_total(changed.lasting, week, zone),
+        obvious=not groups,
     )
 
 
@@ -63,17 +65,24 @@ def followed_up_section(changed: Changed, weeks_back: int, medium: Medium) -> Se
     ]
     if medium in MAIL | BRIEF:
         shown = [each for each in shown if each.has_moved][:1] or shown[:1]
-    whose = "Last week's" if weeks_back == 1 else "Earlier"
-    return Section("", f"{whose} advice: {'; '.join(each.phrase for each in shown)}." if shown else None)
+    title = "Last week's advice" if weeks_back == 1 else "Earlier advice"
+    if shown[1:]:
+        return Section(title, Bullets(f"{words.capitalised(each.phrase)}." for each in shown))
+    return Section("", f"{title}: {shown[0].phrase}." if shown else None)
 
 
 def _running_total(lasting: Sequence[Lasting], week: Period, zone: tzinfo) -> str:
     """It is left out while it would only repeat this week's changes."""
     usd = sum(each.usd for each in lasting)
-    first = min((each.shift.at for each in lasting if each.usd), default=week.start)
-    if first >= week.start or abs(usd) < _LEAST_USD:
+    priced = [each for each in lasting if each.usd]
+    if all(each.shift.at >= week.start for each in priced) or abs(usd) < _LEAST_USD:
         return ""
-    return (
-        f"The changes that have lasted since {day_label(first.astimezone(zone))} "
-        f"{'saved' if usd < 0 else 'added'} {words.rough_usd(abs(usd))} in this week."
-    )
+    by_name = defaultdict(list)
+    for each in priced:
+        by_name[name_of(each.shift)].append(each)
+    name = max(by_name, key=lambda name: usd * sum(each.usd for each in by_name[name]))
+    largest = f"{name} since {day_label(min(each.shift.at for each in by_name[name]).astimezone(zone))}"
+    came_to = f"{'saved' if usd < 0 else 'added'} {words.rough_usd(abs(usd))} in this week"
+    if len(by_name) == 1:
+        return f"{words.capitalised(largest)} {came_to}."
+    return f"The changes that still hold {came_to}, led by {largest}."

@@ -3,7 +3,7 @@
 from seatmeter.reports.allowance.sections import allowance_in_brief, allowance_in_full
 from seatmeter.reports.compare.sections import changes_in_brief, changes_in_full
 from seatmeter.reports.costs.gaps import gaps_section, list_prices
-from seatmeter.reports.costs.waterfall import brief
+from seatmeter.reports.costs.waterfall import by_size
 from seatmeter.reports.layout.blocks import Alert, Causes, Footer, Headline, Lede, Link, Note, Tiles
 from seatmeter.reports.layout.section import (
     BRIEF,
@@ -19,9 +19,10 @@ from seatmeter.reports.layout.section import (
     in_pairs,
     shown_in,
 )
+from seatmeter.reports.layout.text import as_text
 from seatmeter.reports.weekly.advice import findings_section, levers_section, settings_sections
 from seatmeter.reports.weekly.bought import bought_in_brief, bought_section, sessions_section
-from seatmeter.reports.weekly.carried import carried_in_brief, dearest_context, seats_carried
+from seatmeter.reports.weekly.carried import carried_in_brief, dearest_context, explained_in, seats_carried
 from seatmeter.reports.weekly.changed import changed_section, followed_up_section
 from seatmeter.reports.weekly.details import Details
 from seatmeter.reports.weekly.figures import Report
@@ -49,7 +50,7 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
     in_detail = with_steps if total.cost_usd >= _LEAST_USD_FOR_DETAIL or total.unpriced_steps else _NOWHERE
     headline = Headline(story.headline, story.dates)
     basis = [Note(" ".join(caveats.basis))] if caveats.basis else []
-    return shown_in(
+    sections = shown_in(
         medium,
         (EVERYWHERE, lambda: Section("", *map(Alert, caveats.alerts), headline, Lede(story.lede), *basis)),
         (MAIL | DOCUMENTS, lambda: _tiles(story, medium)),
@@ -85,12 +86,12 @@ def weekly_sections(story: Story, medium: Medium) -> list[Section]:
         (DOCUMENTS, lambda: gaps_section(caveats.gaps, caveats.notes)),
         (DOCUMENTS, lambda: Section("", Footer([_TERMS.format(report.zone)]))),
         (MAIL, lambda: Section("", story.page_url and Link(_LOOK_FURTHER, story.page_url))),
-        (
-            MAIL,
-            lambda: Section("", Footer([caveats.small_print, list_prices(medium, bool(total.steps), report.fees_usd)])),
-        ),
         (FULL, lambda: Section("", caveats.small_print)),
     )
+    if medium in MAIL:
+        prices = list_prices(medium, bool(total.steps), report.fees_usd)
+        sections.append(Section("", Footer([explained_in(as_text(sections, medium)), caveats.small_print, prices])))
+    return sections
 
 
 def _tiles(story: Story, medium: Medium) -> Section:
@@ -107,12 +108,10 @@ def _changed(report: Report, medium: Medium) -> list[Section]:
 
 
 def _causes(story: Story, medium: Medium) -> Section:
-    bars = (
-        [*map(brief, story.waterfall(4))]
-        if medium in MAIL
-        else story.waterfall({BRIEF: 5, FULL: 9, PDF: 7, PAGE: 9}[medium])
-    )
-    return Section(story.waterfall_title, Causes(bars if medium in DOCUMENTS else bars[1:-1]))
+    if medium in MAIL:
+        return Section(story.waterfall_title, Causes(story.causes_in_brief))
+    bars = story.waterfall({BRIEF: 5, FULL: 9, PDF: 7, PAGE: 9}[medium])
+    return Section(story.waterfall_title, Causes(bars if medium in DOCUMENTS else by_size(bars)))
 
 
 def _seats(report: Report, medium: Medium) -> Section:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from seatmeter.reports.costs.causes import who_came_or_went
-from seatmeter.reports.costs.waterfall import brief
+from seatmeter.reports.costs.causes import Cause, who_came_or_went
+from seatmeter.reports.costs.waterfall import brief, by_size
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.blocks import Bar, Tile
 from seatmeter.reports.periods import day_label
@@ -88,10 +88,17 @@ class Story:
         if size.endswith("×"):
             moved = f"{size[:-1]} times {earlier}"
         # A cause that explains under half of the change does not stand alone.
-        causes = [cause for cause in fair.causes if cause.usd * change > 0]
-        named = causes[: 1 if causes[0].usd / fair.team.difference >= 0.5 else 2]
+        causes = [cause for cause in fair.causes if cause.usd * change > 0 and not self._paid_for_itself(cause)]
+        named = causes[: 1 if causes and causes[0].usd / fair.team.difference >= 0.5 else 2]
         reasons = ", and ".join(cause.reason for cause in takewhile(lambda cause: cause.reason, named))
         return f", {moved}: {reasons}" if reasons else f", {moved}"
+
+    def _paid_for_itself(self, cause: Cause) -> bool:
+        """That cause is only what the cache's writes cost. The rebuilds that came with it can outweigh them."""
+        moves = [each for each in self.report.changed.lasting if each.shift.setting == "cache_lifetime"]
+        return (
+            cause.cause == "cache_lifetime" and cause.usd * sum(m.usd for m in moves if m.shift.seat in cause.seats) < 0
+        )
 
     @property
     def lede(self) -> str:
@@ -169,6 +176,10 @@ class Story:
         return bars if bars[1:-1] else []
 
     @property
+    def causes_in_brief(self) -> list[Bar]:
+        return [*map(brief, by_size(self.waterfall(4)))]
+
+    @property
     def waterfall_title(self) -> str:
         fair = self.report.like_for_like
         where = "" if self.report.is_complete else " on those machines"
@@ -182,7 +193,7 @@ class Story:
             for finding in self.report.findings
             if not finding.is_reminder
         ]
-        causes = [f"{bar.amount} {brief(bar).text}" for bar in self.waterfall(4)[1:-1]]
+        causes = [f"{bar.amount} {bar.text}" for bar in self.causes_in_brief]
         return [
             *self.caveats.alerts,
             *self.caveats.basis,

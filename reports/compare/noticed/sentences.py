@@ -6,6 +6,7 @@ from datetime import tzinfo
 from seatmeter.reports.compare.jackknife import Estimate
 from seatmeter.reports.compare.noticed.figures import Noticed
 from seatmeter.reports.compare.noticed.habits import is_clear
+from seatmeter.reports.compare.noticed.shifts import Shift
 from seatmeter.reports.layout import words
 from seatmeter.reports.layout.section import sentences
 from seatmeter.reports.periods import Period, day_label
@@ -87,6 +88,25 @@ def what_changed(group: Sequence[Noticed], alone: bool = False) -> str:
             return f"{whose} boot {grew} by {words.tokens(abs(shift.tokens))} tokens"
         case _:
             return f"{whose} boot {grew} from {_limit(shift.before)} to {_limit(shift.after)} tokens"
+
+
+def name_of(shift: Shift) -> str:
+    """What a lasting change is called later, whichever seat made it."""
+    match shift.setting:
+        case "model":
+            return f"the use of {words.model_name(str(shift.after))}"
+        case "effort":
+            return f"{shift.after} effort"
+        case "speed":
+            return "fast mode" if shift.after == "fast" else "doing without fast mode"
+        case "cache_lifetime":
+            return _CACHES[str(shift.after)]
+        case "compaction":
+            return f"compacting at {_limit(shift.after)} tokens" if shift.after else "compacting later"
+        case "tool_limit":
+            return f"{'the' if shift.after else 'doing without a'} limit on {words.clipped(shift.tool)} results"
+        case _:
+            return f"a {'larger' if shift.tokens > 0 else 'smaller'} boot"
 
 
 def _worth(group: Sequence[Noticed], in_full: bool) -> str:

@@ -3,9 +3,9 @@
 -- steps, that gave $61 where they cost $83.
 select
     machine,
-    count(tokens) as reported,
+    count(nullif(tokens, 0)) as reported,
     sum(tokens)::bigint as tokens,
-    count(*) - count(tokens) as silent,
+    count(*) - count(nullif(tokens, 0)) as silent,
     coalesce(sum(token_usd(tokens, parent.cache_write_5m_rate)), 0) as usd
 from unseen_runs(%(start)s, %(end)s) as run
 left join lateral (

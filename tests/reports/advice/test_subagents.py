@@ -61,6 +61,7 @@ def test_a_notification_counts_once_at_its_greatest_and_jobs_and_workflows_are_n
     found = report(team)
     assert [(row.reported_only_runs, row.reported_only_tokens) for row in found.subagents.types] == [(1, 900)]
     assert [(gap.kind, gap.count) for gap in found.gaps][1:] == [("agent_without_trace", 2)]
+    assert found.gaps[1].estimated_usd == 2 * found.gaps[0].estimated_usd and "roughly $0.01" in found.gaps[1].text
 
 
 def test_a_narrower_type_saves_only_on_runs_that_wrote_nothing(team):

@@ -33,7 +33,10 @@ def test_monday_carries_the_running_window_and_an_old_week_its_own(team):
     crowded = as_pages("", allowance_in_full([monday, later] * 50, PAGE))
     assert crowded.count("<svg") == 20
     assert (pdf.count("<svg"), page.count("<svg")) == (2, 3)
-    assert "84%" in pdf and "report.html has 3 more accounts." in pdf and "more accounts" not in page
+    assert "84%" in pdf and "report.html has 3 more accounts, and one is tight too." in pdf
+    assert "more accounts" not in page
+    mail = " ".join(summaries([monday] * 9 + [later] * 2)[0].split())
+    assert mail.count("84% of the allowance was used") == 2 and mail.endswith("report.html has 8 more accounts.")
 
 
 def test_a_window_that_began_on_the_weeks_last_day_gives_way_to_the_one_before(team):

@@ -54,6 +54,9 @@ def check_the_waterfall(story, team):
         start, *causes, end = story.waterfall(most)
         assert dollars(start.amount) + sum(dollars(bar.amount) for bar in causes) == pytest.approx(dollars(end.amount))
         assert dollars(end.amount) == pytest.approx(team.after.cost_usd, abs=0.5)
+        assert all(bar.cause != "others" for bar in causes[:-1])
+        sizes = [abs(dollars(bar.amount)) for bar in story.causes_in_brief]
+        assert sizes == sorted(sizes, reverse=True)
         for bar in causes:
             whole, parts = dollars(bar.amount), [*map(dollars, re.findall(AMOUNT, bar.detail))]
             assert all(part * whole > 0 for part in parts) and abs(sum(parts)) <= abs(whole) + 1e-9, bar
