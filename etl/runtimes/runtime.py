@@ -77,11 +77,13 @@ class Runtime(Protocol):
     folder_variable: str = ""
     # Any other variables that `local_folders` reads. `join` passes all of them on to cron.
     other_variables: Sequence[str] = ()
+    # Where in the home folder people keep a second profile. It is known by the first of `subfolders`.
+    profile_globs: Sequence[str] = ()
     # The parts of the client's folder that hold transcripts.
     subfolders: Sequence[str]
     # Globs for the transcripts that lie outside those.
     loose_files: Sequence[str] = ()
-    # How the paths end of the folders that are never entered, since they hold other things, such as checkouts.
+    # A folder whose path ends in one of these is never entered. It holds other things, such as checkouts.
     other_folders: tuple[str, ...] = ()
     # For a client whose files are databases. These are read in place, and so never over SSH.
     database: Database | None = None
@@ -104,7 +106,9 @@ class Runtime(Protocol):
 
     def other_profiles(self) -> list[Path]:
         """Folders of this client that exist here, but may be private and so are read only if the user lists them."""
-        return []
+        usual = {os.path.realpath(folder) for folder in self.local_folders()}
+        found = sorted(path for pattern in self.profile_globs for path in Path.home().glob(pattern))
+        return [p for p in found if os.path.isdir(p / self.subfolders[0]) and os.path.realpath(p) not in usual]
 
     def keeps_days(self, folder: str) -> float:
         """For a client that cleans up: the age at which it deletes the transcripts in this local folder."""

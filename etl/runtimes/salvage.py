@@ -33,7 +33,9 @@ class LineDecoder(Generic[Record]):
     The insides of a torn record are whole objects too, so after damage only those that pass `is_record` count.
     """
 
-    def __init__(self, record: type[Record], needed: str, is_record: Callable[[dict[str, Any]], bool]) -> None:
+    def __init__(
+        self, record: type[Record], needed: str = "", is_record: Callable[[dict[str, Any]], bool] = lambda _: False
+    ) -> None:
         self._needed = re.compile(needed)
         self._is_record = is_record
         self._decoder = msgspec.json.Decoder(record)

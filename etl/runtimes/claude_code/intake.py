@@ -10,7 +10,8 @@ from seatmeter.etl.classify.mcp import as_in_a_tools_name, definitions_label, se
 from seatmeter.etl.rows.names import is_one_word
 from seatmeter.etl.rows.tables import FAILED, IntakeSource, piece_label
 from seatmeter.etl.runtimes.claude_code.records import Attachment, Block, Part, Record, ResultBlock
-from seatmeter.etl.runtimes.claude_code.state import Thread, remember
+from seatmeter.etl.runtimes.claude_code.state import MOST_REMEMBERED, Thread
+from seatmeter.etl.runtimes.parser_state import remember
 from seatmeter.etl.runtimes.salvage import LineDecoder
 
 PROMPT, SUMMARY, OTHER = piece_label("prompt"), piece_label("summary"), piece_label("other")
@@ -63,9 +64,9 @@ class _Tool(Part):
     defer_loading: bool | None = None
 
 
-_SHAPES = LineDecoder(_Shape, needed="", is_record=lambda fields: False)
+_SHAPES = LineDecoder(_Shape)
 _TEXT = json.Decoder()
-_TOOLS = LineDecoder(_Tool, needed="", is_record=lambda fields: False)
+_TOOLS = LineDecoder(_Tool)
 
 
 def length_of(content: str | list[Block] | list[ResultBlock] | None) -> int:
@@ -90,7 +91,7 @@ def add_result(thread: Thread, call_id: str, chars: int, label: str, has_failed:
     # Even an empty result has a few tokens of wrapping.
     add(thread, chars or 1, label + FAILED * has_failed)
     if chars >= _WORTH_CLEARING:
-        remember(thread.results, call_id[_ID_END:], (chars, label))
+        remember(thread.results, call_id[_ID_END:], (chars, label), MOST_REMEMBERED)
 
 
 def clear_results(thread: Thread, call_ids: list[str]) -> None:

@@ -1,6 +1,5 @@
 """Reads model-calls/calls.jsonl.record, where the client logs the calls that compact a context."""
 
-import msgspec
 from msgspec import Struct
 
 from seatmeter.etl.rows import names
@@ -11,6 +10,7 @@ from seatmeter.etl.rows.tables import Sighting, StepMark
 from seatmeter.etl.runtimes.claude_code.agents import ids_in_path
 from seatmeter.etl.runtimes.claude_code.billing import bill, lacks_counts
 from seatmeter.etl.runtimes.claude_code.records import RECORDS, Record, Sent, branch_of
+from seatmeter.etl.runtimes.parser_state import dump_state, load_state
 from seatmeter.etl.runtimes.runtime import sane_time
 
 
@@ -28,7 +28,7 @@ class ModelCallParser:
     def __init__(self, position: ReadPosition, evidence: Evidence) -> None:
         self._position = position
         self._evidence = evidence
-        self._request = msgspec.json.decode(position.state or "{}", type=_Request)
+        self._request = load_state(position.state, _Request)
 
     def add(self, record: Record) -> None:
         call = record.attachment
@@ -61,7 +61,7 @@ class ModelCallParser:
         )
 
     def finish(self) -> str:
-        return msgspec.json.encode(self._request).decode()
+        return dump_state(self._request)
 
 
 def _request_of(sent: Sent, own_id: str | None) -> _Request:

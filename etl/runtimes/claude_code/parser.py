@@ -12,7 +12,7 @@ from seatmeter.etl.rows.names import clean, context_key
 from seatmeter.etl.rows.payers import KEY
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.rows.tables import Event, MeterSighting, piece_label
-from seatmeter.etl.runtimes.claude_code import agents, intake, state, triggers, work
+from seatmeter.etl.runtimes.claude_code import agents, intake, triggers, work
 from seatmeter.etl.runtimes.claude_code.billing import billed_model, is_outside_any_plan, lacks_counts
 from seatmeter.etl.runtimes.claude_code.drift import DriftWatch
 from seatmeter.etl.runtimes.claude_code.limits import limit_hit
@@ -27,8 +27,9 @@ from seatmeter.etl.runtimes.claude_code.records import (
     text_of,
 )
 from seatmeter.etl.runtimes.claude_code.responses import Responses
-from seatmeter.etl.runtimes.claude_code.state import Call, Thread
+from seatmeter.etl.runtimes.claude_code.state import MOST_REMEMBERED, Call, FileState, Thread
 from seatmeter.etl.runtimes.claude_code.titles import note_title
+from seatmeter.etl.runtimes.parser_state import dump_state, load_state, remember
 from seatmeter.etl.runtimes.runtime import EARLIEST, LATEST, TeamRules, Unusable, if_sane, sane_time
 
 # How far a sighting is from the original. These add up.
@@ -44,7 +45,7 @@ class TranscriptParser:
         self._position = position
         self._evidence = evidence
         self._zone = rules.zone
-        self._state = state.load(position.state)
+        self._state = load_state(position.state, FileState)
         self._login = self._state.login()
         self._responses = Responses(rules.shell, evidence)
         self._drift = DriftWatch(position, self._state)
@@ -72,7 +73,7 @@ class TranscriptParser:
 
     def finish(self) -> str:
         self._responses.finish()
-        return state.dump(self._state)
+        return dump_state(self._state)
 
     def _enter(self, record: Record) -> tuple[Context, Thread]:
         ids = record.sessionId, record.agentId, not record.isSidechain
@@ -81,7 +82,7 @@ class TranscriptParser:
             context = self._evidence.context(record.sessionId or self._file_session, agent)
             # Putting it back makes it the last to be forgotten.
             thread = self._state.threads.pop(context.key, None) or Thread()
-            state.remember(self._state.threads, context.key, thread)
+            remember(self._state.threads, context.key, thread, MOST_REMEMBERED)
             self._ids, self._entered, self._cwd = ids, (context, thread), None
         return self._entered
 

@@ -272,8 +272,8 @@ RECORDS = LineDecoder(
     needed=r"(?:\.data\.message)?\.(?:timestamp|(?:message|attachment\.came)\.usage.*_tokens)",
     is_record=lambda fields: "type" in fields and "sessionId" in fields,
 )
-SIDECARS = LineDecoder(Sidecar, needed="", is_record=lambda fields: False)
-TOOL_INPUTS = LineDecoder(ToolInput, needed="", is_record=lambda fields: False)
+SIDECARS = LineDecoder(Sidecar)
+TOOL_INPUTS = LineDecoder(ToolInput)
 
 
 def input_of(call: Block) -> ToolInput:

@@ -16,7 +16,8 @@ from seatmeter.etl.rows.tables import PART_OF_A_FILE, WHOLE_FILE, Sighting
 from seatmeter.etl.runtimes.claude_code import agents, intake
 from seatmeter.etl.runtimes.claude_code.billing import bill, counts
 from seatmeter.etl.runtimes.claude_code.records import Block, Message, Record, Usage, input_of
-from seatmeter.etl.runtimes.claude_code.state import Call, GatewayResponse, Thread, remember
+from seatmeter.etl.runtimes.claude_code.state import MOST_REMEMBERED, Call, GatewayResponse, Thread
+from seatmeter.etl.runtimes.parser_state import remember
 
 _MOST_CHARS = 2_000_000_000
 _is_anthropic_id = re.compile(r"msg_(?!(.)\1*$)[\w-]{16,100}", re.ASCII).fullmatch
@@ -80,7 +81,8 @@ class Responses:
                 reply_chars += len(block.text)
             elif block.name:
                 other_chars += len(block.input)
-                remember(thread.calls, block.id or "", self._call(key, at, thread, response, block.name, block))
+                call = self._call(key, at, thread, response, block.name, block)
+                remember(thread.calls, block.id or "", call, MOST_REMEMBERED)
             elif block.thinking:
                 other_chars += len(block.thinking)
         if reply_chars > step.reply_chars:

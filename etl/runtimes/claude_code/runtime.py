@@ -11,6 +11,7 @@ import msgspec
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.claude_code.client import CLIENT
+from seatmeter.etl.runtimes.parser_state import cleared_state, load_state
 from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
 _TRANSCRIPTS = (".jsonl", ".jsonl.gz")
@@ -40,6 +41,7 @@ class ClaudeCode(Runtime):
     cleans_up = True
     remote_folders: Sequence[str] = (*_CLI_FOLDERS, *_APP_FOLDERS)
     folder_variable = "CLAUDE_CONFIG_DIR"
+    profile_globs: Sequence[str] = (".claude*", ".config/claude*")
     subfolders: Sequence[str] = ("projects",)
     tools: Mapping[str, Sequence[str]] = {
         "delegate": ["Task", "Agent", "Workflow", "TeamCreate"],
@@ -54,11 +56,6 @@ class ClaudeCode(Runtime):
     def local_folders(self) -> list[Path]:
         folders = self.named_folders() or _CLI_FOLDERS
         return [Path(os.path.expanduser(folder)) for folder in (*folders, *_APP_FOLDERS)]
-
-    def other_profiles(self) -> list[Path]:
-        usual = {os.path.realpath(folder) for folder in self.local_folders()}
-        found = sorted([*Path.home().glob(".claude*"), *Path.home().glob(".config/claude*")])
-        return [path for path in found if os.path.isdir(path / "projects") and os.path.realpath(path) not in usual]
 
     def keeps_days(self, folder: str) -> float:
         # An organisation's settings overrule the user's. `folder` may also be the projects folder itself.
@@ -83,9 +80,10 @@ class ClaudeCode(Runtime):
         return path.endswith(_SIDECAR)
 
     def state_without_names(self, state: str) -> str:
-        from seatmeter.etl.runtimes.claude_code.state import without_names
+        from seatmeter.etl.runtimes.claude_code.state import FileState
 
-        return without_names(state)
+        # The state of a file of model calls has no threads, and no names.
+        return cleared_state(state, FileState) if load_state(state, FileState).threads else state
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # A sync that finds nothing new needs no parser.

@@ -1,7 +1,7 @@
 """What the parser remembers from one line to the next. It is stored as JSON, so each part of it has a bound."""
 
 from datetime import datetime
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct
@@ -11,12 +11,9 @@ from seatmeter.etl.classify.work import GitWork
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, InPrivate, Nameless
 from seatmeter.etl.rows.payers import GATEWAY, KEY
 from seatmeter.etl.rows.tables import IN_A_LABEL, Labels
-from seatmeter.etl.rows.without_names import without_names as cleared
 
-_MOST_REMEMBERED = 100
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
+# Of threads, and in each of them of calls, results and links.
+MOST_REMEMBERED = 100
 
 
 class Call(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -90,26 +87,3 @@ class FileState(Struct, omit_defaults=True, gc=False):
 
     def login(self) -> str:
         return _NOT_A_LOGIN.get(self.credential, self.account)
-
-
-_DECODER = msgspec.json.Decoder(FileState)
-
-
-def load(stored: str) -> FileState:
-    return _DECODER.decode(stored) if stored else FileState()
-
-
-def dump(state: FileState) -> str:
-    return msgspec.json.encode(state).decode()
-
-
-def remember(memory: dict[Key, Value], key: Key, value: Value) -> None:
-    """Adds an entry, and forgets the oldest if there are too many."""
-    memory[key] = value
-    if len(memory) > _MOST_REMEMBERED:
-        del memory[next(iter(memory))]
-
-
-def without_names(stored: str) -> str:
-    # The state of a file of model calls has no threads, and no names.
-    return dump(cleared(state)) if (state := load(stored)).threads else stored

@@ -12,7 +12,8 @@ from seatmeter.etl.rows.evidence import Context
 from seatmeter.etl.rows.names import clean, pull_request_in
 from seatmeter.etl.rows.tables import WorkEvent
 from seatmeter.etl.runtimes.claude_code.records import Block, GitOperation, Record, WorktreeSession, branch_of, text_of
-from seatmeter.etl.runtimes.claude_code.state import Call, Thread, remember
+from seatmeter.etl.runtimes.claude_code.state import MOST_REMEMBERED, Call, Thread
+from seatmeter.etl.runtimes.parser_state import remember
 
 
 def follow(context: Context, thread: Thread, line: Record) -> None:
@@ -57,6 +58,6 @@ def from_link(key: int, at: datetime, thread: Thread, link: Record) -> Iterator[
     pull_request = named or pull_request_in(link.prUrl or "")
     # The line repeats even after the session has moved to another branch, so only the first one counts.
     if pull_request and pull_request not in thread.linked:
-        remember(thread.linked, pull_request, True)
+        remember(thread.linked, pull_request, True, MOST_REMEMBERED)
         branch, folder = thread.place.branch, thread.place.folder
         yield WorkEvent(key, at, "pull_request_linked", clean(f"{pull_request} {branch}"), branch, pull_request, folder)

@@ -9,7 +9,7 @@ from seatmeter.etl.classify.mcp import definitions_label, server_of
 from seatmeter.etl.rows.tables import piece_label
 from seatmeter.etl.runtimes.codex.records import Fields, Payload, Text, text_of
 from seatmeter.etl.runtimes.codex.state import ParserState
-from seatmeter.etl.runtimes.gathering import add_piece
+from seatmeter.etl.runtimes.parser_state import add_piece
 from seatmeter.etl.runtimes.salvage import DECODE_ERRORS
 
 OTHER, PROMPT = piece_label("other"), piece_label("prompt")

@@ -1,16 +1,14 @@
 """What the model puts out, what its tools return, and the subagents that it starts."""
 
-from typing import Any
-
 from seatmeter.etl.classify import events
 from seatmeter.etl.rows.names import clean
 from seatmeter.etl.rows.tables import AgentReport
 from seatmeter.etl.runtimes.codex import calls, intake, steps, wake_ups
 from seatmeter.etl.runtimes.codex.records import Payload, text_of
 from seatmeter.etl.runtimes.codex.scan import Scan
+from seatmeter.etl.runtimes.parser_state import remember
 from seatmeter.etl.runtimes.runtime import sane_time
 
-_MOST_OPEN_CALLS = 200
 _MOST_ACTIONS = 200
 
 
@@ -35,7 +33,7 @@ def on_call(scan: Scan, item: Payload) -> None:
     state = scan.state
     actions, call = calls.read_call(scan, item)
     if item.call_id:
-        _remember(state.calls, item.call_id[:200], call)
+        remember(state.calls, item.call_id[:200], call)
     text = item.arguments if isinstance(item.arguments, str) else item.input
     _output(scan, actions, 0, len(text or ""))
     # OpenAI bills a search, but not the opening of a page that it found.
@@ -81,7 +79,7 @@ def on_result(scan: Scan, item: Payload) -> None:
     if call.shows_an_item:
         scan.evidence.events.update(events.of_result(scan.context.key, sane_time(scan.time), text))
     if process := calls.still_running(text):
-        _remember(state.running, process, call)
+        remember(state.running, process, call)
 
 
 def on_replayed_item(scan: Scan, item: Payload) -> None:
@@ -118,10 +116,3 @@ def _spawned(scan: Scan, thread_id: str | None, call_id: str | None) -> None:
         scan.evidence.agent_reports.add(
             AgentReport(scan.context.key, "progress", clean(thread_id), None, sane_time(scan.time), agent_type)
         )
-
-
-def _remember(waiting: dict[str, Any], key: str, value: Any) -> None:
-    """An interrupted call never gets its result, so the oldest makes way."""
-    waiting[key] = value
-    if len(waiting) > _MOST_OPEN_CALLS:
-        del waiting[next(iter(waiting))]

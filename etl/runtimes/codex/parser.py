@@ -8,7 +8,7 @@ from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.codex import items, turns, usage, wake_ups
 from seatmeter.etl.runtimes.codex.records import LINES, Line, Payload
 from seatmeter.etl.runtimes.codex.scan import Scan
-from seatmeter.etl.runtimes.codex.state import dump
+from seatmeter.etl.runtimes.parser_state import dump_state
 from seatmeter.etl.runtimes.runtime import TeamRules, if_sane
 
 _REPLAY_PAUSE = timedelta(seconds=1)
@@ -92,7 +92,7 @@ class RolloutParser:
             self._unknown_line()
 
     def finish(self) -> str:
-        return dump(self._scan.state)
+        return dump_state(self._scan.state)
 
     def _may_be_conversation(self, line: Line, payload: Payload) -> bool:
         """Releases often add types of line. One is suspect only if it looks like a renamed one that we need."""

@@ -1,12 +1,11 @@
 """Where Codex keeps its files, and what its tools are."""
 
-import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.codex.client import CLIENT
+from seatmeter.etl.runtimes.parser_state import cleared_state
 from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
 _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
@@ -17,6 +16,7 @@ class Codex(Runtime):
     parser_version = 3
     remote_folders: Sequence[str] = ("~/.codex",)
     folder_variable = "CODEX_HOME"
+    profile_globs: Sequence[str] = (".codex*",)
     subfolders: Sequence[str] = ("sessions", "archived_sessions")
     tools: Mapping[str, Sequence[str]] = {
         "delegate": ["spawn_agent", "followup_task"],
@@ -26,18 +26,13 @@ class Codex(Runtime):
         "wait": ["wait", "wait_agent", "list_agents", "sleep", "write_stdin"],
     }
 
-    def other_profiles(self) -> list[Path]:
-        usual = {os.path.realpath(folder) for folder in self.local_folders()}
-        found = sorted(Path.home().glob(".codex*"))
-        return [path for path in found if os.path.isdir(path / "sessions") and os.path.realpath(path) not in usual]
-
     def owns(self, path: str) -> bool:
         return path.endswith(_SUFFIXES) and path.rpartition("/")[2].startswith("rollout-")
 
     def state_without_names(self, state: str) -> str:
-        from seatmeter.etl.runtimes.codex.state import without_names
+        from seatmeter.etl.runtimes.codex.state import ParserState
 
-        return without_names(state)
+        return cleared_state(state, ParserState)
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # A sync that finds nothing new needs no parser.

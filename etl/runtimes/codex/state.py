@@ -10,7 +10,6 @@ from seatmeter.etl.classify.places import Place
 from seatmeter.etl.classify.work import GitWork
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, Nameless
 from seatmeter.etl.rows.tables import IN_A_LABEL, IN_AN_ACTION, Labels, Sighting
-from seatmeter.etl.rows.without_names import without_names as cleared
 
 
 class MeterValue(Struct):
@@ -112,15 +111,3 @@ class ParserState(Struct, omit_defaults=True):
     meter: Annotated[dict[str, MeterValue], HOLDS_NO_NAME] = {}
     unknown_lines: int = 0
     unknown_since: datetime | None = None
-
-
-def load(text: str) -> ParserState:
-    return msgspec.json.decode(text or "{}", type=ParserState)
-
-
-def dump(state: ParserState) -> str:
-    return msgspec.json.encode(state).decode()
-
-
-def without_names(text: str) -> str:
-    return dump(cleared(load(text)))

@@ -10,7 +10,7 @@ from seatmeter.etl.rows.payers import LOCAL, LOCAL_MARK
 from seatmeter.etl.rows.tables import Sighting
 from seatmeter.etl.runtimes.codex.records import RunningTotal, TokenUsage
 from seatmeter.etl.runtimes.codex.state import OpenResponse, ParserState, RolloutThread
-from seatmeter.etl.runtimes.gathering import as_intake
+from seatmeter.etl.runtimes.parser_state import as_intake
 
 _FAST_TIERS = ("priority", "fast")
 _USUAL_TIERS = ("", "default", "auto", *_FAST_TIERS)

@@ -18,7 +18,7 @@ from seatmeter.etl.rows.positions import Drift, ReadPosition
 from seatmeter.etl.rows.tables import PART_OF_A_FILE, WHOLE_FILE, Event, Sighting, StepMark, WorkEvent, piece_label
 from seatmeter.etl.runtimes.conversation.responses import Response, Tokens, ToolCall
 from seatmeter.etl.runtimes.conversation.state import AwaitedCall, ConversationState
-from seatmeter.etl.runtimes.gathering import add_piece, as_intake, await_result
+from seatmeter.etl.runtimes.parser_state import add_piece, as_intake, remember
 
 PROMPT, SUMMARY, OTHER = piece_label("prompt"), piece_label("summary"), piece_label("other")
 # What a parser should count for an image: a text of about as many tokens.
@@ -201,7 +201,7 @@ class Conversation:
             awaited = AwaitedCall(piece_label("skill", call.skill))
         elif call.reads_whole_file is not None:
             awaited = AwaitedCall(result_label(tool, WHOLE_FILE if call.reads_whole_file else PART_OF_A_FILE))
-        await_result(self.state.calls, call.id[:200], awaited)
+        remember(self.state.calls, call.id[:200], awaited)
         return actions
 
 

@@ -10,7 +10,6 @@ from seatmeter.etl.classify.places import Place
 from seatmeter.etl.classify.work import GitWork
 from seatmeter.etl.rows.columns import HOLDS_NO_NAME, Nameless
 from seatmeter.etl.rows.tables import IN_A_LABEL, Labels, Sighting
-from seatmeter.etl.rows.without_names import without_names
 
 
 class AwaitedCall(Struct, omit_defaults=True):
@@ -47,15 +46,3 @@ class ConversationState(Struct, omit_defaults=True):
     # The records since the last step that look like a conversation in a form that we don't know.
     odd_records: int = 0
     odd_since: datetime | None = None
-
-
-def load_state(text: str) -> ConversationState:
-    return msgspec.json.decode(text or "{}", type=ConversationState)
-
-
-def dump_state(state: ConversationState) -> str:
-    return msgspec.json.encode(state).decode()
-
-
-def state_without_names(text: str) -> str:
-    return dump_state(without_names(load_state(text)))

@@ -7,8 +7,9 @@ from seatmeter.etl.rows.names import clean, clean_label
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.conversation.conversation import IMAGE_CHARS, OTHER, Conversation
 from seatmeter.etl.runtimes.conversation.responses import Response, Tokens, ToolCall
-from seatmeter.etl.runtimes.conversation.state import dump_state, load_state
+from seatmeter.etl.runtimes.conversation.state import ConversationState
 from seatmeter.etl.runtimes.opencode.records import LINES, Line, Part, Usage
+from seatmeter.etl.runtimes.parser_state import dump_state, load_state
 from seatmeter.etl.runtimes.runtime import TeamRules, Unusable, if_sane, sane_time
 
 # Any other tool with an underscore is an MCP server's, and starts with that server's name.
@@ -19,7 +20,7 @@ class SessionParser:
     decoder = LINES
 
     def __init__(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> None:
-        self._talk = Conversation(load_state(position.state), evidence, rules.shell, position)
+        self._talk = Conversation(load_state(position.state, ConversationState), evidence, rules.shell, position)
 
     def add(self, line: Line) -> None:
         talk, at = self._talk, sane_time(line.timestamp)

@@ -9,6 +9,7 @@ from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.opencode.client import CLIENT
 from seatmeter.etl.runtimes.opencode.database import SessionDatabase
+from seatmeter.etl.runtimes.parser_state import cleared_state
 from seatmeter.etl.runtimes.runtime import Database, Parser, Runtime, TeamRules
 
 _DATA = "~/.local/share"
@@ -43,9 +44,9 @@ class Opencode(Runtime):
         return not path.endswith(".db")
 
     def state_without_names(self, state: str) -> str:
-        from seatmeter.etl.runtimes.conversation.state import state_without_names
+        from seatmeter.etl.runtimes.conversation.state import ConversationState
 
-        return state_without_names(state)
+        return cleared_state(state, ConversationState)
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # Every command imports this module, and few need the parser.

@@ -8,7 +8,8 @@ from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.names import clean, clean_label, is_one_word
 from seatmeter.etl.rows.positions import ReadPosition
 from seatmeter.etl.runtimes.conversation.conversation import OTHER, SUMMARY, Conversation
-from seatmeter.etl.runtimes.conversation.state import dump_state, load_state
+from seatmeter.etl.runtimes.conversation.state import ConversationState
+from seatmeter.etl.runtimes.parser_state import dump_state, load_state
 from seatmeter.etl.runtimes.pi.messages import add_message, billed, length_of
 from seatmeter.etl.runtimes.pi.records import LINES, Line
 from seatmeter.etl.runtimes.runtime import TeamRules, sane_time
@@ -22,7 +23,7 @@ class SessionParser:
 
     def __init__(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> None:
         self._path = position.path
-        self._talk = Conversation(load_state(position.state), evidence, rules.shell, position)
+        self._talk = Conversation(load_state(position.state, ConversationState), evidence, rules.shell, position)
 
     def add(self, line: Line) -> None:
         talk, at = self._talk, sane_time(line.timestamp)

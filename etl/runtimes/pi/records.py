@@ -89,6 +89,6 @@ def _is_line(fields: dict[str, Any]) -> bool:
 
 
 LINES = LineDecoder(Line, r"|\.timestamp|\.message|(?:\.message)?\.usage\b.*", _is_line)
-ARGUMENTS = LineDecoder(Arguments, needed="", is_record=_is_line)
-DETAILS = LineDecoder(Details, needed="", is_record=_is_line)
-TOOLS = LineDecoder(Named, needed="", is_record=_is_line)
+ARGUMENTS = LineDecoder(Arguments)
+DETAILS = LineDecoder(Details)
+TOOLS = LineDecoder(Named)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from seatmeter.etl.rows.evidence import Evidence
 from seatmeter.etl.rows.positions import ReadPosition
+from seatmeter.etl.runtimes.parser_state import cleared_state
 from seatmeter.etl.runtimes.pi.client import CLIENT
 from seatmeter.etl.runtimes.runtime import Parser, Runtime, TeamRules
 
@@ -42,9 +43,9 @@ class Pi(Runtime):
         return "Z_" in path and path.endswith((".jsonl", ".jsonl.gz")) and bool(_NAMED_FOR_A_TIME.search(path))
 
     def state_without_names(self, state: str) -> str:
-        from seatmeter.etl.runtimes.conversation.state import state_without_names
+        from seatmeter.etl.runtimes.conversation.state import ConversationState
 
-        return state_without_names(state)
+        return cleared_state(state, ConversationState)
 
     def parser(self, position: ReadPosition, evidence: Evidence, rules: TeamRules) -> Parser:
         # Every command imports this module, and few need the parser.
