@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Column, and_, case, column, func, not_, select, table
 
+from seatmeter.db.alchemy import execute
 from seatmeter.db.database import Connection, sql_file
-from seatmeter.db.statements import execute
 from seatmeter.db.tables import metadata
 from seatmeter.etl.rows import columns
 from seatmeter.etl.rows.tables import AGENT_TYPE_FACTS, EVIDENCE, NAMELESS_FACTS, EvidenceTable

@@ -93,7 +93,7 @@ class Sync:
                 with turns, connect(self.conninfo) as own:
                     results[machine.name] = self._attempt(own, machine, error)
 
-        _side_by_side([partial(pull, machine) for machine in machines if machine.name not in results])
+        _in_threads([partial(pull, machine) for machine in machines if machine.name not in results])
         return [results[machine.name] for machine in machines]
 
     def _attempt(self, db: Connection, machine: Machine, error: str | None = None) -> SyncResult:
@@ -185,7 +185,7 @@ def _widen_unreadable(attempt: Attempt, start: datetime, end: datetime) -> None:
     attempt.unreadable_to = max(attempt.unreadable_to or end, end)
 
 
-def _side_by_side(calls: Sequence[Callable[[], None]]) -> None:
+def _in_threads(calls: Sequence[Callable[[], None]]) -> None:
     errors: list[Exception] = []
 
     def run(call: Callable[[], None]) -> None:

@@ -38,8 +38,8 @@ def claim(db: Connection, machine: str, renamed_from: str | None) -> None:
         db.execute("insert into inbox_claim (machine, renamed_from) values (%s, %s)", [machine, renamed_from])
 
 
-def forget_folders(db: Connection, machine: str) -> None:
-    """For a laptop that takes over another's name. It would otherwise miss that one's folders at every sync."""
+def take_over_name(db: Connection, machine: str) -> None:
+    """Empties the hub's list of the old machine's folders, which the new one would otherwise miss at every sync."""
     _send_attempt(db, machine, Attempt(datetime.now(UTC), [], "a new machine has taken its name. Sync that one."))
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import TableClause, column, select, table, tuple_
 from sqlalchemy.dialects.postgresql import distinct_on, insert
 
+from seatmeter.db.alchemy import execute
 from seatmeter.db.database import Connection
-from seatmeter.db.statements import execute
 from seatmeter.db.tables import inbox, metadata
 from seatmeter.etl.rows.tables import EVIDENCE
 

@@ -1,1 +1,1 @@
-"""One module for each group of commands. Each imports what is slow only when it runs."""
+"""One module for each group of commands. main.py imports only the one that is asked for."""

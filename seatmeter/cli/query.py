@@ -6,9 +6,9 @@ import typer
 
 from seatmeter.cli.filters import Filters, with_filters
 from seatmeter.cli.options import Format, FormatOption
-from seatmeter.db.client import open_psql
 from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.db.location import database_of
+from seatmeter.db.psql import open_psql
 from seatmeter.errors import Misuse
 from seatmeter.etl.refresh import refresh, snapshot
 from seatmeter.job.opening import open_installation

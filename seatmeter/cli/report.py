@@ -31,7 +31,7 @@ def report(
     out: OutOption = None,
     send: Annotated[bool, typer.Option("--send", help="Send it now by mail and chat, to test the settings.")] = False,
 ) -> None:
-    """Write report.pdf, report.json and digest.eml for a week."""
+    """Write a week's report as PDF, page, JSON and mail."""
     with printer_process() as printer, ThreadPoolExecutor(1) as aside, open_installation(context.obj) as installation:
         if send:
             require_channels(installation)

@@ -149,7 +149,7 @@ def locked(db: Connection, lock: Lock, name: str = "") -> Iterator[None]:
         try:
             if not (rival := _rival(db, key)):
                 if lock is Lock.SCHEMA:
-                    db.execute(sql_file("machines/disconnect_pushers"))
+                    db.execute(sql_file("locks/disconnect_pushers"))
                 yield
                 return
         finally:
@@ -165,7 +165,7 @@ def _rival(db: Connection, key: dict[str, int]) -> Any:
         where locktype = 'advisory' and classid = %(subject)s::oid and pid <> pg_backend_pid()""",
         key,
     )
-    return db.execute(sql_file("machines/lock_rival"), key).fetchone() if others.rowcount else None
+    return db.execute(sql_file("locks/rival"), key).fetchone() if others.rowcount else None
 
 
 def _wait_for(db: Connection, rival: Any, doing: str, waited: float) -> None:

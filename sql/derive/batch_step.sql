@@ -1,5 +1,5 @@
 -- One row per step that a context of the batch owns, ready for the step table. The steps are first summed by stretch
--- (see batch_stretch), since idleness, tasks and queue items belong to those, and each step then takes its own's.
+-- (see batch_stretch), since idleness, tasks and queue items belong to a stretch. Each step then gets those of its own.
 -- Every join here is a full join, which can only be hashed. A nested loop would be quadratic in a long context.
 create or replace view batch_step as
 with chained as materialized (select * from batch_chained_step),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from seatmeter.db.client import run_client
+from seatmeter.db.psql import run_program
 from seatmeter.db.upgrade.migrate import migrate
 from tests.lines import step
 from tests.team import Team
@@ -24,7 +24,7 @@ def empty(server, tmp_path):
 def load_frozen(team, format):
     dump = team.folder / "dump.sql"
     dump.write_bytes(gzip.decompress(Path(__file__).with_name(f"format-{format}.sql.gz").read_bytes()))
-    assert run_client("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
+    assert run_program("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
     # As after any upgrade, every view and function is defined anew and every step derived again.
     team.db.execute("delete from setting where name in ('definitions', 'kinds')")
 

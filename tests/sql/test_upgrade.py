@@ -7,7 +7,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from seatmeter.db.client import run_client
+from seatmeter.db.psql import run_program
 from seatmeter.db.upgrade import schema
 from seatmeter.db.upgrade.definitions import Definition, from_files
 from seatmeter.errors import Failure
@@ -110,7 +110,7 @@ def test_users_views_on_the_functions_of_format_0004_survive_and_its_models_go(s
     with Team(server, tmp_path, template="template0") as team:
         dump = tmp_path / "dump.sql"
         dump.write_bytes(gzip.decompress(Path(__file__).with_name("format-0004.sql.gz").read_bytes()))
-        assert run_client("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
+        assert run_program("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
         team.db.execute(USERS_OWN)
         schema.upgrade(team.db, with_a_new_column(from_files(), "added"))
         assert team.sql("select added from charge") == [(7,), (7,)]

@@ -8,9 +8,9 @@ import tempfile
 from pathlib import Path
 
 from seatmeter.db.address import why_unreachable
-from seatmeter.db.client import run_client
 from seatmeter.db.cluster.programs import program
 from seatmeter.db.database import Connection, connect, one
+from seatmeter.db.psql import run_program
 from seatmeter.db.upgrade.schema import is_hub
 from seatmeter.errors import Failure, Misuse
 
@@ -31,7 +31,7 @@ def back_up(conninfo: str, file: Path) -> None:
         draft = Path(folder, file.name)
         draft.touch(0o600)
         arguments = ["--format=custom", "--schema=seatmeter", "--no-password", "--lock-wait-timeout=2min"]
-        done = run_client("pg_dump", conninfo, [*arguments, f"--file={draft}"], major=major, stderr=subprocess.PIPE)
+        done = run_program("pg_dump", conninfo, [*arguments, f"--file={draft}"], major=major, stderr=subprocess.PIPE)
         if not done.returncode:
             done = subprocess.run(script_command(draft, major), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         if done.returncode:

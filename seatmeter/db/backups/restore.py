@@ -8,8 +8,8 @@ from pathlib import Path
 from psycopg import sql
 
 from seatmeter.db.backups.backup import back_up, first_error, format_of, require_hub, script_command, server_major
-from seatmeter.db.client import start_client
 from seatmeter.db.database import Connection, Lock, connect, locked, sql_file
+from seatmeter.db.psql import start_program
 from seatmeter.db.upgrade.schema import formats, holds_data, prepare, table_names
 from seatmeter.errors import Failure
 
@@ -71,7 +71,7 @@ def _load(conninfo: str, major: int, file: Path) -> str | None:
     to_script = [*script_command(file, major), "--no-owner", "--no-privileges"]
     arguments = ["--no-psqlrc", "--no-password", "--set=ON_ERROR_STOP=1"]
     with tempfile.TemporaryFile() as errors:
-        with start_client(
+        with start_program(
             "psql",
             conninfo,
             arguments,

@@ -11,8 +11,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import StaticPool, create_engine
 from sqlalchemy.dialects import registry
 
+from seatmeter.db.alchemy import BorrowedDialect
 from seatmeter.db.database import SQL, Connection, one
-from seatmeter.db.statements import BorrowedDialect
 from seatmeter.db.tables import inbox
 
 SCRIPTS = ScriptDirectory(SQL / "migrations", version_locations=[SQL / "migrations"], file_template="%(rev)s_%(slug)s")

@@ -6,8 +6,8 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from sqlalchemy import Column
 
+from seatmeter.db.alchemy import DIALECT
 from seatmeter.db.dimensions import DIMENSIONS
-from seatmeter.db.statements import DIALECT
 from seatmeter.db.tables import derived, inbox, metadata
 from seatmeter.etl.rows.tables import Sighting
 

@@ -7,7 +7,7 @@ from seatmeter.db.database import Connection, connect, one
 from seatmeter.db.upgrade.schema import is_hub, prepare
 from seatmeter.errors import Failure, Misuse
 from seatmeter.etl.machines.roster import keep_name, own_name
-from seatmeter.etl.push.inbox import claim, forget_folders
+from seatmeter.etl.push.inbox import claim, take_over_name
 from seatmeter.settings.file import load_settings
 from seatmeter.settings.home import Home
 
@@ -66,5 +66,5 @@ def _take_name(db: Connection, home: Home, takes_over: bool) -> None:
         )
     claim(db, name, None)
     if other and other.folders and not other.temporary:
-        forget_folders(db, name)
+        take_over_name(db, name)
     keep_name(home, name)

@@ -32,7 +32,7 @@ def sync_machines(installation: Installation) -> bool:
     for result in results:
         _print_summary(installation, result)
     for note in [*notes, *(folder.note for folder in unread_folders(installation))]:
-        print(_printable(note))
+        print(_without_control_codes(note))
     # A temporary machine that the hub reads may well be off.
     return not any(each.attempt.error and not (installation.is_hub and each.attempt.is_temporary) for each in results)
 
@@ -81,7 +81,7 @@ def _print_summary(installation: Installation, result: SyncResult) -> None:
     elif not result.attempt.error:
         print(f"{name}: nothing new")
     if result.attempt.error:
-        print(_printable(f"{name}: {result.attempt.error}"), file=sys.stderr)
+        print(_without_control_codes(f"{name}: {result.attempt.error}"), file=sys.stderr)
     notes = [f"could not read {path}" for path in loaded.unreadable] + list(map(saved_output, loaded.saved_outputs))
     if loaded.damaged:
         files = "damaged_file" if installation.is_hub else INBOX.positions
@@ -93,11 +93,11 @@ def _print_summary(installation: Installation, result: SyncResult) -> None:
                 f"the first at {file.path}:{file.first_skipped_line}"
             )
     for note in notes[:_MOST_NAMED]:
-        print(f"  {_printable(note)}")
+        print(f"  {_without_control_codes(note)}")
     if len(notes) > _MOST_NAMED:
         print(f"  and {count(len(notes) - _MOST_NAMED, 'more file')}: see `seatmeter status`")
 
 
-def _printable(text: str) -> str:
+def _without_control_codes(text: str) -> str:
     """A file's name can hold a terminal's control codes."""
     return "".join(character if character.isprintable() else " " for character in text)

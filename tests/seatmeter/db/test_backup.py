@@ -4,7 +4,7 @@ import uuid
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from seatmeter.db.client import run_client
+from seatmeter.db.psql import run_program
 from seatmeter.db.upgrade.migrate import migrate
 from tests.lines import prompt, seat, step
 from tests.team import Team
@@ -93,12 +93,12 @@ def test_backup_overwrites_a_backup_and_nothing_else(team, dump):
 
 def test_a_backup_that_cannot_be_read_back_does_not_appear(team, dump, monkeypatch):
     def on_a_bad_disk(*arguments, **options):
-        done = run_client(*arguments, **options)
+        done = run_program(*arguments, **options)
         [draft] = team.folder.glob(".seatmeter-*/*")
         draft.write_bytes(draft.read_bytes()[:-20])
         return done
 
-    monkeypatch.setattr("seatmeter.db.backups.backup.run_client", on_a_bad_disk)
+    monkeypatch.setattr("seatmeter.db.backups.backup.run_program", on_a_bad_disk)
     assert "No backup was written" in team.run("backup", team.folder / "new.dump", status=1).err
     assert not (team.folder / "new.dump").exists()
 

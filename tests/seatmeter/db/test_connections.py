@@ -37,7 +37,7 @@ def test_jit_is_turned_off_only_in_a_database_that_holds_nothing_else(server, is
 
 
 def test_psql_sends_no_start_up_options_to_a_pooler(team, monkeypatch, capfd):
-    monkeypatch.setattr("seatmeter.db.client.is_pooled", lambda _: True)
+    monkeypatch.setattr("seatmeter.db.psql.is_pooled", lambda _: True)
     team.settings(timezone="Asia/Tokyo")
     (team.folder / "user" / ".psqlrc").write_text("\\echo mine")
     team.run("psql", "-Atc", "select count(*), current_setting('timezone') from step_cost", "-c", "\\! echo $PGOPTIONS")

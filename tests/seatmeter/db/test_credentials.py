@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from seatmeter.db.client import run_client
+from seatmeter.db.psql import run_program
 from seatmeter.delivery.heartbeat import call_heartbeat
 from seatmeter.errors import Failure
 from seatmeter.etl.prices.fetch import fetch_price_list
@@ -101,9 +101,9 @@ def test_what_pg_dump_says_of_a_refused_login_is_not_quoted(team, monkeypatch):
     team.run("sync")
 
     def as_hubert(name, conninfo, *arguments, **options):
-        return run_client(name, make_conninfo(conninfo, user="hubert"), *arguments, **options)
+        return run_program(name, make_conninfo(conninfo, user="hubert"), *arguments, **options)
 
-    monkeypatch.setattr("seatmeter.db.backups.backup.run_client", as_hubert)
+    monkeypatch.setattr("seatmeter.db.backups.backup.run_program", as_hubert)
     result = team.run("backup", status=1)
     assert "no such login" in result.err and not pieces_in(result)
 
@@ -112,7 +112,7 @@ def test_a_command_line_holds_no_credentials(team):
     role = f"hubert_{uuid.uuid4().hex}"
     team.db.execute(f"create role {role} login")
     conninfo = make_conninfo(team.conninfo, user=role, password="zqx", sslpassword="wvk")
-    done = run_client("psql", conninfo, ["-Atc", "select user"], stdout=subprocess.PIPE, text=True)
+    done = run_program("psql", conninfo, ["-Atc", "select user"], stdout=subprocess.PIPE, text=True)
     assert done.stdout.strip() == role and not pieces_in(done.args)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_mock_engine
 
-from seatmeter.db.statements import execute
+from seatmeter.db.alchemy import execute
 from seatmeter.db.tables import metadata
 from seatmeter.db.upgrade.migrate import SCRIPTS
 from seatmeter.db.upgrade.schema import formats

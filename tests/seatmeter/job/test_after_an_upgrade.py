@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from seatmeter.db.client import run_client
+from seatmeter.db.psql import run_program
 from tests.lines import step
 from tests.mailing import Post
 from tests.mailserver import mail_server
@@ -28,7 +28,7 @@ def test_running_out_is_told_once_and_no_earlier_week_turns_incomplete(server, t
     with Team(server, tmp_path, template="template0") as team, mail_server(tmp_path, tls=None) as mailbox:
         dump = tmp_path / "dump.sql"
         dump.write_bytes(gzip.decompress(DUMP.read_bytes()))
-        assert run_client("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
+        assert run_program("psql", team.conninfo, ["-q", "-v", "ON_ERROR_STOP=1", "-f", str(dump)]).returncode == 0
         team.db.execute(TOLD.format(told))
         team.write("new.jsonl", step("2026-12-15T07:00:00Z", "new", output=400_000))
         post = Post(team, mailbox)

@@ -1,4 +1,4 @@
-"""Runs one of Postgres's own programs against the database."""
+"""Runs psql, or another of Postgres's own programs, against the database."""
 
 import os
 import signal
@@ -28,7 +28,7 @@ def open_psql(conninfo: str, arguments: Sequence[str], **settings: str) -> int:
         is_direct = not is_pooled(db)
     if is_direct:
         options = " ".join(f"-c {name}={value}" for name, value in settings.items())
-        return run_client("psql", conninfo, arguments, {"PGOPTIONS": options}).returncode
+        return run_program("psql", conninfo, arguments, {"PGOPTIONS": options}).returncode
     # PgBouncer refuses PGOPTIONS. A start-up file does the same, except that `psql -X` skips it.
     own_file = Path(os.environ.get("PSQLRC") or "~/.psqlrc").expanduser()
     with tempfile.NamedTemporaryFile() as file:
@@ -36,10 +36,10 @@ def open_psql(conninfo: str, arguments: Sequence[str], **settings: str) -> int:
             file.write(sql.SQL("select set_config({}, {}, false) \\gset\n").format(name, value).as_bytes())
         file.write(own_file.read_bytes() if own_file.is_file() else b"")
         file.flush()
-        return run_client("psql", conninfo, arguments, {"PSQLRC": file.name}).returncode
+        return run_program("psql", conninfo, arguments, {"PSQLRC": file.name}).returncode
 
 
-def run_client(
+def run_program(
     name: str,
     conninfo: str,
     arguments: Sequence[str],
@@ -50,15 +50,15 @@ def run_client(
     # Ctrl-C is for the program: in psql it only cancels a query.
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        with start_client(name, conninfo, arguments, variables, major, **streams) as client:
-            output, errors = client.communicate()
-        return subprocess.CompletedProcess(client.args, client.returncode, output, errors)
+        with start_program(name, conninfo, arguments, variables, major, **streams) as process:
+            output, errors = process.communicate()
+        return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
     finally:
         signal.signal(signal.SIGINT, previous)
 
 
 @contextmanager
-def start_client(
+def start_program(
     name: str,
     conninfo: str,
     arguments: Sequence[str],
