@@ -1,16 +1,15 @@
 """Runs the SQL that derives steps and contexts from whatever loads have marked."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
-from queue import SimpleQueue
 from typing import Any, LiteralString
 
 from psycopg import sql
 from psycopg.pq import TransactionStatus
 
 from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
+from seatmeter.db.side_by_side import SideBySide
 
 # Raise this when the same evidence would give other rows. The next command then derives all history again.
 DERIVE_VERSION = 4
@@ -87,19 +86,13 @@ def _widen(stale: _Stale, more: Iterable[tuple[int, datetime | None]]) -> None:
 
 def _in_batches(connections: Sequence[Connection], query: LiteralString, *columns: Sequence[Any]) -> list[Any]:
     """Runs the query on each slice of its parameters, on all the connections at once."""
-    idle: SimpleQueue[Connection] = SimpleQueue()
-    for connection in connections:
-        idle.put(connection)
 
-    def run(start: int) -> list[Any]:
-        db = idle.get()
-        try:
-            return db.execute(query, [column[start : start + _BATCH] for column in columns]).fetchall()
-        finally:
-            idle.put(db)
+    def run(db: Connection, start: int) -> list[Any]:
+        return db.execute(query, [column[start : start + _BATCH] for column in columns]).fetchall()
 
-    with ThreadPoolExecutor(len(connections)) as pool:
-        return [row for rows in pool.map(run, range(0, len(columns[0]), _BATCH)) for row in rows]
+    with SideBySide(*connections) as each:
+        batches = [each.read(run, start) for start in range(0, len(columns[0]), _BATCH)]
+        return [row for batch in batches for row in batch.result()]
 
 
 def _tidy(db: Connection) -> None:

@@ -33,18 +33,14 @@ class Opencode(Run):
         models = dict.fromkeys(("model", "small_model"), "anthropic/claude-opus-4-8")
         self.write({CLIENT.settings_file: json.dumps(models | {"provider": provider})})
 
-    def paste(self, settings: str) -> None:
-        before = json.loads(self.path(CLIENT.settings_file).read_text())
-        self.write({CLIENT.settings_file: json.dumps(before | json.loads(f"{{{settings}}}"))})
-
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
         return ["opencode", *(["run", *["--continue"] * resumes, prompt] if prompt else []), *self.flags]
 
     def shell(self, command: str) -> list[ToolCall]:
         return [ToolCall("bash", {"command": command, "description": "A command"})]
 
-    def read(self, name: str, **part: int) -> Step:
-        return [ToolCall("read", {"filePath": str(self.path(name)), **part})]
+    def read(self, name: str) -> Step:
+        return [ToolCall("read", {"filePath": str(self.path(name))})]
 
     def subagent(self, agent_type: str, *steps: Step) -> ToolCall:
         return ToolCall("task", {"description": "A job", "subagent_type": agent_type, "prompt": self.plan(*steps)})

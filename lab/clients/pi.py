@@ -22,15 +22,11 @@ class Pi(Run):
             }
         )
 
-    def paste(self, settings: str) -> None:
-        before = json.loads(self.path(CLIENT.settings_file).read_text())
-        self.write({CLIENT.settings_file: json.dumps(before | json.loads(f"{{{settings}}}"))})
-
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:
         return ["pi", *self.flags, *(["-p", *["--continue"] * resumes, prompt] if prompt else [])]
 
     def shell(self, command: str) -> list[ToolCall]:
         return [ToolCall("bash", {"command": command})]
 
-    def read(self, name: str, **part: int) -> Step:
-        return [ToolCall("read", {"path": name, **part})]
+    def read(self, name: str) -> Step:
+        return [ToolCall("read", {"path": name})]

@@ -63,9 +63,9 @@ class Run(ABC):
     def set_up(self) -> None:
         """Writes the settings and the environment that point the client at `url`."""
 
-    @abstractmethod
     def paste(self, settings: str) -> None:
-        """Puts text into the client's settings, where Seatmeter says that it goes."""
+        """Puts text into the client's settings, where Seatmeter says that it goes. Only some clients are given any."""
+        raise NotImplementedError
 
     @abstractmethod
     def command(self, prompt: str | None, resumes: bool = False) -> list[str]:

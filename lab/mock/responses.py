@@ -52,9 +52,8 @@ def _items(step: Step, request: Json) -> list[Json]:
     return [_call(*call) for call in step]
 
 
-def _call(full_name: str, given: Json | str) -> Json:
-    namespace, _, name = full_name.rpartition(".")
-    call = {"name": name, "call_id": _id("call")[:29]} | ({"namespace": namespace} if namespace else {})
+def _call(name: str, given: Json | str) -> Json:
+    call = {"name": name, "call_id": _id("call")[:29]}
     if isinstance(given, str):
         return call | {"type": "custom_tool_call", "id": _id("ctc"), "input": given}
     return call | {"type": "function_call", "id": _id("fc"), "arguments": json.dumps(given)}

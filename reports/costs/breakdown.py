@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from seatmeter.db.database import Connection
 from seatmeter.reports.costs.clients import Clients, read_clients
 from seatmeter.reports.costs.totals import Sums
-from seatmeter.reports.layout.table import with_others
 from seatmeter.reports.periods import Period
 
 _BANDED = ("position", "context_size")
@@ -49,7 +48,7 @@ class Breakdown:
     sizes: dict[tuple[str, bool], Sizes]
     clients: Clients = field(default_factory=Clients)
 
-    def by(self, dimension: str, seats: Collection[str] | None = None, most: int | None = None) -> list[Slice]:
+    def by(self, dimension: str, seats: Collection[str] | None = None) -> list[Slice]:
         """The dimension's slices, for some seats or all: in their own order, or the dearest first."""
         keys = [key for key in self.rows if key[0] == dimension] if seats is None else [(dimension, s) for s in seats]
         sides: dict[str, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
@@ -67,7 +66,7 @@ class Breakdown:
             return sorted(slices, key=lambda s: int(s.name.partition("-")[0].rstrip("k+")))
         figure = "rebuild_usd" if dimension == "rebuild_cause" else "cost_usd"
         slices.sort(key=lambda s: (-round(getattr(s.after, figure), 6), -round(getattr(s.before, figure), 6)))
-        return with_others(slices, most, Slice.sum_of) if most else slices
+        return slices
 
     def of_seats(self, seats: Collection[str]) -> "Breakdown":
         rows = {(dimension, seat): rows for (dimension, seat), rows in self.rows.items() if seat in seats}

@@ -1,8 +1,9 @@
 """The six parts into which a difference in cost is split."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+
+from seatmeter.reports.costs.totals import Sums
 
 BRIDGE_TITLES = {
     "steps": "Steps",
@@ -15,17 +16,13 @@ BRIDGE_TITLES = {
 
 
 @dataclass(frozen=True)
-class Bridge:
+class Bridge(Sums):
     steps: float = 0
     context: float = 0
     rebuilds: float = 0
     new_input: float = 0
     output: float = 0
     rates: float = 0
-
-    @classmethod
-    def sum_of(cls, bridges: Iterable["Bridge"]) -> "Bridge":
-        return cls(*map(sum, zip(*map(astuple, bridges), strict=True)))
 
 
 def factor_usd(before_usd: float, after_usd: float, before: float, after: float) -> float:

@@ -66,7 +66,7 @@ class Pair:
             name,
             SeatTotals.of(pair.before for pair in pairs),
             SeatTotals.of(pair.after for pair in pairs),
-            Bridge.sum_of(pair.bridge for pair in pairs),
+            Bridge.of(pair.bridge for pair in pairs),
             tuple(member for pair in pairs for member in pair.members),
             any(pair.worked_earlier for pair in pairs),
         )

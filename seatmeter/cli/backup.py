@@ -1,6 +1,5 @@
 """`backup`, `restore` and `merge`. The first two need no settings, so they work when those are broken."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from seatmeter.job.history.moving import move_history
 from seatmeter.job.opening import start_installation
 from seatmeter.reports.layout.words import size
 from seatmeter.settings.home import Home
-from seatmeter.settings.times import parse_time
+from seatmeter.settings.times import read_clock
 
 app = typer.Typer()
 
@@ -37,7 +36,7 @@ def backup(
         file = home.backups
         file.mkdir(mode=0o700, exist_ok=True)
     if file.is_dir():
-        file /= f"seatmeter-{_now(context):%Y%m%dT%H%M%SZ}.dump"
+        file /= f"seatmeter-{read_clock(context.obj):%Y%m%dT%H%M%SZ}.dump"
     if not file.parent.is_dir():
         raise Misuse(f"There is no folder {file.parent}. Make it, or name another.")
     if file.exists() and not file.is_file():
@@ -58,9 +57,9 @@ def restore(
     """Load a backup into the database."""
     home = Home.from_environment()
     with database_of(home) as conninfo:
-        copy = restore_file(conninfo, file, home.safety_copy(_now(context)) if replace else None)
+        copy = restore_file(conninfo, file, home.safety_copy(read_clock(context.obj)) if replace else None)
         with connect(conninfo) as db:
-            db.execute(sql_file("restore/lose_runners"), {"now": _now(context)})
+            db.execute(sql_file("restore/lose_runners"), {"now": read_clock(context.obj)})
     print(f"Restored {file}")
     if copy:
         print(f"What the database held before is kept in {copy}")
@@ -89,7 +88,3 @@ def merge(
                 move_history(installation, is_asked=True) or "The server lacks nothing that the private database holds."
             )
         refresh(installation)
-
-
-def _now(context: typer.Context) -> datetime:
-    return parse_time(context.obj, UTC, "--now") if context.obj else datetime.now(UTC)

@@ -41,10 +41,8 @@ def status(
                 raise Failure(problem)
             return
 
-        found, zone = (
-            read_status(installation, timedelta(hours=stale_after) if stale_after else None),
-            installation.zone,
-        )
+        zone = installation.zone
+        found = read_status(installation, timedelta(hours=stale_after) if stale_after else None)
         print_as(
             format, zone, terminal=lambda: print_status(found, zone, every_file), columns=[], rows=[], document=found
         )

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 class SideBySide:
-    """The connections must see one snapshot. Readers start in the order given, so give the slowest first."""
+    """Any of the connections may get any reader. Readers start in the order given, so give the slowest first."""
 
     def __init__(self, *connections: Connection) -> None:
         self._threads = ThreadPoolExecutor(len(connections))

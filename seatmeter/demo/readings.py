@@ -9,20 +9,21 @@ from random import Random
 from seatmeter.demo.truth import TrueStep, Truth
 from seatmeter.statusline import FILE
 
+_MACHINE = "studio"
 _THURSDAY, _RESET_AT = 3, time(13)
 # The meter's weights are near list prices, but not at them.
 _FAMILY_WEIGHTS = {"opus": 1.0, "sonnet": 0.5, "haiku": 0.2}
 _CHAT_POINTS = (3.0, 4.5)
 
 
-def write_readings(truth: Truth, machine: str = "studio", seed: int = 1) -> Path:
+def write_readings(truth: Truth, seed: int = 1) -> Path:
     """The dearest window just reaches the limit. On each Thursday night, someone chats."""
     random = Random(f"readings {seed}")
     windows: dict[datetime, list[TrueStep]] = defaultdict(list)
     for step in (step for step in truth.steps if "claude" in step.model):
         windows[_next_reset(step.time.astimezone(truth.zone))].append(step)
     allowance = max((sum(map(_weight, steps)) for steps in windows.values()), default=1) / 0.97
-    path = truth.machines[machine] / "projects" / FILE
+    path = truth.machines[_MACHINE] / "projects" / FILE
     with path.open("w", encoding="utf-8") as file:
         for reset, steps in windows.items():
             chat_at = reset - timedelta(days=6, hours=14)
@@ -30,7 +31,7 @@ def write_readings(truth: Truth, machine: str = "studio", seed: int = 1) -> Path
             for step in steps:
                 used += 100 * _weight(step) / allowance
                 percent = min(round(used + chat * (step.time > chat_at)), 100)
-                if step.machine == machine and percent != shown:
+                if step.machine == _MACHINE and percent != shown:
                     shown = percent
                     file.write(json.dumps(_line(step, percent, reset)) + "\n")
     return path

@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import sys
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -26,7 +26,7 @@ from seatmeter.settings.delivery import CHAT_VARIABLE
 from seatmeter.settings.file import team_zone
 from seatmeter.settings.home import DEMO_TEAM_FOLDER, Home
 from seatmeter.settings.model import Settings
-from seatmeter.settings.times import parse_time
+from seatmeter.settings.times import read_clock
 
 
 def run_demo(now: str | None, out: Path | None) -> int:
@@ -35,7 +35,7 @@ def run_demo(now: str | None, out: Path | None) -> int:
     # The variable turns chat on with no settings, and the real team must not get the made-up team's report.
     os.environ.pop(CHAT_VARIABLE, None)
     home, zone = Home(own.folder / "demo"), team_zone(Settings())
-    moment = parse_time(now, zone, "--now") if now else datetime.now(UTC)
+    moment = read_clock(now, zone)
     if out:
         out.mkdir(parents=True, exist_ok=True)
     with exclusively(own.folder / "demo.lock"):

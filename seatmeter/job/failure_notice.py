@@ -7,7 +7,7 @@ import tempfile
 import tomllib
 import zlib
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from seatmeter.job.run_log import cause_of
 from seatmeter.letter import plain_letter
 from seatmeter.settings.home import Home
 from seatmeter.settings.model import Settings
-from seatmeter.settings.times import parse_time
+from seatmeter.settings.times import read_clock
 
 _QUIET_FOR = timedelta(days=1)
 
@@ -33,7 +33,7 @@ def send_failure_notice(home: Home, error: Exception, now_text: str | None) -> N
     # Another command was in the way, and the next run finds it done or disconnects it.
     if isinstance(error, Busy):
         return
-    settings, now = _channel_settings(home), parse_time(now_text, UTC, "--now") if now_text else datetime.now(UTC)
+    settings, now = _channel_settings(home), read_clock(now_text)
     deleter = " or ".join(runtime.client.title for runtime in RUNTIMES if runtime.cleans_up)
     letter = plain_letter(
         f"Seatmeter cannot run on {socket.gethostname()}",

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 
 import psycopg
 
@@ -18,7 +17,7 @@ from seatmeter.job.history.moving import settle_on_server
 from seatmeter.job.history.recovery import recover, retire_cluster
 from seatmeter.settings.file import load_settings, team_zone
 from seatmeter.settings.home import Home
-from seatmeter.settings.times import parse_time
+from seatmeter.settings.times import read_clock
 
 _LOG_SEGMENT_BYTES = 16 << 20
 
@@ -56,7 +55,7 @@ def start_installation(home: Home, conninfo: str, now: str | None) -> Iterator[I
     """Reads the settings, connects, and brings the schema and the stored rules up to date."""
     settings = load_settings(home.settings_file)
     zone = team_zone(settings)
-    moment = parse_time(now, zone, "--now") if now else datetime.now(UTC)
+    moment = read_clock(now, zone)
     try:
         with connect(conninfo) as db:
             is_hub = prepare(db)

@@ -49,12 +49,9 @@ def update_prices_if_due(installation: Installation) -> None:
     refresh(installation)
     if last := installation.db.execute("select attempted_at, error from price_list").fetchone():
         unpriced = installation.db.execute("select model from model except select model from price").fetchone()
+        wait = _SHORT_WAIT if last.error or unpriced else _USUAL_WAIT
         # A try that is dated in the future was made under a wrong clock, and must not hold the next one back.
-        if (
-            timedelta()
-            <= installation.now - last.attempted_at
-            < (_SHORT_WAIT if last.error or unpriced else _USUAL_WAIT)
-        ):
+        if last.attempted_at <= installation.now < last.attempted_at + wait:
             return
     try:
         update_prices(installation)

@@ -37,9 +37,9 @@ class RunEntry:
         self.notes.append(note)
 
 
-def recent_runs(db: Connection, most: int = 5) -> list[Run]:
-    """The latest first, in the order that they began, whatever their clocks said."""
-    return [Run(**row._asdict()) for row in db.execute(sql_file("delivery/recent_runs"), {"most": most})]
+def recent_runs(db: Connection) -> list[Run]:
+    """The last five, the latest first, in the order that they began, whatever their clocks said."""
+    return [Run(**row._asdict()) for row in db.execute(sql_file("delivery/recent_runs"))]
 
 
 @contextmanager

@@ -33,6 +33,11 @@ def parse_time(text: str, zone: tzinfo, option: str, now: datetime | None = None
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
 
+def read_clock(now: str | None, zone: tzinfo = UTC) -> datetime:
+    """The present, or the time that `--now` puts in its place."""
+    return parse_time(now, zone, "--now") if now else datetime.now(UTC)
+
+
 def _in_words(text: str, now: datetime, option: str) -> datetime | None:
     """The latest such time. A day, week or month that is named with no time of day means its start."""
     words = re.sub(r"^(\d+) ?w$", r"\1 weeks", text.lower())

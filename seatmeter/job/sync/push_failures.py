@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import datetime
 
 from seatmeter.db.database import connect
 from seatmeter.db.upgrade.schema import is_hub
@@ -10,7 +10,7 @@ from seatmeter.etl.push.inbox import send_failure
 from seatmeter.installation import Installation
 from seatmeter.job.opening import open_installation
 from seatmeter.settings.home import Home
-from seatmeter.settings.times import parse_time
+from seatmeter.settings.times import read_clock
 
 
 @contextmanager
@@ -24,8 +24,7 @@ def open_for_sync(now: str | None, home: Home, repair: bool = False) -> Iterator
         if home.database_url and not (installation and installation.is_hub):
             # The first error is the one to show, so one in sending it is dropped.
             with suppress(Exception):
-                given = parse_time(now, UTC, "--now") if now else datetime.now(UTC)
-                _send(home.database_url, error, installation.now if installation else given)
+                _send(home.database_url, error, installation.now if installation else read_clock(now))
         raise
 
 

@@ -12,4 +12,4 @@ select
     end as state
 from run
 order by id desc
-limit %(most)s
+limit 5
