@@ -18,6 +18,7 @@ from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import holds
 from seatmeter.settings.home import Home
 from seatmeter.settings.machines import MachineSettings
+from seatmeter.settings.table import table_header
 
 
 class Reader(NamedTuple):
@@ -87,7 +88,7 @@ def _applies_to(
     if overlaps and not (is_inside or is_wholly_private or ours.retired or theirs.retired):
         raise Misuse(
             f"machines.{owner}.private: it takes in every folder, but {name} reads some of the same transcripts. "
-            f"Under [machines.{name}], set a `path` that leaves them out, or set the same `private`."
+            f"Under {table_header('machines', name)}, set a `path` that leaves them out, or set the same `private`."
         )
     return overlaps and is_inside
 

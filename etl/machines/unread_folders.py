@@ -15,6 +15,7 @@ from seatmeter.etl.sources.files import printable
 from seatmeter.etl.sources.local import LocalSource
 from seatmeter.etl.sources.source import holds
 from seatmeter.installation import Installation
+from seatmeter.settings.table import table_header
 
 # A file of this name in a client's folder says that its owner leaves it out on purpose.
 _MARKER = "seatmeter-ignore"
@@ -65,11 +66,10 @@ def _local_origins(installation: Installation) -> dict[str, Origin]:
 def _note(folder: str, machine: str, origin: Origin) -> str:
     paths = ", ".join(map(_quoted, [*filter(os.path.isdir, folders_of(origin)), folder]))
     home, slash, marker = _from_home(os.path.join(folder, _MARKER)).partition("/")
-    table = machine if machine.replace("-", "_").isidentifier() else _quoted(machine)
     return (
         f"{_from_home(folder)} holds transcripts that are not read. To leave them out on purpose, run "
         f"`touch {home}{slash}{shlex.quote(marker)}`. To count them, put this line under "
-        f"[machines.{table}]: path = [{paths}]"
+        f"{table_header('machines', machine)}: path = [{paths}]"
     )
 
 

@@ -10,6 +10,7 @@ from seatmeter.reports.allowance.limit_sentences import hit_sentences, lost_sent
 from seatmeter.reports.allowance.meters import length_names
 from seatmeter.reports.layout import words
 from seatmeter.reports.periods import moment_label
+from seatmeter.settings.table import table_header
 
 _BILLING = {"token": "billed by the token, which draws on no allowance", "local": "on local models, which cost nothing"}
 
@@ -185,7 +186,7 @@ class Sentences:
             return how and f"To see how much of the allowance that is, run `seatmeter meter PERCENT{option}` with {how}"
         if audit.reset_known:
             return ""
-        table = f"[accounts.{words.toml_key(owner.name)}]"
+        table = table_header("accounts", owner.name)
         return f'For a forecast, add reset = "Thu 13:00", with your own time, under {table}.'
 
     @property

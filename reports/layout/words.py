@@ -1,6 +1,5 @@
 """Figures as people read them: rounded to what matters."""
 
-import json
 import math
 import re
 import unicodedata
@@ -157,11 +156,6 @@ def rounded_to_sum(parts: Sequence[float], total: float, decimals: int) -> list[
 def clipped(name: str, longest: int = 32) -> str:
     """Cut in the middle, since paths and seat names differ at either end."""
     return name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
-
-
-def toml_key(name: str) -> str:
-    """A name as the settings must spell it."""
-    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else json.dumps(name, ensure_ascii=False)
 
 
 def seat_name(name: str) -> str:

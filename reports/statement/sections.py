@@ -17,6 +17,7 @@ from seatmeter.reports.layout.section import (
 )
 from seatmeter.reports.layout.table import Table, with_others
 from seatmeter.reports.statement.figures import Paid, Plan, Statement
+from seatmeter.settings.table import table_header
 
 _MOST_ROWS = 10
 _UNUSED = "Unused plans"
@@ -76,7 +77,7 @@ def remarks(statement: Statement) -> Iterator[str]:
     if unknown := [plan.account.name for plan in plans if plan.paid.cost_without_fee_usd]:
         yield (
             f"No fee is set for {words.listed(unknown)}. "
-            f"Add `plan_usd_a_month` under `[accounts.{words.toml_key(unknown[0])}]`"
+            f"Add `plan_usd_a_month` under `{table_header('accounts', unknown[0])}`"
             f"{' and the others' * bool(unknown[1:])} in the settings."
         )
     for plan in [plan for plan in plans if plan.paid.fee_usd and plan.account.unknown_machines[1:]][:1]:

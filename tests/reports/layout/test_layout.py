@@ -1,7 +1,5 @@
 """The table, the terminal and the PDF's printer."""
 
-import tomllib
-
 import pytest
 
 from seatmeter.errors import Failure
@@ -55,8 +53,3 @@ def test_a_printer_that_cannot_load_says_why(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     with printer_process() as printer, pytest.raises(Failure, match=r"cannot load library pango\. Check that Pango"):
         printer("<p>page" * 50_000)
-
-
-def test_a_name_is_spelled_as_the_settings_need_it():
-    for name in ("anna", "anna.local", 'Zoë "Z"'):
-        assert tomllib.loads(f"[accounts.{words.toml_key(name)}]") == {"accounts": {name: {}}}
