@@ -11,7 +11,7 @@ def main() -> None:
     try:
         # Claude Code runs the status line after every message, so it cannot wait for the other imports.
         if sys.argv[1:2] == ["statusline"] and sys.argv[2:3] not in (["-h"], ["--help"]):
-            from seatmeter.statusline import status_line
+            from seatmeter.etl.runtimes.claude_code.statusline import status_line
 
             return status_line(sys.argv[2:])
         if sys.platform == "win32":

@@ -8,6 +8,7 @@ from seatmeter.cli.options import Format, FormatOption, OutOption
 from seatmeter.errors import Misuse
 from seatmeter.etl.load.typed_readings import add_reading, parse_percent, remove_reading
 from seatmeter.etl.refresh import refresh, snapshot
+from seatmeter.etl.runtimes.claude_code.statusline import status_line
 from seatmeter.job.opening import open_installation
 from seatmeter.reports.allowance.account import read_accounts
 from seatmeter.reports.allowance.audit import audits_at
@@ -16,7 +17,6 @@ from seatmeter.reports.allowance.typed_readings import account_for_reading, prin
 from seatmeter.settings.file import load_settings, team_zone
 from seatmeter.settings.home import Home
 from seatmeter.settings.times import parse_time
-from seatmeter.statusline import status_line
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from seatmeter.demo.truth import TrueStep, Truth
-from seatmeter.statusline import FILE
+from seatmeter.etl.runtimes.claude_code.statusline import FILE
 
 _MACHINE = "studio"
 _THURSDAY, _RESET_AT = 3, time(13)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from seatmeter.statusline import FILE, status_line
+from seatmeter.etl.runtimes.claude_code.statusline import FILE, status_line
 from tests.meter import audit, hour
 from tests.team import COMMAND
 
