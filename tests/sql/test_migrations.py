@@ -1,6 +1,7 @@
 """Each format-N.sql.gz is a pg_dump of a released format, with a user's views on ours. Never remake one.
 
-The CSV files hold what those releases printed for their data.
+Each backup-N.dump is what `seatmeter backup` wrote in that release. The CSV files hold what those releases printed for
+their data.
 """
 
 import csv
@@ -84,7 +85,12 @@ def test_a_database_from_a_newer_seatmeter_is_refused_untouched(team):
     assert team.sql("select from machine") == []
 
 
-def test_a_backup_of_the_first_released_format_restores_whole(empty):
-    empty.run("restore", Path(__file__).with_name("backup-0004.dump"))
-    assert_usage_is_as_released(empty, "week,seat,machine", "backup-0004.csv")
+@pytest.mark.parametrize(
+    ("format", "by", "printed"),
+    [("0004", "week,seat,machine", "backup-0004.csv"), ("0011", "week,seat,runtime,branch", "format-0011.csv")],
+    ids=["0004", "0011"],
+)
+def test_a_backup_of_a_released_format_restores_whole(empty, format, by, printed):
+    empty.run("restore", Path(__file__).with_name(f"backup-{format}.dump"))
+    assert_usage_is_as_released(empty, by, printed)
     assert empty.sql("select key, state from outbox join delivery on outbox_id = id") == [("2026-12-14", "sent")]
