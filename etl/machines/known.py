@@ -10,10 +10,15 @@ from psycopg import sql
 
 from seatmeter.db.database import Connection, Lock, locked, sql_file
 from seatmeter.etl.machines.attempt import FolderState
+from seatmeter.etl.rows.tables import EVIDENCE
 from seatmeter.etl.runtimes.registry import RUNTIMES
 
 # The tables of evidence and read positions. Derived tables take the new name when they are derived again.
-_TABLES_WITH_MACHINE = ("context_fact", "meter_sighting", "transcript_file", "lost_span")
+_TABLES_WITH_MACHINE = (
+    *(table.name for table in EVIDENCE if "machine" in table.row.__struct_fields__),
+    "transcript_file",
+    "lost_span",
+)
 
 
 class Origin(Struct, frozen=True):

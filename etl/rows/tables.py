@@ -200,6 +200,9 @@ class Pending(Struct, frozen=True, gc=False):
 class EvidenceTable(NamedTuple):
     name: str
     row: type[Struct]
+    # A newer reading of a file replaces a context's rows that agree with its own in these columns. None is for a table
+    # with rules of its own in sql/derive/drop_replaced_evidence.sql.
+    replaced_by: tuple[str, ...] | None
     # The columns of the index by which a row that is stored already is found.
     lookup: tuple[str, ...] = ("context_key",)
     # Whether its rows can lie in files of their own, which say nothing else of their context.
@@ -215,24 +218,32 @@ EVIDENCE = (
     EvidenceTable(
         "context_fact",
         ContextFact,
-        ("session_id",),
+        replaced_by=None,
+        lookup=("session_id",),
         inbox_rules=(r"kind <> 'claimed_cost' or value ~ '^\d{1,10}(\.\d{1,10})?$'",),
     ),
     EvidenceTable(
         "sighting",
         Sighting,
-        ("context_key", "at"),
+        replaced_by=None,
+        lookup=("context_key", "at"),
         inbox_rules=(
             "cache_write_1h_tokens <= cache_write_tokens",
             "greatest(prompt_tokens, input_tokens::bigint + cache_read_tokens + cache_write_tokens) + output_tokens "
             "<= 2147483647",
         ),
     ),
-    EvidenceTable("event", Event, ("context_key", "at")),
-    EvidenceTable("step_mark", StepMark),
-    EvidenceTable("work_event", WorkEvent, private_rows=("kind", _OF_PULL_REQUESTS)),
-    EvidenceTable("agent_report", AgentReport, may_come_alone=True, private_rows=("source", ("teammate",))),
-    EvidenceTable("meter_sighting", MeterSighting, may_come_alone=True),
+    EvidenceTable("event", Event, replaced_by=("at",), lookup=("context_key", "at")),
+    EvidenceTable("step_mark", StepMark, replaced_by=("step_key",)),
+    EvidenceTable("work_event", WorkEvent, replaced_by=("at", "kind"), private_rows=("kind", _OF_PULL_REQUESTS)),
+    EvidenceTable(
+        "agent_report",
+        AgentReport,
+        replaced_by=("source", "agent_id", "call_id", "at"),
+        may_come_alone=True,
+        private_rows=("source", ("teammate",)),
+    ),
+    EvidenceTable("meter_sighting", MeterSighting, replaced_by=("at", "machine", "source"), may_come_alone=True),
 )
 
 

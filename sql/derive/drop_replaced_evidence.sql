@@ -48,10 +48,8 @@ begin
     where new.session_id = any(sessions) and (new.context_key, new.machine) = (first.context_key, first.machine)
         and new.parser_version > first.parser_version and new.loaded_at > first.loaded_at;
 
-    perform drop_older_twins('event', keys, 'at');
-    perform drop_older_twins('step_mark', keys, 'step_key');
-    perform drop_older_twins('work_event', keys, 'at', 'kind');
-    perform drop_older_twins('meter_sighting', keys, 'at', 'machine', 'source');
-    perform drop_older_twins('agent_report', keys, 'source', 'agent_id', 'call_id', 'at');
+    {% for table in evidence if table.replaced_by %}
+    perform drop_older_twins('{{ table.name }}', keys, '{{ table.replaced_by | join("', '") }}');
+    {% endfor %}
 end;
 $$;

@@ -9,7 +9,7 @@ from sqlalchemy import Column
 from seatmeter.db.alchemy import DIALECT
 from seatmeter.db.dimensions import DIMENSIONS
 from seatmeter.db.tables import derived, inbox, metadata
-from seatmeter.etl.rows.tables import Sighting
+from seatmeter.etl.rows.tables import EVIDENCE, Sighting
 
 
 def _names(columns: Iterable[Column[Any]], without: str = "") -> str:
@@ -34,6 +34,7 @@ _JINJA.globals |= {
     "sighting": [metadata.tables["sighting"].c[name] for name in Sighting.__struct_fields__],
     "sighted": [metadata.tables["step"].c[column.name] for column in derived.SIGHTED],
     "step": list(metadata.tables["step"].c),
+    "evidence": EVIDENCE,
     "inbox": inbox.TABLES.values(),
     "tables": metadata.tables,
     "dimensions": DIMENSIONS,
