@@ -50,6 +50,8 @@ class Client(Struct, frozen=True, kw_only=True):
     # The settings that a remedy makes, by the name of its policy. Each is a Jinja template of a JSON object, and can
     # use `parameters`, the `names` of the evidence and the policy's own `blanks`.
     settings: dict[str, str] = {}
+    # The first version in which a remedy works as its saving assumes, by the name of its policy.
+    first_versions: dict[str, str] = {}
     # What a policy's assumption must add for this client, by the name of the policy.
     caveats: dict[str, str] = {}
 

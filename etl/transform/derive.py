@@ -12,7 +12,7 @@ from seatmeter.db.database import Connection, Lock, connect, cores, locked, one
 from seatmeter.db.side_by_side import SideBySide
 
 # Raise this when the same evidence would give other rows. The next command then derives all history again.
-DERIVE_VERSION = 4
+DERIVE_VERSION = 5
 
 _MARKS_TO_A_ROUND = 50_000
 _BATCH = 500

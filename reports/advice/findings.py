@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import tzinfo
 from itertools import zip_longest
@@ -68,7 +69,7 @@ def describe(
                     "You" if alone else words.listed([words.seat_name(seat) for seat in seats], 2), savings
                 ),
                 remark=remedy.remark,
-                action=_action(claim, clients),
+                action=" ".join([_action(claim, clients), *_needed_versions(db, claim, clients, period)]),
                 context=savings.dearest.context,
                 status="continuing" if any((remedy.kind, seat) in earlier for seat in seats) else "new",
                 seats=seats,
@@ -102,3 +103,17 @@ def _action(claim: Claim, clients: Clients) -> str:
         elif differences:
             action = f"{action} In {title}, {other}"
     return words.capitalised(action)
+
+
+def _needed_versions(db: Connection, claim: Claim, clients: Clients, period: Period) -> Iterator[str]:
+    """A sentence for each client of which the work ran a version that is too old for the action."""
+    query = "select distinct version from step where context_key = any(%s) and at >= %s and at < %s"
+    for runtime, own in claim.savings.by(lambda saving: saving.runtime).items():
+        if first := clients[runtime].first_versions.get(claim.remedy.name):
+            ran = db.execute(query, [[saving.context_key for saving in own.contexts], period.start, period.end])
+            if any([] < _numbers(row.version) < _numbers(first) for row in ran):
+                yield f"It needs {clients[runtime].title} {first} or later."
+
+
+def _numbers(version: str) -> list[int]:
+    return [*map(int, re.findall(r"\d+", version))]

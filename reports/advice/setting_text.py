@@ -9,6 +9,10 @@ from seatmeter.client import Client
 
 Settings = dict[str, Any]
 
+_LIST_OF_VALUES = re.compile(r"\[[^\[\]{}]*\]")
+# With its keys before it, a list of this many characters still fits into 80 columns.
+_SHORT_LIST = 50
+
 
 def merged(several: Iterable[Settings]) -> Settings:
     """Tables and lists of the same name are joined."""
@@ -31,7 +35,12 @@ def as_a_block(client: Client, settings: Settings) -> str:
         return "\n".join(_toml_lines(settings))
     # A line for each value, and none for a lone bracket but the outer two.
     inner = re.sub(r"(?<=[\[{])\n *|\n *(?=[\]}])", "", json.dumps(settings, indent=2)[1:-2])
-    return f"{{{inner}\n}}"
+    return f"{{{_LIST_OF_VALUES.sub(_on_one_line_if_short, inner)}\n}}"
+
+
+def _on_one_line_if_short(values: re.Match[str]) -> str:
+    line = re.sub(r"\n *", " ", values[0])
+    return line if len(line) <= _SHORT_LIST else values[0]
 
 
 def _is_toml(client: Client) -> bool:

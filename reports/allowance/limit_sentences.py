@@ -44,7 +44,7 @@ def hit_sentences(limit_hits: Mapping[str, int]) -> list[str]:
     for key, count in limit_hits.items():
         if key not in _MAIN_LIMITS:
             stops["Requests were throttled" if key == "throttled" else f"{_limit_name(key)} was hit"] += count
-    return [f"{text} {'once' if count == 1 else words.count(count, 'time')}." for text, count in stops.items()]
+    return [f"{text} {words.times(count)}." for text, count in stops.items()]
 
 
 def lost_sentences(overruns: Overruns, most_seats: int) -> list[str]:

@@ -107,6 +107,10 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+def times(amount: int) -> str:
+    return {1: "once", 2: "twice"}.get(amount, f"{amount:,} times")
+
+
 def size(amount: int) -> str:
     for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
         if amount >= scale:

@@ -92,7 +92,7 @@ def remarks(statement: Statement) -> Iterator[str]:
     tight = [plan for plan in plans if plan.stops.get("seven_day", 0) > 1 or sum(plan.stops.values()) >= _MANY_STOPS]
     for plan in tight[:3]:
         more = f", and {words.usd(plan.paid.beyond_plan_usd)} was paid beyond it" * bool(plan.paid.beyond_plan_usd)
-        yield f"{_plan(plan)} kept running out. Its limits stopped work {sum(plan.stops.values())} times{more}."
+        yield f"{_plan(plan)} kept running out. Its limits stopped work {words.times(sum(plan.stops.values()))}{more}."
     for rest, what in ((idle[3:], "Also hardly used"), (tight[3:], "Also running out")):
         if rest:
             yield f"{what}: {words.listed([plan.account.name for plan in rest], 6)}."

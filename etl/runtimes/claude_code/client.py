@@ -1,7 +1,7 @@
 """What the rest of Seatmeter knows about Claude Code."""
 
 from seatmeter.client import Client
-from seatmeter.etl.runtimes.claude_code.remedies import CORE_TOOLS, REMEDIES, SETTINGS, TODO_TOOLS
+from seatmeter.etl.runtimes.claude_code.remedies import CORE_TOOLS, FIRST_VERSIONS, REMEDIES, SETTINGS, TODO_TOOLS
 
 CLIENT = Client(
     name="claude_code",
@@ -35,6 +35,7 @@ CLIENT = Client(
     how_to_paste="Merge it with what is there.",
     remedies=REMEDIES,
     settings=SETTINGS,
+    first_versions=FIRST_VERSIONS,
     caveats={"shell_output": "Claude Code's hook needs jq, and leaves a failing command's output alone."},
     account="default",
     how_to_read_meter="the weekly figure from /usage in Claude Code, or make `seatmeter statusline` its status line.",

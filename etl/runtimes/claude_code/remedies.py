@@ -25,6 +25,14 @@ REMEDIES = {
     "shell_output": "cut out their middle, with the settings in the full report.",
 }
 
+FIRST_VERSIONS = {
+    "hour_cache": "2.1.243",
+    # Until then, a read past the cap failed and gave nothing of the file.
+    "large_files": "2.1.145",
+    "shell_output": "2.1.121",
+    "unused_skills": "2.1.129",
+}
+
 # The client's own limit, bashOutputMaxChars, drops the end of a failing command. This hook runs only after a success.
 # Its filter stands in a variable so that every line fits across a PDF page, and can be copied from there.
 _CUT = '.tool_response|select(.stdout|length>LONG)|.stdout|=.[:HEAD]+"\\n[cut]\\n"+.[-TAIL:]'

@@ -64,7 +64,7 @@ class SubagentModel(OtherModel):
 
 class CheaperModel(OtherModel):
     name = "cheaper_model"
-    assumption = "A seat on a cheaper model takes the same steps and tokens. `compare` tells afterwards."
+    assumption = "A seat on a cheaper model takes the same steps and tokens."
 
     @property
     def title(self) -> str:

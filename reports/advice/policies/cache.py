@@ -51,7 +51,7 @@ class SteadySetup(Remedy):
         """The files show that it changed, and not who changed it."""
         return (
             f"{who} paid to cache about {words.tokens(savings.mean_tokens)} tokens again "
-            f"{words.count(savings.cases, 'time')}, when the {_changed(savings)} changed between prompts."
+            f"{words.times(savings.cases)}, when the {_changed(savings)} changed between prompts."
         )
 
     def blanks(self, savings: Savings) -> dict[str, str]:
@@ -64,7 +64,7 @@ def _changed(savings: Savings) -> str:
 
 def _came_back(who: str, savings: Savings) -> str:
     return (
-        f"{who} came back to an expired cache {words.count(savings.cases, 'time')}, and paid to send about "
+        f"{who} came back to an expired cache {words.times(savings.cases)}, and paid to send about "
         f"{words.tokens(savings.mean_tokens)} tokens again{' each time' * (savings.cases > 1)}."
     )
 

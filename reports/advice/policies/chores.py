@@ -13,7 +13,7 @@ class NoTodoList(Remedy):
     case_columns = "Steps", "Context"
     title = "No steps that only keep a to-do list"
     assumption = "Without a to-do list, the agent does the same work in the other steps."
-    remark = "Keep the list where a team of agents shares out its work through it."
+    remark = "Skip this if several agents use that list to share out their work."
 
     def evidence(self, who: str, savings: Savings) -> str:
         return (

@@ -14,20 +14,25 @@ class Fresh(Remedy):
     def assumption(self) -> str:
         return (
             f"A task that an agent hands on pays for a handover of {self.parameters.handover_tokens:,} tokens. "
-            "A person's task begins on a new branch, after a commit to the main one, or after an hour's pause."
+            "A person can start afresh after an hour's pause, a commit to main, or a commit and a change of branch."
         )
 
     def gives_way(self, savings: Savings) -> bool:
         """A person's next task often builds on the last, and a setting is easier to keep than a habit."""
-        return savings.names[:1] == ["human"]
+        return _is_a_persons(savings)
 
     def evidence(self, who: str, savings: Savings) -> str:
         if not savings.cases:
             return f"{who} worked on in a context that still held the tasks of an earlier week."
-        return (
-            f"{who} began {words.count(savings.cases, 'new task')} with about "
-            f"{words.tokens(savings.mean_tokens)} tokens of old history."
-        )
+        history = f"about {words.tokens(savings.mean_tokens)} tokens of old history"
+        # The files show a person's break, and not whether what followed was a new task.
+        if _is_a_persons(savings):
+            return f"{who} kept {history} after a long pause or a commit, {words.times(savings.cases)}."
+        return f"{who} began {words.count(savings.cases, 'new task')} with {history}."
+
+
+def _is_a_persons(savings: Savings) -> bool:
+    return savings.names[:1] == ["human"]
 
 
 class Compact(Remedy):
@@ -59,7 +64,7 @@ class NoIdle(Remedy):
 
     def evidence(self, who: str, savings: Savings) -> str:
         return (
-            f"{who} woke {words.count(savings.cases, 'time')} with nothing to do, and read about "
+            f"{who} woke {words.times(savings.cases)} with nothing to do, and read about "
             f"{words.tokens(savings.mean_tokens)} tokens of history each time."
         )
 

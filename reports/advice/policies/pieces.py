@@ -18,8 +18,8 @@ class LargeFiles(Remedy):
 
     def evidence(self, who: str, savings: Savings) -> str:
         return (
-            f"{who} read {words.count(savings.cases, 'large file')} whole, of about "
-            f"{words.tokens(savings.mean_tokens)} tokens{' each' * (savings.cases > 1)}."
+            f"{who} read a large file whole {words.times(savings.cases)}, taking in about "
+            f"{words.tokens(savings.mean_tokens)} tokens{' each time' * (savings.cases > 1)}."
         )
 
 

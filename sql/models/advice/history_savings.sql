@@ -4,7 +4,7 @@ create or replace function history_savings(
     since timestamptz, until timestamptz, only_seat text, compact_at integer, handover integer, summary integer
 )
 returns table (
-    context_key bigint, step_key bigint, trigger text, context_tokens integer, inherited_tokens integer,
+    context_key bigint, step_key bigint, trigger text, context_tokens integer, old_tokens integer,
     fresh_shed integer, compact_shed integer, restarts boolean, compacts boolean, fresh_usd float8, compact_usd float8
 )
 language sql stable parallel safe
@@ -56,7 +56,8 @@ begin atomic
 
     -- A shorter prompt can also fall out of a model's long-context tier, which makes the whole step cheaper.
     select
-        context_key, step_key, trigger, context_tokens, inherited_tokens, fresh_shed, compact_shed, restarts, compacts,
+        context_key, step_key, trigger, context_tokens, inherited_tokens - boot as old_tokens,
+        fresh_shed, compact_shed, restarts, compacts,
         case when fresh_shed > 0 then
             cost_usd - fresh_input_usd * coalesce(fresh.input_rate / nullif(s.input_rate, 0), 1)
             - token_usd(output_tokens + handed_over * restarts::integer, fresh.output_rate)

@@ -14,7 +14,7 @@ begin atomic
         select h.context_key, p.*, null::interval as pause
         from history_savings(since, until, null, compact_at, handover, summary) as h
         cross join lateral (
-            select 'fresh', fresh_usd, restarts, inherited_tokens, trigger
+            select 'fresh', fresh_usd, restarts, old_tokens, trigger
             union all select 'compact', compact_usd, compacts, context_tokens, null
         ) as p (policy, usd, is_case, tokens, name)
         union all

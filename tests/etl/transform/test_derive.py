@@ -78,7 +78,9 @@ def test_new_steps_leave_the_rows_before_them_untouched(team):
         (["$ git commit -m done"], 60, "main", "main", True),
         (["$ git commit -m done"], 60, "fix", "fix", False),
         (["Edit"], 3700, "main", "main", True),
-        (["Edit"], 60, "main", "fix", True),
+        (["Edit"], 60, "main", "fix", False),
+        (["Edit"], 60, "fix", "main", False),
+        (["$ git commit -m done"], 60, "fix", "next-fix", True),
     ],
 )
 def test_a_persons_prompt_starts_a_task_only_after_a_break_in_the_work(team, tools, pause, before, after, is_new_task):

@@ -6,8 +6,10 @@ from dataclasses import replace
 import pytest
 
 from seatmeter.client import Client
+from seatmeter.etl.runtimes.claude_code.client import CLIENT
 from seatmeter.etl.runtimes.registry import RUNTIMES
 from seatmeter.reports.advice.ranking import best_claims
+from seatmeter.reports.advice.setting_text import as_a_block
 from tests.lines import prompt, seat, step
 from tests.reports.advice.agent import ClaudeAgent, CodexAgent, carry
 from tests.reports.advice.worked import QUEUE, WATCHDOG, advice, context, savings
@@ -18,11 +20,14 @@ MODELS = ["claude-opus-4-8", "claude-opus-4-7"]
 def test_a_seats_settings_make_one_block_for_each_of_its_clients(team):
     carry(ClaudeAgent(team, 0, "ann", tools={"Workflow": 30_000}), ("Bash", 32_000), ("Read", 35_000))
     carry(CodexAgent(team, 0), ("Bash", 22_000))
-    claude, codex = sorted(advice(team).pastes, key=lambda paste: paste.file)
+    found = advice(team)
+    claude, codex = sorted(found.pastes, key=lambda paste: paste.file)
     settings = json.loads(claude.text)
     assert (claude.seats, settings["permissions"]) == (["ann"], {"deny": ["Workflow"]})
     assert settings["env"].keys() == {"JQ_CUT", "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"} and settings["hooks"]
     assert codex.text == "tool_output_token_limit = 2000" and "very top" in codex.how
+    # The reads are counted, and many of them can be of one file.
+    assert "ann read a large file whole once, taking in about 35k tokens." in [f.evidence for f in found.findings]
 
 
 def test_only_unused_tools_and_skills_that_a_setting_can_take_away_are_named(team):
@@ -35,6 +40,7 @@ def test_only_unused_tools_and_skills_that_a_setting_can_take_away_are_named(tea
         "skillOverrides": {"report": "user-invocable-only"},
         "permissions": {"deny": ["ListAgents"]},
     }
+    assert '["a", "b"]' in as_a_block(CLIENT, {"permissions": {"deny": ["a", "b"]}})
     listed = [(row["name"], row["detail"]) for row in team.json("contents")["rows"] if row["source"] == "boot"]
     assert ("skill list", None) in listed and not any(detail for _, detail in listed)
 
@@ -131,3 +137,18 @@ def test_a_client_with_an_action_for_one_cause_is_advised_only_for_that_cause(te
     for action, claims in (("no_idle.watchdog", 1), ("no_idle.script", 0)):
         client = Client(name="claude_code", title="", remedies={action: "stop it."})
         assert len(best_claims(replace(what_if, clients={client.name: client}))) == claims
+
+
+def test_a_person_who_came_back_is_not_said_to_have_begun_a_new_task(team):
+    context(team, [("Fix the cart.", 1, 1, 0), ("Go on.", 1, 1, 150_000), *[("yes", 4000, 30, 0)] * 2])
+    [finding] = advice(team, alone=True).findings
+    # The boot of 30,000 tokens is no history: a fresh context has it too.
+    assert finding.evidence == "You kept about 150k tokens of old history after a long pause or a commit, twice."
+
+
+def test_an_action_names_the_version_that_it_needs_only_to_those_who_ran_an_older_one(team):
+    wake_ups = [(QUEUE, 1, 1, 70_000), *[("<task-notification>", 599, 1, 0)] * 20]
+    context(team, wake_ups, hour=False, version="2.1.243")
+    assert advice(team).findings[0].action.endswith("settings.json.")
+    context(team, wake_ups, hour=False, session="s2", version="2.1.76")
+    assert advice(team).findings[0].action.endswith("settings.json. It needs Claude Code 2.1.243 or later.")

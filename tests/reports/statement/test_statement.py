@@ -79,7 +79,7 @@ def test_a_fee_that_is_not_set_is_asked_for_and_a_plan_that_runs_out_is_named(de
     found, said = team.json("statement", now=NOW), " ".join(team.run("statement", now=NOW).out.split())
     assert (found["complete"], found["cost_without_fee_usd"]) == (False, approx(8))
     assert "You paid at least $240" in said and "Add `plan_usd_a_month` under `[accounts.ben]`" in said
-    assert "The plan of anna kept running out. Its limits stopped work 2 times" in said
+    assert "The plan of anna kept running out. Its limits stopped work twice" in said
 
 
 def test_the_statement_is_mailed_once_on_the_first_and_only_to_whoever_pays(team, tmp_path):
