@@ -42,7 +42,7 @@ def read_advice(
     alone: bool = False,
     seats: Collection[str] | None = None,
 ) -> Advice:
-    """`what_if` is the period's replay. `earlier` holds the kind and seat of the findings before these.
+    """`what_if` is the period's replay. `earlier` holds the policy and seat of the findings before these.
 
     With `seats` it is one person's advice, so whatever is read here must keep to those.
     """

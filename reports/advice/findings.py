@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import tzinfo
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from seatmeter.db.database import Connection
 from seatmeter.reports.advice.ranking import Claim
@@ -71,7 +71,7 @@ def describe(
                 remark=remedy.remark,
                 action=" ".join([_action(claim, clients), *_needed_versions(db, claim, clients, period)]),
                 context=savings.dearest.context,
-                status="continuing" if any((remedy.kind, seat) in earlier for seat in seats) else "new",
+                status="continuing" if earlier.intersection(product((remedy.name, remedy.kind), seats)) else "new",
                 seats=seats,
                 policy=remedy.name,
                 session=label.removeprefix(f"{seats[0]} on ") if alone else label,

@@ -46,14 +46,16 @@ class FollowedUp:
     def has_moved(self) -> bool:
         return not _is_near(self.after_usd, self.expected_usd)
 
-    @property
-    def phrase(self) -> str:
+    def phrase(self, alone: bool) -> str:
+        """It names its seats, since this week's finding of the same name can be about others."""
+        dearest_first = [before.seat for before, _ in sorted(self.weeks, key=lambda pair: -pair[0].usd)]
+        what = self.measure if alone else f"{self.measure} ({words.listed([*map(words.seat_name, dearest_first)], 2)})"
         before, after, expected = map(words.rough_usd, (self.before_usd, self.after_usd, self.expected_usd))
         if _is_near(self.expected_usd, self.before_usd):
             if not self.has_moved:
-                return f"{self.measure} changed little ({before}, now {after})"
-            return f"{self.measure} {'fell' if self.after_usd < self.expected_usd else 'rose'} from {before} to {after}"
-        went = f"{self.measure} went from {before} to {after}"
+                return f"{what} changed little ({before}, now {after})"
+            return f"{what} {'fell' if self.after_usd < self.expected_usd else 'rose'} from {before} to {after}"
+        went = f"{what} went from {before} to {after}"
         if self.has_moved:
             return f"{went}, against {expected} expected for this much work"
         return f"{went}, in step with the amount of work"

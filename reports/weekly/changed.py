@@ -57,7 +57,7 @@ def changed_section(changed: Changed, week: Period, zone: tzinfo, alone: bool, m
     )
 
 
-def followed_up_section(changed: Changed, weeks_back: int, medium: Medium) -> Section:
+def followed_up_section(changed: Changed, weeks_back: int, alone: bool, medium: Medium) -> Section:
     """A mail has room for the one that moved most."""
     # Where the seats that had most of a finding were away, or hardly worked, what is left of it shows nothing.
     shown = [
@@ -67,8 +67,8 @@ def followed_up_section(changed: Changed, weeks_back: int, medium: Medium) -> Se
         shown = [each for each in shown if each.has_moved][:1] or shown[:1]
     title = "Last week's advice" if weeks_back == 1 else "Earlier advice"
     if shown[1:]:
-        return Section(title, Bullets(f"{words.capitalised(each.phrase)}." for each in shown))
-    return Section("", f"{title}: {shown[0].phrase}." if shown else None)
+        return Section(title, Bullets(f"{words.capitalised(each.phrase(alone))}." for each in shown))
+    return Section("", f"{title}: {shown[0].phrase(alone)}." if shown else None)
 
 
 def _running_total(lasting: Sequence[Lasting], week: Period, zone: tzinfo) -> str:

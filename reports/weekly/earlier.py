@@ -33,8 +33,11 @@ class Restatement:
 
 
 def earlier_findings(db: Connection, week: Period, with_people: bool = False) -> set[tuple[str, str]]:
-    """The kind and seat of the findings of the last report that was issued. `with_people` adds each person's own."""
-    return {(kind, seat) for kind, seat in _advised(last_issued(db, week), with_people).get("findings", [])}
+    """The policy and seat of the findings of the last report that was issued. `with_people` adds each person's own.
+
+    A report that was stored in format 0011 or before has the finding's kind in place of its policy.
+    """
+    return {(name, seat) for name, seat in _advised(last_issued(db, week), with_people).get("findings", [])}
 
 
 def lasting_shifts(db: Connection, week: Period) -> list[Shift]:

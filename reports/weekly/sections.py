@@ -103,7 +103,7 @@ def _tiles(story: Story, medium: Medium) -> Section:
 def _changed(report: Report, medium: Medium) -> list[Section]:
     return [
         changed_section(report.changed, report.week, report.zone, report.is_alone, medium),
-        followed_up_section(report.changed, report.weeks_back, medium),
+        followed_up_section(report.changed, report.weeks_back, report.is_alone, medium),
     ]
 
 

@@ -195,9 +195,9 @@ def record(db: Connection, report: Report) -> None:
 
 def _advised(report: Report, findings: Sequence[Finding]) -> dict[str, Any]:
     by_seat = [(finding, seat) for finding in findings for seat in finding.seats]
-    measured = measure(report.advice.what_if, sorted({(finding.policy, seat) for finding, seat in by_seat}))
+    advised = sorted({(finding.policy, seat) for finding, seat in by_seat})
     return {
-        "findings": sorted({(finding.kind, seat) for finding, seat in by_seat}),
+        "findings": advised,
         "given": sorted({(finding.policy, seat) for finding, seat in by_seat if not finding.is_reminder}),
-        "measured": [list(each) for each in measured],
+        "measured": [list(each) for each in measure(report.advice.what_if, advised)],
     }

@@ -68,7 +68,20 @@ def test_a_finding_continues_if_one_of_its_seats_had_it_the_week_before(team):
     def status(week, earlier):
         return advice(team, WEEK.shifted(7 * week, UTC), earlier).findings[0].status
 
-    assert (status(1, {("context", "tester")}), status(0, {("idle_wake_ups", "tester")})) == ("new", "continuing")
+    assert (status(1, {("compact", "tester")}), status(1, {("no_idle", "tester")})) == ("new", "continuing")
+    # Format 0011 stored a finding's kind.
+    assert status(0, {("idle_wake_ups", "tester")}) == "continuing"
+
+
+def test_other_advice_of_the_same_kind_is_new(team):
+    context(team, [(QUEUE, 1, 30, 5000)] * 4)
+    context(team, [(QUEUE, 1, 150, 4000)], NEXT_WEEK, session="s2")
+    team.run("sync")
+    told = []
+    for week in (WEEK, WEEK.shifted(7, UTC)):
+        record(team.db, report := weekly_report(team.db, week, week.end, UTC, for_terminal=True))
+        told += [(finding.kind, finding.policy, finding.status) for finding in report.findings]
+    assert told == [("context", "fresh", "new"), ("context", "compact", "new")]
 
 
 def test_a_finding_that_was_given_twice_shrinks_to_a_line_and_makes_room_for_the_next(team):

@@ -30,7 +30,7 @@ from tests.reports.compare.weeks import CHANGE, work
 )
 def test_a_fall_is_only_claimed_where_less_work_does_not_explain_it(usd, steps, said):
     weeks = [(Measured("large_files", "ann", 31, 100), Measured("large_files", "ann", usd, steps))]
-    assert FollowedUp("large files", weeks).phrase == f"large files {said}"
+    assert FollowedUp("large files", weeks).phrase(alone=True) == f"large files {said}"
 
 
 def test_an_issued_report_hands_on_its_findings_and_its_lasting_changes(team):
@@ -55,7 +55,7 @@ def test_an_issued_report_hands_on_its_findings_and_its_lasting_changes(team):
     assert this.changed.of_seats({"bob"}).noticed == []
     said, later = (" ".join(weekly_letter(Story(each)).text.split()) for each in (this, report(1)))
     assert "ann turned fast mode off on Monday. On the same steps, that saves $14 a week." in said
-    assert "Last week's advice: fast mode fell from $14 to $0" in said
+    assert "Last week's advice: fast mode (ann) fell from $14 to $0" in said
     assert "Doing without fast mode since Dec 14 saved $14 in this week." in later
 
     def story(*lasting, causes=()):
