@@ -2,6 +2,7 @@
 
 commit    `explain` and `report` on weeks of 200,000 steps, against commit 1bef2a1
 accounts  100 logins on 300 machines with 200,000 steps a week, against a tenth of that team
+people    the same two teams, where each person gets a mail of their own; and `invite` and `join`
 history   ten million stored steps, against only the eight weeks that are shown
 week      weeks of 200,000 steps and 100 seats, against weeks of 2,000 steps and 8 seats
 """
@@ -20,6 +21,7 @@ from benchmarks.timing import CHECKOUT, SEATMETER, Options, Timing, in_turn, rea
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect, one
 from tests.lines import step
+from tests.mailserver import mail_server
 
 COMMIT = "1bef2a1"
 # The scales of the made-up team that give 200,000 steps a week, and 2,000.
@@ -30,6 +32,8 @@ SUNDAY = MONDAY - timedelta(hours=13)
 SPAN = "at >= '2026-12-14' and at < '2026-12-21'"
 COMMANDS = {
     "report": ["report"],
+    "report --seat": ["report", "--seat", "*1*"],
+    "statement": ["statement", "--month", "2026-12"],
     "compare": ["compare", "--change", "1"],
     "allowance": ["allowance"],
     "sync, 100 new steps": ["sync"],
@@ -38,6 +42,8 @@ COMMANDS = {
     "what-if": ["what-if"],
     "usage, one week": ["usage", "--from", "2026-12-14", "--to", "2026-12-21"],
     "usage --by week, all history": ["usage", "--by", "week"],
+    "usage --by month, all history": ["usage", "--by", "month"],
+    "usage --by queue_item, one week": ["usage", "--by", "queue_item", "--from", "2026-12-14", "--to", "2026-12-21"],
     "contents, one week": ["contents", "--from", "2026-12-14", "--to", "2026-12-21"],
     "contents, no range": ["contents"],
     "sessions, one week": ["sessions", "--from", "2026-12-14", "--to", "2026-12-21"],
@@ -151,12 +157,14 @@ def on_sunday(options: Options, logins: int) -> Path:
     return home
 
 
-def on_monday(sunday: Path, command: str, afresh: bool = False) -> Timing:
-    """Works on a copy of Sunday's home. The first `run` in it writes the week's report."""
+def on_monday(sunday: Path, command: str, afresh: bool = False, settings: str = "") -> Timing:
+    """Works on a copy of Sunday's home, with these further settings. The first `run` in it writes the week's report."""
     home = sunday.with_name(f"{sunday.name}-monday")
     if afresh:
         shutil.rmtree(home, ignore_errors=True)
         shutil.copytree(sunday, home)
+        with (home / "seatmeter.toml").open("a") as file:
+            file.write(f"\n{settings}")
         os.sync()
     timing = seatmeter(home, command, now=MONDAY)
     if afresh and "Report for" not in timing.output:
@@ -175,8 +183,47 @@ def accounts(options: Options) -> None:
         row(name, *in_turn(*(partial(on_monday, home, *COMMANDS[name]) for home in homes), runs=options.runs))
 
 
+def mail_everyone(sunday: Path, count: int) -> Timing:
+    with mail_server(sunday.parent, tls=None) as mailbox:
+        settings = [f'[mail]\nto = ["team@example.com"]\nfrom = "hub@example.com"\nsmtp = "{mailbox.url}"']
+        settings += [f'[people.seat-{n}]\nmail = "seat-{n}@example.com"' for n in range(count)]
+        timing = on_monday(sunday, "run", afresh=True, settings="\n".join(settings))
+    if len({address for message in mailbox.messages for address in message.rcpt_tos}) != count + 1:
+        raise SystemExit(f"Not everyone got a mail. Monday's run said: {timing.output}")
+    return timing
+
+
+def invite_and_join(options: Options, hub: Path) -> tuple[Timing, Timing]:
+    """The laptop brings eight weeks of one machine. The hub's private cluster stands in for a server."""
+    shutil.rmtree(copy := options.home("hub"), ignore_errors=True)
+    shutil.rmtree(laptop := options.home("laptop"), ignore_errors=True)
+    shutil.copytree(hub, copy)
+    with private_cluster(copy / "postgres") as conninfo:
+        (laptop / "hub").mkdir(parents=True)
+        shutil.copy(copy / "seatmeter.toml", laptop / "hub")
+        (laptop / "hub" / "database-url").write_text(conninfo)
+        invited = seatmeter(laptop / "hub", "invite", "newcomer", now=MONDAY)
+        url = invited.output.split("'")[-2]
+        return invited, timed(
+            [SEATMETER, "join", url, "--no-schedule"], laptop, team(options.scratch, SMALL) / "studio"
+        )
+
+
+def people(options: Options) -> None:
+    fewer = max(round(10 * options.size), 1)
+    homes = {logins: on_sunday(options, logins) for logins in (10 * fewer, fewer)}
+    print(*map(describe, homes.values()), sep="\nagainst ")
+    if options.wants(name := "run, with a mail for each"):
+        row(name, *in_turn(*(partial(mail_everyone, home, count) for count, home in homes.items()), runs=options.runs))
+    if options.wants("invite, join"):
+        for name, *timings in zip(
+            ("invite", "join"), *(invite_and_join(options, home) for home in homes.values()), strict=True
+        ):
+            row(name, *timings)
+
+
 if __name__ == "__main__":
-    PARTS = {"commit": commit, "accounts": accounts, "history": history, "week": week}
+    PARTS = {"commit": commit, "accounts": accounts, "people": people, "history": history, "week": week}
     chosen = read_options(__doc__, list(PARTS))
     for part in chosen.parts:
         print(f"\n{part}", flush=True)

@@ -15,7 +15,6 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from email import message_from_bytes, policy
-from functools import partial
 from unittest import mock
 
 from psycopg.conninfo import make_conninfo
@@ -24,7 +23,6 @@ from seatmeter.cli import main as cli
 from seatmeter.db.backups.rotation import automatic_backups
 from seatmeter.db.cluster.private import private_cluster
 from seatmeter.db.database import connect
-from seatmeter.reports.weekly import output
 from tests.mailserver import mail_server
 from tests.ordinary_team import DAY, START, WEEK, Person, SimulatedMachine, ordinary_people
 from tests.scratch import impersonal_environment
@@ -310,7 +308,7 @@ def simulate(folder, plan, seed):
     environment = impersonal_environment()
     with (
         mock.patch.dict(os.environ, environment | scratch | {"SEATMETER_HOME": str(folder / "home")}, clear=True),
-        mock.patch.object(output, "write_report", partial(output.write_report, printer=lambda html: b"%PDF-")),
+        mock.patch("seatmeter.job.weekly.issuing.print_pdf", lambda html: b"%PDF-"),
         mail_server(folder, tls=None) as mailbox,
     ):
         return Simulation(folder, plan, seed, mailbox).live()

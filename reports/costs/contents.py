@@ -64,7 +64,6 @@ class Content:
     """`tokens` came in during the period. `carried_tokens` are summed over its steps, older pieces included."""
 
     seat: str
-    machine: str
     source: str
     name: str | None
     detail: str | None
@@ -75,7 +74,7 @@ class Content:
 
 
 def contents_in(db: Connection, period: Period, seat: str | None = None) -> list[Content]:
-    """By seat, machine and kind of piece, the dearest first."""
+    """By seat and kind of piece, the dearest first."""
     rows = db.execute(sql_file("contents/by_seat"), [period.start, period.end, seat])
     clients = read_clients(db)
     return [Content(**row._asdict(), group=group_of(row, clients)) for row in rows]

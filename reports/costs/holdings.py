@@ -1,7 +1,8 @@
 """What single contexts held over time, and what each kind of piece cost in them."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -13,10 +14,15 @@ from seatmeter.reports.periods import Period
 
 
 class Holding(NamedTuple):
-    """The tokens that a context held at one step, by group."""
+    """What a context held at one step. A large team's pages have 100,000 of these, so `sizes` is a bare array."""
 
     at: datetime
-    tokens: dict[str, float]
+    sizes: Sequence[float]
+
+    @property
+    def tokens(self) -> dict[str, float]:
+        """By group."""
+        return {name: size for name, size in zip(GROUPS, self.sizes, strict=True) if size}
 
 
 class Held(NamedTuple):
@@ -52,7 +58,7 @@ def _over_time(rows: Iterable[Any], clients: Clients) -> Iterator[Holding]:
                 held[name] = held.get(name, 0) + piece.tokens
             held = _scaled({name: held[name] for name in GROUPS if held.get(name, 0) > 0}, size)
             if stage:
-                yield Holding(pieces[0].at, held)
+                yield Holding(pieces[0].at, array("d", [held.get(name, 0) for name in GROUPS]))
 
 
 def _scaled(tokens: dict[str, float], total: float) -> dict[str, float]:

@@ -25,7 +25,8 @@ class Owned:
 
     @classmethod
     def among(cls, placed: Sequence[SeatOnMachine], patterns: Sequence[str]) -> "Owned":
-        return cls(patterns, [row for row in placed if matches(row.seat, patterns)])
+        seats = {seat for seat in {row.seat for row in placed} if matches(seat, patterns)}
+        return cls(patterns, [row for row in placed if row.seat in seats])
 
     def __bool__(self) -> bool:
         return bool(self.placed)

@@ -27,8 +27,7 @@ def read_subagents(db: Connection, period: Period, seats: Collection[str] | None
     return Subagents(
         db.execute("select * from subagent_types(%s, %s, %s) order by cost_usd desc, runs desc, 1", span).fetchall(),
         db.execute(
-            """select * from fan_outs(%s, %s) where coalesce(seat = any(%s::text[]), true)
-            order by repeated_boot_usd desc nulls last, tokens desc, started_at""",
+            "select * from fan_outs(%s, %s, %s) order by repeated_boot_usd desc nulls last, tokens desc, started_at",
             span,
         ).fetchall(),
     )

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from multiprocessing.connection import Connection, Pipe
+from tempfile import TemporaryFile
 
 from seatmeter.errors import Failure
 
@@ -28,19 +30,27 @@ def print_pdf(html: str) -> bytes:
 
 @contextmanager
 def printer_process() -> Iterator[Printer]:
-    """A printer for one PDF. It loads WeasyPrint at once, while the caller opens the database and reads its figures.
+    """A printer that loads WeasyPrint at once, while the caller opens the database and reads its figures.
 
     The process waits on a pipe, so it ends with the caller however that ends.
     """
-    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+    command, (ours, theirs) = [sys.executable, "-P", "-m", __name__], Pipe()
+    with (
+        ours,
+        TemporaryFile("w+", errors="replace") as complaints,
+        subprocess.Popen(command, stdin=theirs.fileno(), stdout=complaints, stderr=complaints) as process,
+    ):
+        theirs.close()
 
         def printer(html: str) -> bytes:
-            pages, complaint = process.communicate(html.encode())
-            if process.returncode:
-                reason = complaint.decode(errors="replace").strip().rpartition("\n")[2] or "its process was stopped"
-                raise Failure(f"WeasyPrint could not make the PDF: {reason}. Check that Pango is installed.")
-            return pages
+            try:
+                ours.send(html)
+                return ours.recv_bytes()
+            except (EOFError, OSError):
+                process.wait()
+                complaints.seek(0)
+                reason = complaints.read().strip().rpartition("\n")[2] or "its process was stopped"
+                raise Failure(f"WeasyPrint could not make the PDF: {reason}. Check that Pango is installed.") from None
 
         try:
             yield printer
@@ -54,10 +64,11 @@ def _serve() -> None:
         # WeasyPrint tries Windows' names for each library first, and each miss would run ldconfig, gcc and ld.
         ctypes.util.find_library = lambda name: None
     print_pdf(_WARM_UP)
-    sys.stdout.buffer.write(print_pdf(sys.stdin.buffer.read().decode()))
-    sys.stdout.flush()
-    # Freeing the layout object by object would take a tenth as long as making it.
-    os._exit(0)
+    gc.freeze()
+    caller = Connection(sys.stdin.fileno())
+    while True:
+        caller.send_bytes(print_pdf(caller.recv()))
+        gc.collect()
 
 
 if __name__ == "__main__":

@@ -211,6 +211,7 @@ def weekly_report(
         contents_before = both.read(contents_in, before)
         costs = both.read(compare_costs, before, after)
         breakdown = both.read(read_breakdown, before, after, None, with_sizes=not for_terminal)
+        bought = both.read(_bought, after, zone, for_terminal)
         contents, what_if = from_pieces.result()
         advice = both.read(read_advice, after, what_if, zone, earlier, stored.is_alone)
         allowance = None if for_terminal else both.read(weekly_audits, week, now, zone)
@@ -225,7 +226,6 @@ def weekly_report(
             if for_terminal
             else both.read(read_behind, comparison, _without(left_out, comparison), advice.result())
         )
-        bought = both.read(_bought, after, zone, for_terminal)
         dearest_context = None if for_terminal else both.read(read_dearest_context, after, what_if)
         unlogged = both.read(unlogged_in, after)
     changed, followed_changes = changes.result()

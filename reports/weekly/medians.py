@@ -1,7 +1,7 @@
 """The team's medians, which are all that one person's report tells of the others."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -23,38 +23,47 @@ class PerStep:
     boot_tokens: float
 
 
-def per_step(comparison: Comparison, groups: Sequence[Collection[str]]) -> list[PerStep]:
-    """For each group of seats that worked, and whose steps have a price."""
-    totals, boots = {seat.name: seat.after for seat in comparison.seats}, defaultdict[str, int](int)
-    for content in comparison.contents_after:
-        boots[content.seat] += content.carried_tokens * (content.group == "boot")
-    found = []
-    for seats in groups:
-        total = Totals.of(totals[seat] for seat in seats if seat in totals)
-        if total.cost_per_step and is_priced_enough(total.steps, total.unpriced_steps):
-            boot = sum(boots[seat] for seat in seats) / total.steps
-            found.append(PerStep(total.cost_per_step, total.context_tokens / total.steps, boot))
-    return found
+class SeatSums:
+    """Each seat's totals, and the tokens of boot that its steps carried."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._totals, self._boots = {seat.name: seat.after for seat in comparison.seats}, Counter[str]()
+        for content in comparison.contents_after:
+            self._boots[content.seat] += content.carried_tokens * (content.group == "boot")
+
+    def per_step(self, groups: Iterable[Collection[str]]) -> list[PerStep]:
+        """For each group of seats that worked, and whose steps have a price."""
+        found = []
+        for seats in groups:
+            total = Totals.of(self._totals[seat] for seat in seats if seat in self._totals)
+            if total.cost_per_step and is_priced_enough(total.steps, total.unpriced_steps):
+                boot = sum(self._boots[seat] for seat in seats) / total.steps
+                found.append(PerStep(total.cost_per_step, total.context_tokens / total.steps, boot))
+        return found
 
 
-def team_median(
-    team: Comparison, own: frozenset[str], people: Collection[frozenset[str]], placed: Sequence[SeatOnMachine]
-) -> PerStep | None:
+class TeamMedians:
     """Each person counts once. Other seats count once for each machine, since one colleague may run several."""
-    owners: dict[str, object] = {row.seat: row.machine for row in sorted(placed, key=lambda row: row.last_step_at)}
-    owners |= {seat: seats for seats in people for seat in seats}
-    groups = defaultdict(list)
-    for seat in owners.keys() - own:
-        groups[owners[seat]].append(seat)
-    others = per_step(team, list(groups.values()))
-    if len(others) < _FEWEST_OTHERS:
-        return None
-    everyone = [vars(each).values() for each in (*others, *per_step(team, [own]))]
-    return PerStep(*map(median, zip(*everyone, strict=True)))
+
+    def __init__(self, team: Comparison, people: Collection[frozenset[str]], placed: Sequence[SeatOnMachine]) -> None:
+        latest_last = sorted(placed, key=lambda row: row.last_step_at)
+        self._owners: dict[str, object] = {row.seat: row.machine for row in latest_last}
+        self._owners |= {seat: seats for seats in people for seat in seats}
+        self._sums = SeatSums(team)
+
+    def beside(self, own: frozenset[str]) -> PerStep | None:
+        groups = defaultdict(list)
+        for seat in self._owners.keys() - own:
+            groups[self._owners[seat]].append(seat)
+        others = self._sums.per_step(groups.values())
+        if len(others) < _FEWEST_OTHERS:
+            return None
+        everyone = [vars(each).values() for each in (*others, *self._sums.per_step([own]))]
+        return PerStep(*map(median, zip(*everyone, strict=True)))
 
 
 def median_section(own: Comparison, team: PerStep | None) -> Section | None:
-    if not team or not (yours := per_step(own, [own.team.members])):
+    if not team or not (yours := SeatSums(own).per_step([own.team.members])):
         return None
     rows = [
         [name, words.unit_usd(each.cost_usd), words.tokens(each.context_tokens), words.tokens(each.boot_tokens)]

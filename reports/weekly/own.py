@@ -26,7 +26,7 @@ from seatmeter.reports.costs.work import cost_by_seat, earlier_costs, summed_by_
 from seatmeter.reports.weekly.behind import read_behind
 from seatmeter.reports.weekly.earlier import earlier_findings, measured_findings
 from seatmeter.reports.weekly.figures import SESSIONS, Bought, Report, read_dearest_context
-from seatmeter.reports.weekly.medians import team_median
+from seatmeter.reports.weekly.medians import TeamMedians
 
 # Of what else moved around a logged change, these kinds are read from that one seat's steps.
 _OWN_CIRCUMSTANCES = ("model", "effort", "version", "prices", "history")
@@ -40,7 +40,7 @@ class OwnReports:
         self.db, self.team, self.for_terminal = db, team, for_terminal
         self.period = period = team.comparison.after
         self.placed = seats_on_machines(db)
-        self.people = [self.owned(patterns).seats for patterns in people]
+        self.medians = TeamMedians(team.comparison, [self.owned(patterns).seats for patterns in people], self.placed)
         self.branches, self.skills = cost_by_seat(db, period, "branch"), cost_by_seat(db, period, "skill")
         self.placeholders = placeholders_by_seat(db, period)
         self.read_queue = cache(queue_in)
@@ -84,7 +84,7 @@ class OwnReports:
             changes=[_own_follow_up(each) for each in team.changes if each.change.seat in seats],
             logged_changes=[change for change in team.logged_changes if change.seat in seats],
             changed=replace(team.changed.of_seats(seats), followed_up=followed_up),
-            team_median=team_median(team.comparison, seats, self.people, self.placed),
+            team_median=self.medians.beside(seats),
         )
         if self.for_terminal:
             return report

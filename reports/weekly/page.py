@@ -83,13 +83,14 @@ def _card(report: Report, opened: OpenSession, amount: str, names_seat: bool) ->
     work = words.clipped(session.work, 60)
     facts = [moment_label(session.started_at, report.zone), words.count(session.steps, "step"), amount]
     held: Counter[str] = Counter()
-    for holding in opened.holdings:
-        held.update(holding.tokens)
+    over_time = [holding.tokens for holding in opened.holdings]
+    for tokens in over_time:
+        held.update(tokens)
     named = {name for name, _ in held.most_common(_MOST_GROUPS) if name != "other"}
     groups = [name for name in held if name in named]
     columns = [
         [*(tokens.get(name, 0) for name in groups), sum(size for name, size in tokens.items() if name not in named)]
-        for _, tokens in opened.holdings
+        for tokens in over_time
     ]
     peak = words.tokens(max(map(sum, columns), default=0))
     dearest = [(name, usd) for name, usd in opened.contents.most_common(_MOST_CONTENTS) if usd >= 0.005]

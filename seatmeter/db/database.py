@@ -214,6 +214,12 @@ def same_snapshot(db: Connection, conninfo: str) -> Iterator[Connection]:
         other.execute(
             sql.SQL("set transaction isolation level repeatable read; set transaction snapshot {}").format(snapshot)
         )
+        # The two work at once, so each has half the cores. Parallel workers beyond those only get in the way.
+        for each in db, other:
+            each.execute(
+                "select set_config(name, %s::text, true) from pg_settings where name = %s and setting::integer > %s",
+                [workers := max(cores() // 2 - 1, 0), "max_parallel_workers_per_gather", workers],
+            )
         yield other
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ from seatmeter.letter import Letter
 from seatmeter.reports.advice.findings import Finding
 from seatmeter.reports.advice.followed_up import measure
 from seatmeter.reports.layout.export import plain
-from seatmeter.reports.layout.printer import printer_process
+from seatmeter.reports.layout.printer import Printer, print_pdf, printer_process
 from seatmeter.reports.layout.words import listed
 from seatmeter.reports.periods import Period, last_complete_week, moment_label
 from seatmeter.reports.weekly import output
@@ -86,9 +87,12 @@ def _issue(installation: Installation, report: Report, outbox: Outbox, again: bo
     # A letter that has reached nobody needs no correction. Its text is replaced.
     corrected = bool(again and first and first.reached_someone)
     basis, letter = basis_of(installation, week)._replace(steps=report.comparison.team.after.steps), None
-    if basis.steps or outbox.channels:
-        letter = _write(installation, report, report_folder(installation, week), outbox, corrected)
-    own_letters = list(_own_letters(installation, report, outbox))
+    # A large week's figures and WeasyPrint would together take one process past 300 MB.
+    is_large = report.comparison.team.after.steps >= _MANY_STEPS
+    with printer_process() if is_large else nullcontext(print_pdf) as printer:
+        if basis.steps or outbox.channels:
+            letter = _write(installation, report, report_folder(installation, week), outbox, corrected, printer)
+        own_letters = list(_own_letters(installation, report, outbox, printer))
     with db.transaction():
         if again:
             db.execute("delete from issued_report where week_start = %s", [monday])
@@ -105,7 +109,7 @@ def _issue(installation: Installation, report: Report, outbox: Outbox, again: bo
 
 
 def _own_letters(
-    installation: Installation, team: Report, outbox: Outbox
+    installation: Installation, team: Report, outbox: Outbox, printer: Printer
 ) -> Iterator[tuple[Outbox, LetterKind, Letter, int]]:
     """Someone who has the week's letter gets a correction only if late steps of their own have moved it."""
     for own in outbox.personal:
@@ -115,18 +119,15 @@ def _own_letters(
             had = first.basis.steps if first and first.reached_someone and not first.premature else None
             if had is None or steps > had * (1 + WORTH_CORRECTING):
                 folder = report_folder(installation, team.week, own.person)
-                letter = _write(installation, report, folder, own, corrected=had is not None)
+                letter = _write(installation, report, folder, own, had is not None, printer)
                 yield own, LetterKind.week if had is None else LetterKind.correction, letter, steps
 
 
-def _write(installation: Installation, report: Report, folder: Path, outbox: Outbox, corrected: bool) -> Letter:
+def _write(
+    installation: Installation, report: Report, folder: Path, outbox: Outbox, corrected: bool, printer: Printer
+) -> Letter:
     link_to = partial(publish, installation.settings.pages, installation.home)
-    write = partial(output.write_report, report, folder, outbox.envelope, corrected=corrected, link_to=link_to)
-    if report.comparison.team.after.steps < _MANY_STEPS:
-        return write()
-    # A large week's figures and WeasyPrint would together take one process past 300 MB.
-    with printer_process() as printer:
-        return write(printer=printer)
+    return output.write_report(report, folder, outbox.envelope, corrected, printer=printer, link_to=link_to)
 
 
 def _write_latest_work(installation: Installation) -> Report | None:

@@ -1,5 +1,5 @@
 -- One row per subagent run. The runs of one parent that overlap in time have the same `fan_out`.
-create or replace function side_by_side_runs(since timestamptz, until timestamptz)
+create or replace function side_by_side_runs(since timestamptz, until timestamptz, only_seats text[])
 returns table (
     parent_key bigint, fan_out bigint, context_key bigint, seat text, started_at timestamptz, ended_at timestamptz,
     steps bigint, tokens bigint, cost_usd float8, boot_tokens integer, boot_usd float8, fan_out_boot_share float8,
@@ -14,7 +14,7 @@ begin atomic
                 partition by parent_key order by started_at, ended_at
                 rows between unbounded preceding and 1 preceding
             ) as overlaps_earlier
-        from agent_runs(since, until)
+        from agent_runs(since, until, only_seats)
         where parent_key is not null and agent_type not in ('warmup', 'compaction')
     ),
 

@@ -12,7 +12,7 @@ begin atomic
                 avg(boot_tokens) filter (where agent_type = record ->> 'narrow_agent') over (partition by seat, runtime),
                 0.8 * boot_tokens
             ) as narrow_boot_tokens
-        from side_by_side_runs(since, until) as run
+        from side_by_side_runs(since, until, null) as run
         left join client using (runtime)
         where boot_usd is not null
     )

@@ -1,7 +1,7 @@
 -- One row per subagent run in the period. A run with no steps is known only from its parent's report.
 -- `tokens` is the size at which it ended, which is what a parent reports. `boot_usd` is what its first step paid for the
 -- boot, and `carried_boot_usd` what all its steps did.
-create or replace function agent_runs(since timestamptz, until timestamptz)
+create or replace function agent_runs(since timestamptz, until timestamptz, only_seats text[] default null)
 returns table (
     agent_type text, seat text, parent_key bigint, started_at timestamptz, ended_at timestamptz,
     steps bigint, tokens bigint, cost_usd float8, boot_tokens integer, boot_usd float8, wrote boolean,
@@ -24,7 +24,7 @@ begin atomic
             -- A command that is not known to be harmless may have written.
             bool_or(kind not in ('read', 'wait', 'answer')) as wrote
         from charges(since, until)
-        where is_subagent
+        where is_subagent and (only_seats is null or seat = any(only_seats))
         group by context_key
     )
 
@@ -45,5 +45,5 @@ begin atomic
         null as cost_usd, null as boot_tokens, null as boot_usd, null as wrote, null as context_key,
         null as runtime, null as carried_boot_usd
     from unseen_runs(since, until)
-    where tokens is not null and not is_teammate;
+    where tokens is not null and not is_teammate and (only_seats is null or seat = any(only_seats));
 end;

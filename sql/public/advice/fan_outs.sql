@@ -1,6 +1,6 @@
 -- One row per fan-out: two or more subagents that one context ran side by side.
 -- Every boot but one is the same boot paid again.
-create or replace function fan_outs(since timestamptz, until timestamptz)
+create or replace function fan_outs(since timestamptz, until timestamptz, only_seats text[] default null)
 returns table (
     seat text, context text, started_at timestamptz, wall_time interval, runs bigint, reported_only_runs bigint,
     tokens bigint, cost_usd float8, boot_share float8, repeated_boot_tokens bigint, repeated_boot_usd float8
@@ -19,7 +19,7 @@ begin atomic
         min(fan_out_boot_share) as boot_share,
         sum(boot_tokens) - max(boot_tokens) as repeated_boot_tokens,
         sum(boot_usd) - max(boot_usd) as repeated_boot_usd
-    from side_by_side_runs(since, until) as runs
+    from side_by_side_runs(since, until, only_seats) as runs
     group by parent_key, fan_out
     having count(*) > 1;
 end;

@@ -17,7 +17,6 @@ begin atomic
         count(*) filter (where boot_usd > cost_usd / 2) as mostly_boot_runs,
         count(*) filter (where not wrote) as read_only_runs,
         coalesce(sum(boot_usd) filter (where not wrote), 0) as read_only_boot_usd
-    from agent_runs(since, until)
-    where only_seats is null or seat = any(only_seats)
+    from agent_runs(since, until, only_seats)
     group by agent_type;
 end;

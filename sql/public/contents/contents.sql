@@ -26,7 +26,7 @@ begin atomic
         c.seat, c.machine, c.runtime, c.context, summed.context_key, source, name, detail, pieces,
         tokens::bigint as tokens, carried_tokens::bigint as carried_tokens, cost_usd
     from summed
-    -- The limit makes this a look-up for each row, where a join could read the contexts of all history.
-    cross join lateral (select * from context where context_key = summed.context_key limit 1) as c
+    -- The span keeps the join from reading the contexts of all history.
+    left join context as c on c.context_key = summed.context_key and c.ended_at >= since and c.started_at < until
     where carried_tokens <> 0 or cost_usd <> 0;
 end;

@@ -4,6 +4,7 @@ from datetime import UTC, timedelta
 
 import pytest
 
+from seatmeter.reports.costs.subagents import Subagents, read_subagents
 from seatmeter.reports.weekly.figures import weekly_report
 from seatmeter.reports.weekly.sentences import Story
 from tests.lines import MONDAY, prompt, step, tool_result
@@ -23,6 +24,11 @@ def report(team, weeks=0):
     return weekly_report(team.db, week, week.end + timedelta(hours=8), UTC)
 
 
+def assert_only_its_own_seat_has_them(team, whole):
+    assert read_subagents(team.db, WEEK, whole.comparison.team.members) == whole.subagents
+    assert read_subagents(team.db, WEEK, ["a colleague"]) == Subagents([], [])
+
+
 def test_runs_with_empty_files_are_a_lower_bound_beside_the_totals_until_their_steps_arrive(team):
     truth = write_fan_out(team.folder, start=MONDAY, with_files=False)
     load(team, truth)
@@ -34,12 +40,15 @@ def test_runs_with_empty_files_are_a_lower_bound_beside_the_totals_until_their_s
     # Their 187,622 tokens, written once at Opus's $6.25 a million.
     assert Story(before).caveats.small_print == "Not counted: 6 subagent runs with no transcript (roughly $1.17)."
 
+    assert_only_its_own_seat_has_them(team, before)
+
     write_fan_out(team.folder, start=MONDAY, with_files=True)
     after = report(team)
     assert after.subagents.types[0][:5] == ("general-purpose", 5, 31_484, 0, 0) and not after.gaps
     [fan_out] = after.subagents.fan_outs
     assert (fan_out.runs, fan_out.tokens, fan_out.repeated_boot_tokens) == (5, 171_542, 4 * 31_484)
     assert fan_out.boot_share > 0.9 and fan_out.context
+    assert_only_its_own_seat_has_them(team, after)
 
 
 def test_a_notification_counts_once_at_its_greatest_and_jobs_and_workflows_are_no_runs(team):

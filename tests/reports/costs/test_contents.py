@@ -70,8 +70,8 @@ def test_a_context_over_time_holds_each_steps_whole_prompt(two_reads):
     held = [holding.tokens for holding in held_by(two_reads.db, DAY, [key], 3)[key].over_time]
     assert [sum(tokens.values()) for tokens in held] == approx([30_100, 38_600, 39_000])
     assert held[2]["files read"] == approx(6000)
-    [(_, in_one_stage)], usd = held_by(two_reads.db, DAY, [key], 1)[key]
-    assert in_one_stage == approx(held[2])
+    [in_one_stage], usd = held_by(two_reads.db, DAY, [key], 1)[key]
+    assert in_one_stage.tokens == approx(held[2])
     assert usd.total() == approx(sum(costs(two_reads).values()))
 
 

@@ -53,3 +53,9 @@ def test_a_printer_that_cannot_load_says_why(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     with printer_process() as printer, pytest.raises(Failure, match=r"cannot load library pango\. Check that Pango"):
         printer("<p>page" * 50_000)
+
+
+def test_one_printer_makes_each_readers_pdf():
+    with printer_process() as printer:
+        first, longer, again = (printer("<p>Zoë" * lines) for lines in (1, 200, 1))
+    assert first.startswith(b"%PDF-") and len(first) == len(again) < len(longer)

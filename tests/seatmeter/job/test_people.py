@@ -43,7 +43,7 @@ def text_of(mail):
 def test_nothing_that_a_colleague_does_changes_a_word_of_a_persons_report(team, post, monkeypatch):
     """Each of the colleague's names starts with zq. The PDF is kept as the HTML that it is printed from."""
     write_report = partial(output.write_report, printer=str.encode)
-    monkeypatch.setattr(output, "write_report", write_report)
+    monkeypatch.setattr("seatmeter.job.weekly.issuing.print_pdf", str.encode)
     monkeypatch.setattr(
         "seatmeter.cli.report.write_report", lambda *given, printer, **more: write_report(*given, **more)
     )
