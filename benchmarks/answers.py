@@ -198,15 +198,14 @@ def invite_and_join(options: Options, hub: Path) -> tuple[Timing, Timing]:
     shutil.rmtree(copy := options.home("hub"), ignore_errors=True)
     shutil.rmtree(laptop := options.home("laptop"), ignore_errors=True)
     shutil.copytree(hub, copy)
+    transcripts = team(options.scratch, SMALL) / "studio"
     with private_cluster(copy / "postgres") as conninfo:
         (laptop / "hub").mkdir(parents=True)
         shutil.copy(copy / "seatmeter.toml", laptop / "hub")
         (laptop / "hub" / "database-url").write_text(conninfo)
-        invited = seatmeter(laptop / "hub", "invite", "newcomer", now=MONDAY)
-        url = invited.output.split("'")[-2]
-        return invited, timed(
-            [SEATMETER, "join", url, "--no-schedule"], laptop, team(options.scratch, SMALL) / "studio"
-        )
+        invited = timed([SEATMETER, "invite", "newcomer"], laptop / "hub", beside_server=True)
+        join = [SEATMETER, "join", invited.output.split("'")[-2], "--no-schedule"]
+        return invited, timed(join, laptop, transcripts, beside_server=True)
 
 
 def people(options: Options) -> None:

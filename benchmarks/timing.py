@@ -59,10 +59,16 @@ def read_options(description: str, parts: Sequence[str]) -> Options:
     return options._replace(scratch=options.scratch.absolute())
 
 
-def timed(command: Sequence[object], home: Path, client: Path | None = None, code: Path = CHECKOUT) -> Timing:
+def timed(
+    command: Sequence[object],
+    home: Path,
+    client: Path | None = None,
+    code: Path = CHECKOUT,
+    beside_server: bool = False,
+) -> Timing:
     """`code` is the checkout that Seatmeter runs from."""
-    environment = impersonal_environment()
-    return timed_in(environment | scratch_homes(home, client) | {"PYTHONPATH": str(code)}, command)
+    environment = impersonal_environment() | scratch_homes(home, client) | {"PYTHONPATH": str(code)}
+    return timed_in(environment, command, beside_server)
 
 
 def scratch_homes(home: Path, client: Path | None) -> dict[str, str]:
@@ -74,11 +80,13 @@ def scratch_homes(home: Path, client: Path | None) -> dict[str, str]:
     return environment
 
 
-def timed_in(environment: Mapping[str, str], command: Sequence[object]) -> Timing:
+def timed_in(environment: Mapping[str, str], command: Sequence[object], beside_server: bool = False) -> Timing:
+    """`beside_server` is for a command whose Postgres stays up. That server's CPU time and memory are left out."""
+    wait_for_others = list if beside_server else _wait_for_children
     # A command can end just before its Postgres does. This process then adopts the server, and so learns its CPU time.
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    _wait_for_children()
+    wait_for_others()
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), env=environment, stdout=output)
@@ -87,7 +95,7 @@ def timed_in(environment: Mapping[str, str], command: Sequence[object]) -> Timin
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in (0, OUTSTANDING):
             raise subprocess.CalledProcessError(process.returncode, command)
-        usages = [usage, *_wait_for_children()]
+        usages = [usage, *wait_for_others()]
         megabytes = max(u.ru_maxrss for u in usages) / (1e6 if sys.platform == "darwin" else 1e3)
         output.seek(0)
         return Timing(seconds, sum(u.ru_utime + u.ru_stime for u in usages), megabytes, output.read())

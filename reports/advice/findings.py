@@ -65,9 +65,7 @@ def describe(
                 kind=remedy.kind,
                 seat=seats[0],
                 usd=savings.usd,
-                evidence=remedy.evidence(
-                    "You" if alone else words.listed([words.seat_name(seat) for seat in seats], 2), savings
-                ),
+                evidence=remedy.evidence("You" if alone else words.seats(seats), savings),
                 remark=remedy.remark,
                 action=" ".join([_action(claim, clients), *_needed_versions(db, claim, clients, period)]),
                 context=savings.dearest.context,

@@ -49,7 +49,7 @@ class FollowedUp:
     def phrase(self, alone: bool) -> str:
         """It names its seats, since this week's finding of the same name can be about others."""
         dearest_first = [before.seat for before, _ in sorted(self.weeks, key=lambda pair: -pair[0].usd)]
-        what = self.measure if alone else f"{self.measure} ({words.listed([*map(words.seat_name, dearest_first)], 2)})"
+        what = self.measure if alone else f"{self.measure} ({words.seats(dearest_first)})"
         before, after, expected = map(words.rough_usd, (self.before_usd, self.after_usd, self.expected_usd))
         if _is_near(self.expected_usd, self.before_usd):
             if not self.has_moved:

@@ -95,7 +95,7 @@ def tokens(amount: float | None) -> str:
         if amount >= scale:
             return f"{amount / scale:.3g}{unit}"
     if amount >= 1000:
-        return f"{amount / 1000:.{0 if amount >= 10_000 else 1}f}k"
+        return f"{amount / 1000:.{0 if amount >= 9950 else 1}f}k"
     return f"{amount:.0f}"
 
 
@@ -139,6 +139,11 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     """a, b and c; or a, b and 4 others."""
     shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else list(names)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def seats(names: Sequence[str]) -> str:
+    """One seat, two seats, or the first and how many others."""
+    return listed([*map(seat_name, names)], 2)
 
 
 def capitalised(text: str) -> str:

@@ -21,7 +21,7 @@ def findings_section(report: Report, medium: Medium) -> Section:
         for f in report.findings
         if not f.is_reminder
     )
-    note = Note(_NOT_TWICE) if medium in DOCUMENTS else None
+    note = Note(_NOT_TWICE) if medium in DOCUMENTS and report.findings[1:] else None
     if medium in MAIL and not report.only_seats and (rest := findings[_MOST_IN_THE_TEAMS_MAIL:]):
         findings, note = Findings(findings[:_MOST_IN_THE_TEAMS_MAIL]), Note(f"The PDF has {len(rest)} more.")
     return Section("Worth doing next", findings, reminder_line(report), note)
@@ -30,7 +30,7 @@ def findings_section(report: Report, medium: Medium) -> Section:
 def reminder_line(report: Report) -> str:
     reminders: Sequence[Finding] = [finding for finding in report.findings if finding.is_reminder]
     said = [
-        f"{f.measure} ({'' if report.is_alone else f'{words.seat_name(f.seat)}, '}up to {words.rough_usd(f.usd)})"
+        f"{f.measure} ({'' if report.is_alone else f'{words.seats(f.seats)}, '}up to {words.rough_usd(f.usd)})"
         for f in reminders
     ]
     return f"Advised twice before: {words.listed(said)}." if said else ""

@@ -91,6 +91,16 @@ def test_shell_output_cut_short(team, client):
     check(team, "shell_output")
 
 
+def test_a_context_that_moves_between_repositories_is_counted_once(team):
+    for at, output in ((0, 1.0), (NEXT_WEEK, 0.5)):
+        agent = ClaudeAgent(team, at)
+        for folder in ("/work/shop", "/srv/blog", "/home/a/site"):
+            agent.fields["cwd"] = folder
+            work(agent, tasks=1, output=output)
+    check(team, "less_output", "--less-output", "50%")
+    assert len(team.json("usage", "--by", "repository")["rows"]) == 3
+
+
 def test_parts_of_large_files(team):
     work(ClaudeAgent(team, 0), tasks=2)
     work(ClaudeAgent(team, NEXT_WEEK), tasks=2, file_limit=5000)

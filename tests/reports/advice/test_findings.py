@@ -4,6 +4,7 @@ import shlex
 import shutil
 from dataclasses import replace
 from datetime import UTC
+from types import SimpleNamespace
 
 import pytest
 from pytest import approx
@@ -96,6 +97,9 @@ def test_a_finding_that_was_given_twice_shrinks_to_a_line_and_makes_room_for_the
         reports.append(report)
         assert [finding.is_reminder for finding in report.findings] == ([False] * 3, [True] * 3 + [False])[weeks == 2]
     assert reminder_line(report).startswith("Advised twice before: large files read whole (up to $1")
+    shared = replace(report.findings[0], seats=["builder", "lead", "tester"], usd=40)
+    team_report = SimpleNamespace(findings=[shared], is_alone=False)
+    assert reminder_line(team_report).endswith("whole (builder and 2 others, up to $40).")
 
     # Had only a person's own mails given them, they would be old advice to that person, and new to the team.
     team.db.execute("delete from issued_report")

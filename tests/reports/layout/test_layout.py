@@ -48,6 +48,10 @@ def test_a_models_name_loses_its_date_and_keeps_its_version(model, name):
     assert words.model_name(model) == name
 
 
+def test_tokens_lose_their_decimal_at_ten_thousand():
+    assert [*map(words.tokens, (9940, 9960, 10_400, 999_600))] == ["9.9k", "10k", "10k", "1M"]
+
+
 def test_a_printer_that_cannot_load_says_why(tmp_path, monkeypatch):
     (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library pango')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
