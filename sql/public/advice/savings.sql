@@ -1,4 +1,5 @@
 -- One row per context and policy: what the policy alone would have saved there, which may be less than nothing.
+-- `less_output` has two rows, for writing the output and for carrying it.
 -- A case is an occasion on which it would have acted, and `tokens` the size of a typical one.
 -- `names` says what the cases were, and `names_usd` has the saving behind each name.
 create or replace function savings(
