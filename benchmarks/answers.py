@@ -32,7 +32,8 @@ SUNDAY = MONDAY - timedelta(hours=13)
 SPAN = "at >= '2026-12-14' and at < '2026-12-21'"
 COMMANDS = {
     "report": ["report"],
-    "report --seat": ["report", "--seat", "*1*"],
+    # This is the lead in a team of 8 seats, and 11 seats in a team of 100.
+    "report --seat": ["report", "--seat", "*-[1l]*"],
     "statement": ["statement", "--month", "2026-12"],
     "compare": ["compare", "--change", "1"],
     "allowance": ["allowance"],
@@ -204,7 +205,7 @@ def invite_and_join(options: Options, hub: Path) -> tuple[Timing, Timing]:
         shutil.copy(copy / "seatmeter.toml", laptop / "hub")
         (laptop / "hub" / "database-url").write_text(conninfo)
         invited = timed([SEATMETER, "invite", "newcomer"], laptop / "hub", beside_server=True)
-        join = [SEATMETER, "join", invited.output.split("'")[-2], "--no-schedule"]
+        join = [SEATMETER, "join", invited.output.split("'")[1], "--no-schedule"]
         return invited, timed(join, laptop, transcripts, beside_server=True)
 
 
