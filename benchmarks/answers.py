@@ -107,6 +107,9 @@ def measure(home: Path, arguments: list[str]) -> Timing:
     if arguments == ["sync"]:
         with (home / "new" / "projects" / "new.jsonl").open("a") as file:
             file.writelines(json.dumps(step(f"2026-12-23T11:00:{n % 60:02}Z")) + "\n" for n in range(100))
+    if arguments == ["run"]:
+        # The first makes the backup and the report that are due.
+        seatmeter(home, *arguments)
     return seatmeter(home, *arguments)
 
 
