@@ -176,10 +176,16 @@ def on_monday(sunday: Path, command: str, afresh: bool = False, settings: str = 
     return timing
 
 
-def accounts(options: Options) -> None:
+def two_teams(options: Options) -> dict[int, Path]:
+    """Sunday's home of the large team and of a tenth of it, by their count of logins."""
     fewer = max(round(10 * options.size), 1)
-    homes = [on_sunday(options, logins) for logins in (10 * fewer, fewer)]
-    print(*map(describe, homes), sep="\nagainst ")
+    homes = {logins: on_sunday(options, logins) for logins in (10 * fewer, fewer)}
+    print(*map(describe, homes.values()), sep="\nagainst ")
+    return homes
+
+
+def accounts(options: Options) -> None:
+    homes = two_teams(options).values()
     # The other rows need the state that Monday's run leaves, so it always runs once.
     runs = options.runs if options.wants(name := "run, on Monday") else 1
     row(name, *in_turn(*(partial(on_monday, home, "run", afresh=True) for home in homes), runs=runs))
@@ -213,9 +219,7 @@ def invite_and_join(options: Options, hub: Path) -> tuple[Timing, Timing]:
 
 
 def people(options: Options) -> None:
-    fewer = max(round(10 * options.size), 1)
-    homes = {logins: on_sunday(options, logins) for logins in (10 * fewer, fewer)}
-    print(*map(describe, homes.values()), sep="\nagainst ")
+    homes = two_teams(options)
     if options.wants(name := "run, with a mail for each"):
         row(name, *in_turn(*(partial(mail_everyone, home, count) for count, home in homes.items()), runs=options.runs))
     if options.wants("invite, join"):

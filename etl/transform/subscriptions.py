@@ -1,9 +1,9 @@
 """Tells from the transcripts alone how each step is billed, and which steps draw on the same subscription."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from seatmeter.client import Client
 from seatmeter.db.database import Connection
@@ -13,6 +13,8 @@ from seatmeter.etl.runtimes.registry import RUNTIMES
 # Resets this many minutes apart are the same one.
 _NEAR = range(-2, 3)
 _NEARLY_A_WEEK = 167 * 60
+
+Who = TypeVar("Who")
 
 
 class Payer(NamedTuple):
@@ -40,6 +42,24 @@ def client_of(runtime: str) -> Client:
     return found or Client(name=runtime, title=runtime)
 
 
+class _SeenResets(Generic[Who]):
+    """Who saw a runtime's meter reset in which minutes."""
+
+    def __init__(self) -> None:
+        self._saw: dict[tuple[str, int], list[Who]] = defaultdict(list)
+
+    def add(self, who: Who, runtime: str, minutes: Iterable[int]) -> None:
+        for minute in minutes:
+            self._saw[runtime, minute].append(who)
+
+    def in_common(self, runtime: str, minutes: Iterable[int]) -> Counter[Who]:
+        return Counter(who for minute in minutes for off in _NEAR for who in self._saw.get((runtime, minute + off), ()))
+
+
+def _half_agree(in_common: int, own: Collection[int], other: Collection[int]) -> bool:
+    return 2 * in_common >= min(len(own), len(other))
+
+
 class Subscriptions:
     """`holder` gives each payer the one that stands for its subscription. A payer that shows none is left out."""
 
@@ -47,7 +67,7 @@ class Subscriptions:
         """`with_account` holds the machines whose settings say whose their unnamed steps are."""
         self._db = db
         self.holder = _by_login([payer for payer in seen if is_named(payer.login)])
-        self._saw: dict[tuple[str, int], list[Payer]] = defaultdict(list)
+        self._seen = _SeenResets[Payer]()
         self.first_login = {payer.place: holder for payer, holder in reversed(self.holder.items())}
         unnamed = [p for p in seen if p.billing == "subscription" and p not in self.holder]
         for payer in self.holder if unnamed else ():
@@ -80,13 +100,12 @@ class Subscriptions:
         for payer in filter(self.has_meter, payers):
             resets[payer.place].update(self._resets[payer])
         first: dict[tuple[str, str], str] = {}
-        saw: dict[tuple[str, int], set[tuple[str, str]]] = defaultdict(set)
+        seen = _SeenResets[tuple[str, str]]()
         for (runtime, machine), own in resets.items():
-            in_common = Counter(o for minute in own for off in _NEAR for o in saw.get((runtime, minute + off), ()))
-            same = (first[o] for o in first if 2 * in_common[o] >= min(len(own), len(resets[o])))
+            in_common = seen.in_common(runtime, own)
+            same = (first[other] for other in first if _half_agree(in_common[other], own, resets[other]))
             first[runtime, machine] = next(same, machine)
-            for minute in own:
-                saw[runtime, minute].add((runtime, machine))
+            seen.add((runtime, machine), runtime, own)
         return first
 
     @cached_property
@@ -106,19 +125,15 @@ class Subscriptions:
         return any(abs(a - b) < _NEARLY_A_WEEK for a in self._resets_of(payer) for b in self._resets_of(other))
 
     def _note_resets(self, payer: Payer) -> None:
-        for minute in self._resets_of(payer):
-            self._saw[payer.runtime, minute].append(payer)
+        self._seen.add(payer, payer.runtime, self._resets_of(payer))
 
     def _with_the_same_meter(self, payer: Payer, only_at_home: bool) -> Payer | None:
         """On one machine, one reset in common shows it. Across a team that can be chance, so half must agree."""
         own = self._resets_of(payer)
-        in_common = Counter(
-            o for minute in own for off in _NEAR for o in self._saw.get((payer.runtime, minute + off), ())
-        )
-        for other, resets in in_common.most_common():
+        for other, in_common in self._seen.in_common(payer.runtime, own).most_common():
             if other.machine == payer.machine:
                 return other
-            if not only_at_home and 2 * resets >= min(len(own), len(self._resets[other])):
+            if not only_at_home and _half_agree(in_common, own, self._resets[other]):
                 return other
         return None
 

@@ -94,13 +94,14 @@ def dearest_context(report: Report) -> Section | None:
         return None
     held: Counter[str] = Counter()
     ticks: dict[str, int] = {}
+    over_time = [holding.tokens for holding in found.holdings]
     for index, holding in enumerate(found.holdings):
-        held.update(holding.tokens)
+        held.update(over_time[index])
         ticks.setdefault(weekday_label(holding.at.astimezone(report.zone)), index)
     # A group keeps the colour that it has in the chart of the seats.
     colours = _colours(cost_by_group(report.comparison.contents_after), 5)
     colours = {name: colours[name] for name in (*GROUPS, _REST) if name in colours and (held[name] or name == _REST)}
-    columns = [_parts(holding.tokens, colours, sum(holding.tokens.values())) for holding in found.holdings]
+    columns = [_parts(tokens, colours, sum(tokens.values())) for tokens in over_time]
     whose = found.session.work if report.is_alone else f"{words.clipped(found.session.seat)} on {found.session.work}"
     cost = words.spent(found.cost_usd, report.comparison.decimals)
     return Section(
